@@ -1,0 +1,25 @@
+//! Sorting shared by the whole crate. Each instance of the standard sort adds kilobytes to the wasm file.
+
+use std::cmp::Ordering;
+
+/// The indices `0..len` in the order that `compare` gives. Equal items keep their order.
+pub fn sorted_indices(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..len).collect();
+    indices.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+    indices
+}
+
+/// Sorts ascending, by IEEE total order.
+pub fn sort_floats(values: &mut [f64]) {
+    values.sort_unstable_by(f64::total_cmp);
+}
+
+/// The `q`-quantile of ascending, non-empty values, interpolated linearly as NumPy does by default.
+pub fn quantile(sorted: &[f64], q: f64) -> f64 {
+    let position = q * (sorted.len() - 1) as f64;
+    let below = position as usize;
+    match position - below as f64 {
+        0.0 => sorted[below],
+        share => sorted[below] * (1.0 - share) + sorted[below + 1] * share,
+    }
+}

@@ -1,0 +1,22 @@
+//! Generates the JavaScript glue: `bindgen INPUT.wasm OUT_DIR [--names]`.
+//!
+//! As a workspace member it shares `Cargo.lock` with the core, which keeps the two wasm-bindgen versions equal.
+
+use wasm_bindgen_cli_support::Bindgen;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let [input, out_dir, flags @ ..] = args.as_slice() else {
+        return Err("usage: bindgen INPUT.wasm OUT_DIR [--names]".into());
+    };
+    Bindgen::new()
+        .input_path(input)
+        .out_name("core")
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .remove_name_section(!flags.iter().any(|flag| flag == "--names"))
+        .remove_producers_section(true)
+        .generate(out_dir)?;
+    Ok(())
+}

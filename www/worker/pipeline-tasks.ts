@@ -1,0 +1,2 @@
+/** Worker tasks behind the Pipeline panel. */
+export const pipelineTasks = {};

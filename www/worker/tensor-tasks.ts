@@ -1,0 +1,2 @@
+/** Worker tasks behind the Compare and Splits panels. */
+export const tensorTasks = {};
