@@ -1,1 +1,4 @@
 //! autotune
+pub fn looks_like_snapshot(_: &[u8]) -> bool {
+    false
+}

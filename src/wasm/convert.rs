@@ -34,3 +34,18 @@ pub fn to_js<T: Serialize + ?Sized>(value: &T) -> Result<JsValue, JsValue> {
     let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
     Ok(value.serialize(&serializer)?)
 }
+
+/// A copy, which stays valid when memory grows.
+pub fn floats(numbers: &[f64]) -> JsValue {
+    js_sys::Float64Array::from(numbers).into()
+}
+
+pub fn object(properties: &[(&str, JsValue)]) -> JsValue {
+    let object = js_sys::Object::new();
+    properties.iter().for_each(|(key, value)| set(&object, key, value));
+    object.into()
+}
+
+pub fn array(items: &mut dyn Iterator<Item = JsValue>) -> JsValue {
+    items.collect::<js_sys::Array>().into()
+}

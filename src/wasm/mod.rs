@@ -3,5 +3,9 @@
 mod autotune;
 mod boosted;
 mod convert;
+mod metrics;
+mod query;
+mod reader;
 mod statistic;
+mod store;
 mod tensor;

@@ -1,0 +1,102 @@
+//! Collects a reader's points into columns.
+
+use super::{Batch, CHUNK_POINTS, Chunk, Column, Kind, Payload, Point};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::names::Names;
+
+/// Stays valid for the builder's life, across `take`.
+pub type ColumnId = usize;
+
+struct Open {
+    column: Column,
+    /// Points not yet in a chunk. They share `mark`.
+    points: Vec<Point>,
+    mark: u32,
+    /// Whether the store has heard of this column.
+    announced: bool,
+}
+
+impl Open {
+    #[inline(never)]
+    fn seal(&mut self) {
+        if !self.points.is_empty() {
+            self.column.chunks.push(Chunk::new(&self.points, self.mark));
+            self.points.clear();
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Builder {
+    names: Names,
+    tags: Names,
+    open: Vec<Open>,
+    /// Everything but the columns.
+    pub rest: Batch,
+    /// The mark of the points to come.
+    pub mark: u32,
+}
+
+impl Builder {
+    pub fn column(&mut self, run: Option<&str>, tag: &str, kind: Kind, plugin: &str) -> Result<ColumnId> {
+        let name = [run.unwrap_or_default().as_bytes(), tag.as_bytes(), &[kind as u8]];
+        if let Some(id) = self.names.get(&name) {
+            return Ok(id);
+        }
+        let refuse = |what: &str, limit: usize| Err(Error::value("LIMIT", format!("more than {limit} {what}")));
+        if name[0].len().max(tag.len()).max(plugin.len()) > limits::NAME_BYTES {
+            return refuse("bytes in a name", limits::NAME_BYTES);
+        }
+        if self.tags.intern(&[tag.as_bytes()]) >= limits::TAGS {
+            return refuse("tags", limits::TAGS);
+        }
+        if self.open.len() >= limits::SERIES_PER_READ {
+            return refuse("pairs of run and tag", limits::SERIES_PER_READ);
+        }
+        let (run, tag, plugin) = (run.map(String::from), tag.into(), plugin.into());
+        let column = Column { run, tag, kind: kind.into(), plugin, ..Column::default() };
+        self.open.push(Open { column, points: Vec::new(), mark: self.mark, announced: false });
+        Ok(self.names.intern(&name))
+    }
+
+    pub fn scalar_column(&mut self, run: Option<&str>, tag: &str) -> Result<ColumnId> {
+        self.column(run, tag, Kind::Scalar, "scalars")
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, id: ColumnId, point: Point) {
+        let open = &mut self.open[id];
+        if open.points.len() == CHUNK_POINTS || open.mark != self.mark {
+            open.seal();
+            open.mark = self.mark;
+        }
+        open.points.push(point);
+    }
+
+    pub fn push_payload(&mut self, id: ColumnId, step: f64, time: f64, payload: Payload) {
+        self.push(id, [step, time, 0.0]);
+        self.open[id].column.payloads.push(payload);
+    }
+
+    pub fn restart(&mut self, step: f64) {
+        self.rest.restarts.push(step);
+        self.mark += 1;
+    }
+
+    /// What has been collected since the last call. Marks then count restarts from zero again.
+    pub fn take(&mut self) -> Batch {
+        let mut batch = std::mem::take(&mut self.rest);
+        self.mark -= batch.restarts.len() as u32;
+        for open in &mut self.open {
+            open.seal();
+            if !open.column.chunks.is_empty() || !open.announced {
+                let (chunks, payloads) =
+                    (std::mem::take(&mut open.column.chunks), std::mem::take(&mut open.column.payloads));
+                batch.columns.push(Column { chunks, payloads, ..open.column.clone() });
+                open.announced = true;
+            }
+        }
+        batch
+    }
+}

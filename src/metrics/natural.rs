@@ -1,0 +1,64 @@
+//! The order in which people expect names: `layer2` before `layer10`, and `lr3e-4` before `lr1e-3`.
+
+use crate::names::Names;
+use crate::order::sorted_indices;
+use crate::tables::number::parse_plain;
+
+/// The length of the number at the start of `text`: digits, then a fraction and an exponent if they have digits too.
+fn number_len(text: &[u8]) -> usize {
+    let digits = |from: usize| text.iter().skip(from).take_while(|byte| byte.is_ascii_digit()).count();
+    let mut len = digits(0);
+    if text.get(len) == Some(&b'.') && digits(len + 1) > 0 {
+        len += 1 + digits(len + 1);
+    }
+    if matches!(text.get(len), Some(b'e' | b'E')) {
+        let start = len + 1 + usize::from(matches!(text.get(len + 1), Some(b'-' | b'+')));
+        if digits(start) > 0 {
+            len = start + digits(start);
+        }
+    }
+    len
+}
+
+/// Bytes that sort as the name should: a number comes before a slash, and a slash before any other character.
+fn sort_key(name: &str) -> Vec<u8> {
+    let (mut key, mut rest) = (Vec::new(), name.as_bytes());
+    while let Some(&byte) = rest.first() {
+        let len = if byte.is_ascii_digit() { number_len(rest) } else { 1 };
+        match byte {
+            // The bits of non-negative floats sort as their values do.
+            b'0'..=b'9' => {
+                key.push(0);
+                key.extend(parse_plain(&rest[..len]).unwrap_or(0.0).to_be_bytes());
+            }
+            b'/' => key.push(1),
+            // UTF-8 has no byte above 0xf4.
+            _ => key.push(byte + 2),
+        }
+        rest = &rest[len..];
+    }
+    key
+}
+
+/// Indices of `names` in natural order. Different names never tie.
+pub fn natural_order(names: &[&str]) -> Vec<usize> {
+    let keys: Vec<Vec<u8>> = names.iter().map(|name| sort_key(name)).collect();
+    sorted_indices(names.len(), &|a, b| keys[a].cmp(&keys[b]).then_with(|| names[a].cmp(names[b])))
+}
+
+/// Distinct tags by first path segment, all in natural order. Tags with no slash, or a leading one, form group "".
+pub fn group_tags<'a>(tags: &[&'a str]) -> Vec<(&'a str, Vec<usize>)> {
+    let (mut names, mut groups) = (Names::default(), Vec::<(&str, Vec<usize>)>::new());
+    for index in natural_order(tags) {
+        let name = tags[index].split_once('/').map_or("", |(first, _)| first);
+        let id = names.intern(&[name.as_bytes()]);
+        if id == groups.len() {
+            groups.push((name, Vec::new()));
+        }
+        if groups[id].1.last().is_none_or(|&last| tags[last] != tags[index]) {
+            groups[id].1.push(index);
+        }
+    }
+    let order = natural_order(&groups.iter().map(|&(name, _)| name).collect::<Vec<_>>());
+    order.into_iter().map(|id| std::mem::take(&mut groups[id])).collect()
+}

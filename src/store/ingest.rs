@@ -1,0 +1,228 @@
+//! Adds and removes files' data. The cost follows the batch, not what is already stored.
+
+use super::{File, FileId, Part, Run, Series, Store, Tag, has_room};
+use crate::batch::{Batch, Chunk, Column, KEPT, Kind};
+use crate::error::{Error, Result};
+use crate::events::proto::Value;
+use crate::events::summary::{Origin, put};
+use crate::limits;
+use crate::reader::{Output, Problem};
+use prost::Message;
+use prost::bytes::Bytes;
+
+/// Chunks under this size are joined to the next, so that frequent small refreshes stay compact.
+const SMALL_CHUNK: usize = 256;
+
+fn cost(column: &Column) -> usize {
+    let chunks: usize = column.chunks.iter().map(Chunk::heap_bytes).sum();
+    let payloads: usize = column.payloads.iter().map(|payload| size_of_val(payload) + payload.encoded_len()).sum();
+    chunks + payloads + size_of::<Part>()
+}
+
+impl Part {
+    fn push(&mut self, chunk: Chunk, provisional: bool) {
+        let first = self.chunks.first().unwrap_or(&chunk).first_step();
+        let mut previous = self.chunks.last().map_or(first, Chunk::last_step);
+        let steps = if chunk.rising { vec![chunk.first_step()] } else { chunk.steps.to_vec() };
+        for step in steps {
+            self.returns += u32::from(!provisional && step == first && previous > first);
+            previous = step;
+        }
+        match self.chunks.last_mut() {
+            Some(last) if !provisional && last.mark == chunk.mark && last.count().max(chunk.count()) < SMALL_CHUNK => {
+                *last = Chunk::new(&[last.points(), chunk.points()].concat(), chunk.mark);
+            }
+            _ => {
+                // Most parts of a large sweep hold one chunk, and a vector's first growth is to four.
+                self.chunks.reserve_exact(usize::from(self.chunks.is_empty()));
+                self.chunks.push(chunk);
+            }
+        }
+    }
+}
+
+impl Store {
+    /// Starts a file, with nothing in it. With `prefix`, the runs that the file itself names begin with that.
+    /// `listed` makes its run exist even if it stays empty.
+    pub fn open_file(&mut self, id: FileId, name: &str, run: &str, prefix: &str, listed: bool) {
+        self.remove_file(id);
+        if self.files.len() <= id {
+            self.files.resize_with(id + 1, File::default);
+        }
+        self.files[id] = File { name: name.into(), run: run.into(), prefix: prefix.into(), ..File::default() };
+        if listed {
+            self.join_run(id, None);
+        }
+    }
+
+    pub fn remove_file(&mut self, id: FileId) {
+        let Some(file) = self.files.get_mut(id) else { return };
+        self.bytes -= std::mem::take(file).bytes;
+        for run in self.runs.iter_mut().filter(|run| run.files.contains(&id)) {
+            run.files.retain(|&file| file != id);
+            run.series.retain_mut(|series| {
+                series.parts.retain(|part| part.file != id);
+                !series.parts.is_empty()
+            });
+            self.structure += 1;
+        }
+    }
+
+    /// Appends to a file. An error leaves everything that was stored before usable.
+    pub fn ingest(&mut self, id: FileId, mut batch: Batch) -> Result<Vec<Problem>> {
+        if id >= self.files.len() {
+            return Err(Error::value("UNKNOWN_FILE", "the file was never opened"));
+        }
+        self.make_room(id, batch.columns.iter().map(cost).sum::<usize>() + 8 * batch.restarts.len())?;
+        self.retract(id);
+        let file = &mut self.files[id];
+        let earlier = file.restarts.len() as u32;
+        file.restarts.append(&mut batch.restarts);
+        if !batch.hparams.is_empty() || batch.layout.is_some() {
+            file.hparams.append(&mut batch.hparams);
+            file.layout = batch.layout.or(file.layout.take());
+            self.structure += 1;
+        }
+        let mut out = Output::default();
+        for mut column in batch.columns {
+            column.chunks.iter_mut().filter(|chunk| chunk.mark < KEPT).for_each(|chunk| chunk.mark += earlier);
+            let run = self.join_run(id, column.run.as_deref());
+            if matches!(column.kind(), Kind::BareNumber | Kind::BareTensor) {
+                for settled in self.settle(run, column, &mut out)? {
+                    self.append(id, run, settled, false)?;
+                }
+            } else {
+                self.append(id, run, column, batch.provisional)?;
+            }
+        }
+        Ok(out.problems)
+    }
+
+    fn make_room(&mut self, id: FileId, bytes: usize) -> Result<()> {
+        let total = self.bytes.saturating_add(bytes);
+        let mut fits = total <= self.limit;
+        if fits && total > self.reserved {
+            // Growing in large steps is much faster, and leaves queries room to work in.
+            let ahead = (total / 2).clamp(1 << 20, 64 << 20);
+            fits = has_room(bytes + 2 * ahead);
+            self.reserved = if fits { total + ahead } else { self.reserved };
+        }
+        if !fits {
+            let message =
+                format!("memory is full at {} MiB, so loading stopped; what is loaded stays usable", self.bytes >> 20);
+            return Err(Error::value("OUT_OF_MEMORY", message));
+        }
+        self.bytes = total;
+        self.files[id].bytes += bytes;
+        Ok(())
+    }
+
+    fn retract(&mut self, id: FileId) {
+        for (run, tag) in std::mem::take(&mut self.files[id].provisional) {
+            let run = &mut self.runs[run];
+            let Ok(index) = run.find(tag) else { continue };
+            let parts = &mut run.series[index].parts;
+            parts.retain_mut(|part| part.file != id || (part.chunks.pop().is_some() && !part.chunks.is_empty()));
+            if parts.is_empty() {
+                run.series.remove(index);
+                if !run.series.iter().any(|series| series.parts.iter().any(|part| part.file == id)) {
+                    run.files.retain(|&file| file != id);
+                }
+                self.structure += 1;
+            }
+        }
+    }
+
+    fn join_run(&mut self, id: FileId, named: Option<&str>) -> usize {
+        let file = &self.files[id];
+        let name = named.map_or_else(|| file.run.clone(), |run| [&file.prefix, run].concat());
+        let run = self.run_names.intern(&[name.as_bytes()]);
+        if run == self.runs.len() {
+            self.runs.push(Run { name, ..Run::default() });
+        }
+        let files = &mut self.runs[run].files;
+        if !files.contains(&id) {
+            files.insert(files.partition_point(|&other| self.files[other].name <= file.name), id);
+            self.structure += 1;
+        }
+        run
+    }
+
+    /// Gives values without metadata the plugin of their tag's first value in the run.
+    fn settle(&self, run: usize, column: Column, out: &mut Output) -> Result<Vec<Column>> {
+        let known = Kind::SETTLED.into_iter().filter_map(|kind| {
+            let tag = self.tag_names.get(&[column.tag.as_bytes(), &[kind as u8]])?;
+            self.runs[run].find(tag).ok().filter(|_| !self.tags[tag].plugin.is_empty()).map(|_| tag)
+        });
+        let Some(Tag { kind, plugin, .. }) = known.min().map(|tag| &self.tags[tag]) else {
+            let count: usize = column.chunks.iter().map(Chunk::count).sum();
+            let message = format!(
+                "{count} values of \"{}\" are not shown: the metadata that gives their kind is missing",
+                column.tag
+            );
+            out.report(
+                "damage",
+                column.payloads.first().and_then(|first| first.place).map_or(0, |at| at.offset),
+                message,
+            );
+            return Ok(vec![Column { tag: column.tag, kind: Kind::Other.into(), ..Column::default() }]);
+        };
+        if column.kind() == Kind::BareNumber {
+            if *kind == Kind::Scalar {
+                return Ok(vec![Column { kind: Kind::Scalar.into(), plugin: plugin.clone(), ..column }]);
+            } else if *kind != Kind::Other {
+                out.report("damage", 0, format!("skipped numbers under \"{}\", which holds {plugin}", column.tag));
+            }
+            return Ok(Vec::new());
+        }
+        let mut payloads = column.payloads.into_iter();
+        for chunk in &column.chunks {
+            out.builder.mark = chunk.mark;
+            for ([step, time, _], mut payload) in chunk.points().into_iter().zip(&mut payloads) {
+                let value = Value::decode(Bytes::from(payload.strings.pop().unwrap_or_default())).unwrap_or_default();
+                put(&value, plugin, Origin { step, time, place: payload.place.unwrap_or_default() }, out)?;
+            }
+        }
+        Ok(out.builder.take().columns)
+    }
+
+    fn append(&mut self, id: FileId, run_id: usize, column: Column, provisional: bool) -> Result<()> {
+        let kind = column.kind();
+        let name = [column.tag.as_bytes(), &[kind as u8]];
+        if self.tags.len() >= limits::TAGS && self.tag_names.get(&name).is_none() {
+            return Err(Error::value("LIMIT", format!("more than {} tags", limits::TAGS)));
+        }
+        let tag = self.tag_names.intern(&name);
+        if tag == self.tags.len() {
+            self.tags.push(Tag { name: column.tag, kind, plugin: column.plugin });
+        }
+        let run = &mut self.runs[run_id];
+        let index = run.find(tag).unwrap_or_else(|index| {
+            run.series.insert(index, Series { tag, parts: Vec::with_capacity(1) });
+            index
+        });
+        let parts = &mut run.series[index].parts;
+        let position = parts.iter().rposition(|part| part.file == id).unwrap_or_else(|| {
+            let position = parts.partition_point(|part| self.files[part.file].name <= self.files[id].name);
+            parts.insert(position, Part { file: id, chunks: Vec::new(), payloads: Vec::new(), returns: 0 });
+            self.structure += 1;
+            position
+        });
+        let (part, file) = (&mut parts[position], &mut self.files[id]);
+        let returns = part.returns;
+        for chunk in column.chunks {
+            if provisional {
+                file.provisional.push((run_id, tag));
+            } else {
+                for time in [chunk.times.get(0), chunk.times.get(chunk.count() - 1)] {
+                    let (from, to) = file.span.unwrap_or((time, time));
+                    file.span = Some((from.min(time), to.max(time)));
+                }
+            }
+            part.push(chunk, provisional);
+        }
+        part.payloads.extend(column.payloads);
+        self.structure += u32::from(part.returns != returns);
+        Ok(())
+    }
+}

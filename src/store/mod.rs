@@ -1,0 +1,181 @@
+//! Keeps every point of every run, in chunked columns, by the file that it came from.
+
+mod catalog;
+mod ingest;
+mod restarts;
+
+pub use catalog::{Catalog, RunEntry, TagEntry};
+
+use crate::batch::{Chunk, Hparam, Kind, Packed, Payload};
+use crate::error::{Error, ErrorKind, Result};
+use crate::events::proto::Layout;
+use crate::names::Names;
+
+/// Chosen by the caller, counting from zero.
+pub type FileId = usize;
+
+#[derive(Default)]
+struct File {
+    /// A run's files are read in the order of these.
+    name: String,
+    /// The run of columns that name none.
+    run: String,
+    /// Goes before the run of columns that name one.
+    prefix: String,
+    restarts: Vec<f64>,
+    /// The first and last wall time of its summaries.
+    span: Option<(f64, f64)>,
+    hparams: Vec<Hparam>,
+    layout: Option<Layout>,
+    /// Run and tag of each series whose last chunk from this file is provisional.
+    provisional: Vec<(usize, usize)>,
+    bytes: usize,
+}
+
+struct Tag {
+    name: String,
+    kind: Kind,
+    plugin: String,
+}
+
+#[derive(Default)]
+struct Run {
+    name: String,
+    /// In name order. A run with none has been removed.
+    files: Vec<FileId>,
+    /// Ascending by tag.
+    series: Vec<Series>,
+}
+
+struct Series {
+    tag: usize,
+    /// In the order of the run's files.
+    parts: Vec<Part>,
+}
+
+/// One file's share of a series.
+struct Part {
+    file: FileId,
+    chunks: Vec<Chunk>,
+    payloads: Vec<Payload>,
+    /// How often the step returns to the part's first.
+    returns: u32,
+}
+
+pub struct Store {
+    files: Vec<File>,
+    run_names: Names,
+    runs: Vec<Run>,
+    tag_names: Names,
+    tags: Vec<Tag>,
+    bytes: usize,
+    /// What the allocator has been made to set aside.
+    reserved: usize,
+    limit: usize,
+    /// Counts changes to the catalog, as opposed to new points.
+    structure: u32,
+}
+
+impl Store {
+    /// A store that refuses data past `limit` bytes.
+    pub fn new(limit: usize) -> Self {
+        let (run_names, tag_names) = Default::default();
+        let (files, runs, tags) = Default::default();
+        Self { files, run_names, runs, tag_names, tags, bytes: 0, reserved: 0, limit, structure: 0 }
+    }
+
+    pub fn structure(&self) -> u32 {
+        self.structure
+    }
+
+    fn run(&self, name: &str) -> Result<&Run> {
+        let run = self.run_names.get(&[name.as_bytes()]).map(|id| &self.runs[id]);
+        run.filter(|run| !run.files.is_empty())
+            .ok_or_else(|| Error::new(ErrorKind::Key, "UNKNOWN_RUN", format!("there is no run \"{name}\"")))
+    }
+
+    pub fn series(&self, run: &str, tag: &str, kind: Kind) -> Result<SeriesRef<'_>> {
+        let run = self.run(run)?;
+        let series = self.tag_names.get(&[tag.as_bytes(), &[kind as u8]]).and_then(|tag| run.find(tag).ok());
+        series.map(|index| SeriesRef { store: self, run, series: &run.series[index] }).ok_or_else(|| {
+            let message = format!("run \"{}\" has no {} tag \"{tag}\"", run.name, kind.name());
+            Error::new(ErrorKind::Key, "UNKNOWN_TAG", message)
+        })
+    }
+
+    /// In file order, so that of two with one name the later counts.
+    pub fn hparams(&self, run: &str) -> Result<impl Iterator<Item = &Hparam>> {
+        Ok(self.run(run)?.files.iter().flat_map(|&file| &self.files[file].hparams))
+    }
+
+    pub fn layout(&self, run: &str) -> Result<Option<&Layout>> {
+        Ok(self.run(run)?.files.iter().rev().find_map(|&file| self.files[file].layout.as_ref()))
+    }
+}
+
+impl Run {
+    fn find(&self, tag: usize) -> std::result::Result<usize, usize> {
+        self.series.binary_search_by_key(&tag, |series| series.tag)
+    }
+}
+
+/// Whether the allocator can supply `bytes` more. Running out in the middle of an operation would poison the store.
+pub fn has_room(bytes: usize) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let room = probe.try_reserve_exact(bytes).is_ok();
+    std::hint::black_box(&probe);
+    room
+}
+
+/// Every record of one tag in one run: files in name order, and records in file order.
+#[derive(Clone, Copy)]
+pub struct SeriesRef<'a> {
+    store: &'a Store,
+    run: &'a Run,
+    series: &'a Series,
+}
+
+impl<'a> SeriesRef<'a> {
+    fn chunks(self) -> impl Iterator<Item = &'a Chunk> {
+        self.series.parts.iter().flat_map(|part| &part.chunks)
+    }
+
+    pub fn count(self) -> usize {
+        self.chunks().map(Chunk::count).sum()
+    }
+
+    pub fn plugin(self) -> &'a str {
+        &self.store.tags[self.series.tag].plugin
+    }
+
+    /// Refuses a series that is too long to unpack and work on in the memory that is left.
+    pub fn check_room(self) -> Result<Self> {
+        let count = self.count();
+        if count < 1 << 20 || has_room(count.saturating_mul(48)) {
+            return Ok(self);
+        }
+        Err(Error::value("OUT_OF_MEMORY", format!("there is not enough memory to work on a series of {count} points")))
+    }
+
+    fn unpack(self, column: fn(&Chunk) -> &Packed) -> Vec<f64> {
+        let mut numbers = Vec::with_capacity(self.count());
+        self.chunks().for_each(|chunk| column(chunk).append_to(&mut numbers));
+        numbers
+    }
+
+    pub fn steps(self) -> Vec<f64> {
+        self.unpack(|chunk| &chunk.steps)
+    }
+
+    pub fn times(self) -> Vec<f64> {
+        self.unpack(|chunk| &chunk.times)
+    }
+
+    pub fn values(self) -> Vec<f64> {
+        self.unpack(|chunk| &chunk.values)
+    }
+
+    pub fn payloads(self) -> impl Iterator<Item = (FileId, &'a Payload)> {
+        self.series.parts.iter().flat_map(|part| part.payloads.iter().map(|payload| (part.file, payload)))
+    }
+}

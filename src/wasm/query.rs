@@ -1,0 +1,123 @@
+use super::convert::{array, floats, from_js, object, to_js};
+use super::store::JsStore;
+use crate::query::{self, Axis, Band, Center, Curve, CurveQuery, Extent, Line, Smoothing, Source};
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+
+/// As `www/lib/query.ts` has checked and completed them.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Options {
+    /// For each line its run, tag and repeat (or -1) for each source, and whether they form a group.
+    lines: Vec<(Vec<(String, String, f64)>, bool)>,
+    x: String,
+    x_tag: String,
+    /// Negative for automatic.
+    smoothing: f64,
+    range: Option<(f64, f64)>,
+    /// Zero for every point.
+    pixels: f64,
+    log_x: bool,
+    log_y: bool,
+    clip_outliers: bool,
+    superseded: bool,
+    median: bool,
+    band: String,
+}
+
+type Lines = Vec<(Vec<Source>, bool)>;
+
+fn parse(options: JsValue) -> Result<(Lines, CurveQuery), JsValue> {
+    let options: Options = from_js(options)?;
+    let source = |(run, tag, repeat): (String, String, f64)| Source {
+        run,
+        tag,
+        repeat: (repeat >= 0.0).then_some(repeat as u32),
+    };
+    let lines =
+        options.lines.into_iter().map(|(sources, grouped)| (sources.into_iter().map(source).collect(), grouped));
+    let query = CurveQuery {
+        x: match options.x.as_str() {
+            "step" => Axis::Step,
+            "relative" => Axis::Relative,
+            "wall" => Axis::Wall,
+            "index" => Axis::Index,
+            _ => Axis::Metric(options.x_tag),
+        },
+        smoothing: if options.smoothing < 0.0 { Smoothing::Auto } else { Smoothing::Weight(options.smoothing) },
+        range: options.range.map(|(from, to)| Extent(from, to)),
+        pixels: (options.pixels > 0.0).then_some(options.pixels as u32),
+        log_x: options.log_x,
+        log_y: options.log_y,
+        clip_outliers: options.clip_outliers,
+        superseded: options.superseded,
+        center: if options.median { Center::Median } else { Center::Mean },
+        band: match options.band.as_str() {
+            "std" => Band::Deviation,
+            "stderr" => Band::StandardError,
+            "minmax" => Band::MinMax,
+            "quartiles" => Band::Quartiles,
+            _ => Band::None,
+        },
+    };
+    Ok((lines.collect(), query))
+}
+
+fn extent(extent: Extent) -> JsValue {
+    if extent.is_empty() { JsValue::UNDEFINED } else { array(&mut [extent.0, extent.1].into_iter().map(JsValue::from)) }
+}
+
+fn optional(column: &[f64]) -> JsValue {
+    if column.is_empty() { JsValue::UNDEFINED } else { floats(column) }
+}
+
+fn points(line: &Line) -> JsValue {
+    object(&[("x", floats(&line.x)), ("y", floats(&line.y))])
+}
+
+fn curve(curve: &Curve) -> JsValue {
+    let Line { x, y, raw, step, low, high, count } = &curve.line;
+    object(&[
+        ("x", floats(x)),
+        ("y", floats(y)),
+        ("raw", optional(raw)),
+        ("step", optional(step)),
+        ("low", optional(low)),
+        ("high", optional(high)),
+        ("runs", optional(count)),
+        ("branches", array(&mut curve.branches.iter().map(points))),
+        ("nonFinite", if curve.non_finite.x.is_empty() { JsValue::UNDEFINED } else { points(&curve.non_finite) }),
+        ("nonPositive", (curve.non_positive as u32).into()),
+        ("unplaced", (curve.unplaced as u32).into()),
+    ])
+}
+
+#[wasm_bindgen(js_class = Store)]
+impl JsStore {
+    pub fn curves(&self, options: JsValue) -> Result<JsValue, JsValue> {
+        let (lines, query) = parse(options)?;
+        let result = query::curves(&self.0, &lines, &query)?;
+        let curves = array(&mut result.curves.iter().map(curve));
+        Ok(object(&[("curves", curves), ("xRange", extent(result.x)), ("yRange", extent(result.y))]))
+    }
+
+    pub fn summarize(&self, options: JsValue) -> Result<JsValue, JsValue> {
+        let (lines, query) = parse(options)?;
+        let mut summaries = Vec::new();
+        for (sources, grouped) in &lines {
+            summaries.push(query::summarize(&self.0, sources, *grouped, query.center)?);
+        }
+        to_js(&summaries)
+    }
+
+    pub fn distribution(&self, run: &str, tag: &str, bins: usize) -> Result<JsValue, JsValue> {
+        let result = query::distribution(self.find(run, tag, "histogram")?, bins);
+        Ok(object(&[
+            ("steps", floats(&result.steps)),
+            ("range", extent(result.range)),
+            ("shares", floats(&result.shares)),
+            ("percentiles", floats(&result.percentiles)),
+            ("clippedSteps", floats(&result.clipped)),
+        ]))
+    }
+}

@@ -1,0 +1,78 @@
+use super::convert::{array, object, to_js};
+use crate::batch::{Kind, Place};
+use crate::events::{Events, value};
+use crate::pack::Pack;
+use crate::reader::Reader;
+use crate::tables::{Options, Table};
+use js_sys::Uint8Array;
+use prost::Message;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn sniff(
+    head: &[u8],
+    whole: bool,
+    step_column: Option<String>,
+    direct: bool,
+    named_lines: bool,
+) -> Result<String, JsValue> {
+    Ok(crate::sniff::sniff(head, whole, &Options { step_column, direct, named_lines })?.into())
+}
+
+#[wasm_bindgen(js_name = mediaSample)]
+pub fn media_sample(
+    payload: Vec<u8>,
+    checksum: u32,
+    index: u32,
+    image: bool,
+    sample: usize,
+) -> Result<Vec<u8>, JsValue> {
+    let place = Place { checksum, index, ..Place::default() };
+    Ok(value::media_sample(payload, place, if image { Kind::Image } else { Kind::Audio }, sample)?)
+}
+
+#[wasm_bindgen(js_name = Reader)]
+pub struct JsReader(Reader);
+
+#[wasm_bindgen(js_class = Reader)]
+impl JsReader {
+    pub fn events(start: f64, stop: f64, aligned: bool) -> Self {
+        Self(Reader::new(Box::new(Events::new(stop as u64, aligned)), start as u64))
+    }
+
+    pub fn table(start: f64, state: &[u8], step_column: Option<String>, direct: bool, named_lines: bool) -> Self {
+        Self(Reader::new(Box::new(Table::new(Options { step_column, direct, named_lines }, state)), start as u64))
+    }
+
+    pub fn pack() -> Self {
+        Self(Reader::new(Box::new(Pack::default()), 0))
+    }
+
+    /// Room for the next bytes. Fill it before any other call into this module, then call `advance`.
+    pub fn space(&mut self, len: usize) -> Uint8Array {
+        let space = self.0.window.space(len);
+        // SAFETY: the bytes are owned by the reader, and stay where they are until its next method is called.
+        unsafe { Uint8Array::view_mut_raw(space.as_mut_ptr(), space.len()) }
+    }
+
+    pub fn advance(&mut self, filled: usize, last: bool) -> bool {
+        self.0.window.fill(filled);
+        self.0.advance(last)
+    }
+
+    #[wasm_bindgen(js_name = takeBatches)]
+    pub fn take_batches(&mut self) -> JsValue {
+        array(&mut self.0.take_batches().iter().map(|batch| Uint8Array::from(batch.encode_to_vec().as_slice()).into()))
+    }
+
+    pub fn outcome(&self) -> Result<JsValue, JsValue> {
+        let position = self.0.position();
+        Ok(object(&[
+            ("next", position.next.map(|offset| offset as f64).into()),
+            ("first", position.first.map(|offset| offset as f64).into()),
+            ("state", Uint8Array::from(position.state.as_slice()).into()),
+            ("problems", to_js(&self.0.out.problems)?),
+            ("notes", to_js(&self.0.out.notes)?),
+        ]))
+    }
+}

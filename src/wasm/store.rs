@@ -1,0 +1,158 @@
+use super::convert::{array, floats, object, to_js};
+use crate::batch::{Batch, Builder, Kind, Payload};
+use crate::error::Error;
+use crate::pack::Packer;
+use crate::store::{SeriesRef, Store};
+use js_sys::{Array, Uint8Array};
+use prost::Message;
+use prost::bytes::Bytes;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(js_name = Store)]
+pub struct JsStore(pub(super) Store);
+
+fn kind_named(name: &str) -> Kind {
+    Kind::named(name).unwrap_or(Kind::Other)
+}
+
+fn payload(kind: Kind, payload: &Payload) -> JsValue {
+    let mut texts =
+        payload.strings.iter().filter(|_| kind == Kind::Text).map(|text| (&*String::from_utf8_lossy(text)).into());
+    object(&[
+        ("shape", array(&mut payload.shape.iter().map(|&size| size.into()))),
+        ("numbers", payload.numbers.as_ref().map(|numbers| floats(&numbers.to_vec())).into()),
+        ("strings", array(&mut texts)),
+    ])
+}
+
+#[wasm_bindgen(js_class = Store)]
+impl JsStore {
+    #[wasm_bindgen(constructor)]
+    pub fn new(limit: f64) -> Self {
+        Self(Store::new(limit as usize))
+    }
+
+    #[wasm_bindgen(js_name = openFile)]
+    pub fn open_file(&mut self, id: usize, name: &str, run: &str, prefix: &str, listed: bool) {
+        self.0.open_file(id, name, run, prefix, listed);
+    }
+
+    #[wasm_bindgen(js_name = removeFile)]
+    pub fn remove_file(&mut self, id: usize) {
+        self.0.remove_file(id);
+    }
+
+    pub fn ingest(&mut self, id: usize, batch: Vec<u8>) -> Result<JsValue, JsValue> {
+        let batch =
+            Batch::decode(Bytes::from(batch)).map_err(|_| Error::value("INTERNAL", "a batch does not decode"))?;
+        to_js(&self.0.ingest(id, batch)?)
+    }
+
+    pub fn append(
+        &mut self,
+        id: usize,
+        step: f64,
+        time: f64,
+        tags: Vec<String>,
+        values: &[f64],
+    ) -> Result<(), JsValue> {
+        let mut builder = Builder::default();
+        for (tag, &value) in tags.iter().zip(values) {
+            let column = builder.scalar_column(None, tag)?;
+            builder.push(column, [step, time, value]);
+        }
+        Ok(self.0.ingest(id, builder.take()).map(drop)?)
+    }
+
+    pub fn structure(&self) -> u32 {
+        self.0.structure()
+    }
+
+    pub fn catalog(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.catalog())
+    }
+
+    pub(super) fn find(&self, run: &str, tag: &str, kind: &str) -> Result<SeriesRef<'_>, Error> {
+        self.0.series(run, tag, kind_named(kind))?.check_room()
+    }
+
+    pub fn series(&self, run: &str, tag: &str, kind: &str) -> Result<JsValue, JsValue> {
+        let series = self.find(run, tag, kind)?;
+        let steps = series.steps();
+        let values = match kind_named(kind) {
+            Kind::Scalar => floats(&series.values()),
+            kind => array(&mut series.payloads().map(|(_, item)| payload(kind, item))),
+        };
+        Ok(object(&[
+            ("steps", floats(&steps)),
+            ("wallTimes", floats(&series.times())),
+            ("values", values),
+            ("superseded", Uint8Array::from(series.superseded(&steps, None).as_slice()).into()),
+        ]))
+    }
+
+    /// A sample's bytes, or its place in a file; undefined if there is no such sample.
+    pub fn media(&self, run: &str, tag: &str, kind: &str, index: usize, sample: usize) -> Result<JsValue, JsValue> {
+        let found = self.find(run, tag, kind)?.payloads().nth(index);
+        let Some((file, payload)) = found.filter(|(_, payload)| sample < payload.shape[2] as usize) else {
+            return Ok(JsValue::UNDEFINED);
+        };
+        let Some(place) = payload.place else { return Ok(Uint8Array::from(payload.strings[sample].as_slice()).into()) };
+        Ok(object(&[
+            ("file", (file as u32).into()),
+            ("offset", (place.offset as f64).into()),
+            ("length", place.length.into()),
+            ("checksum", place.checksum.into()),
+            ("index", place.index.into()),
+        ]))
+    }
+
+    /// As pairs of name and value.
+    pub fn hparams(&self, run: &str) -> Result<JsValue, JsValue> {
+        Ok(array(&mut self.0.hparams(run)?.map(|hparam| {
+            let value = hparam.value.clone().unwrap_or_default();
+            let value =
+                value.number.map(JsValue::from).or(value.text.map(JsValue::from)).or(value.flag.map(JsValue::from));
+            Array::of2(&hparam.name.as_str().into(), &value.unwrap_or(JsValue::NULL)).into()
+        })))
+    }
+
+    pub fn layout(&self, run: &str) -> Result<JsValue, JsValue> {
+        to_js(self.0.layout(run)?.map_or(&[][..], |layout| &layout.categories))
+    }
+}
+
+#[wasm_bindgen(js_name = Packer)]
+#[derive(Default)]
+pub struct JsPacker(Packer);
+
+#[wasm_bindgen(js_class = Packer)]
+impl JsPacker {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// `media` has a list of samples at the index of each image or audio point to keep.
+    pub fn series(
+        &mut self,
+        store: &JsStore,
+        run: &str,
+        tag: &str,
+        kind: &str,
+        media: &Array,
+    ) -> Result<Vec<u8>, JsValue> {
+        let samples = |index: usize| {
+            let samples = media.get(index as u32).dyn_into::<Array>().ok()?;
+            Some(samples.iter().map(|bytes| bytes.unchecked_into::<Uint8Array>().to_vec()).collect())
+        };
+        self.0.series(run, tag, kind_named(kind), store.find(run, tag, kind)?, &samples);
+        Ok(self.0.take())
+    }
+
+    pub fn finish(mut self, note: String) -> Vec<u8> {
+        self.0.note(note);
+        self.0.end();
+        self.0.take()
+    }
+}
