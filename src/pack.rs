@@ -13,6 +13,8 @@ use prost::bytes::Bytes;
 
 pub const SIGNATURE: &[u8] = b"\x89tensorpane\n";
 const VERSION: u8 = 1;
+/// The kind of an entry that only says that its run exists.
+const RUN: &str = "run";
 const POINTS_PER_ENTRY: usize = 1 << 20;
 
 /// Consecutive points of one series, or a note.
@@ -104,6 +106,10 @@ impl Packer {
         self.bytes.extend(encoded);
     }
 
+    pub fn run(&mut self, run: String) {
+        self.write(Entry { run, kind: RUN.into(), ..Entry::default() });
+    }
+
     pub fn note(&mut self, json: String) {
         self.write(Entry { note: Some(json), ..Entry::default() });
     }
@@ -190,6 +196,10 @@ impl Pack {
     fn entry(&mut self, mut entry: Entry, out: &mut Output) -> Result<()> {
         if let Some(note) = entry.note {
             out.notes.push(note);
+            return Ok(());
+        }
+        if entry.kind == RUN {
+            out.builder.rest.runs.push(entry.run);
             return Ok(());
         }
         let malformed = || damaged("an entry's sizes do not agree");

@@ -13,7 +13,12 @@ pub struct Window {
     end: usize,
     /// The file offset of `bytes[start]`.
     offset: u64,
+    /// The first and the latest bytes that arrived, by which a later read can tell whether the file was replaced.
+    pub head: Vec<u8>,
+    pub tail: Vec<u8>,
 }
+
+const FINGERPRINT_BYTES: usize = 64;
 
 impl Window {
     pub fn at(offset: u64) -> Self {
@@ -33,7 +38,11 @@ impl Window {
     }
 
     pub fn fill(&mut self, len: usize) {
-        self.end = (self.end + len).min(self.bytes.len());
+        let new = &self.bytes[self.end..(self.end + len).min(self.bytes.len())];
+        self.head.extend_from_slice(&new[..new.len().min(FINGERPRINT_BYTES - self.head.len())]);
+        self.tail.extend_from_slice(&new[new.len().saturating_sub(FINGERPRINT_BYTES)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(FINGERPRINT_BYTES));
+        self.end += new.len();
     }
 
     pub fn extend(&mut self, bytes: &[u8]) {

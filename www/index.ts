@@ -1,8 +1,16 @@
-import { inflateSync } from 'fflate';
-import { wasm } from '../build/inline.js';
-import { provideModule } from './lib/core.js';
+/** `tensorpane`: the library, ready to use in browsers, workers and Node. */
+import { LogsOnWorkers } from './lib/logs/logs.js';
+import type { Logs, LogsOptions, ReadOptions, Source } from './lib/logs/types.js';
+import { inlinePlatform } from './lib/inline.js';
 
-provideModule(() => new WebAssembly.Module(inflateSync(Uint8Array.from(atob(wasm), (c) => c.charCodeAt(0)))));
+export * from './lib/common.js';
 
-export * from './lib/pipelines.js';
-export * from './lib/tensors.js';
+/** Empty logs, to `add` or `append` to. */
+export function createLogs(options?: LogsOptions): Logs {
+  return new LogsOnWorkers(inlinePlatform, options);
+}
+
+/** Resolves when all is read. A string is a URL. */
+export function openLogs(source: Source, options?: ReadOptions & LogsOptions): Promise<Logs> {
+  return LogsOnWorkers.open(inlinePlatform, source, options);
+}

@@ -1,4 +1,1 @@
 //! autotune
-pub fn looks_like_snapshot(_: &[u8]) -> bool {
-    false
-}

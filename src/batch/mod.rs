@@ -65,6 +65,9 @@ pub struct Batch {
     /// From a table's unfinished last line. The file's next batch replaces it.
     #[prost(bool, tag = "5")]
     pub provisional: bool,
+    /// Runs that exist even if no column names them.
+    #[prost(string, repeated, tag = "6")]
+    pub runs: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -83,6 +83,9 @@ impl Store {
             file.layout = batch.layout.or(file.layout.take());
             self.structure += 1;
         }
+        for run in &batch.runs {
+            self.join_run(id, Some(run));
+        }
         let mut out = Output::default();
         for mut column in batch.columns {
             column.chunks.iter_mut().filter(|chunk| chunk.mark < KEPT).for_each(|chunk| chunk.mark += earlier);

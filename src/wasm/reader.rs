@@ -71,6 +71,8 @@ impl JsReader {
             ("next", position.next.map(|offset| offset as f64).into()),
             ("first", position.first.map(|offset| offset as f64).into()),
             ("state", Uint8Array::from(position.state.as_slice()).into()),
+            ("head", Uint8Array::from(self.0.window.head.as_slice()).into()),
+            ("tail", Uint8Array::from(self.0.window.tail.as_slice()).into()),
             ("problems", to_js(&self.0.out.problems)?),
             ("notes", to_js(&self.0.out.notes)?),
         ]))

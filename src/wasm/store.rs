@@ -133,6 +133,11 @@ impl JsPacker {
         Self::default()
     }
 
+    pub fn run(&mut self, run: String) -> Vec<u8> {
+        self.0.run(run);
+        self.0.take()
+    }
+
     /// `media` has a list of samples at the index of each image or audio point to keep.
     pub fn series(
         &mut self,

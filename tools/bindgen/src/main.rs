@@ -1,7 +1,9 @@
-//! Generates the JavaScript glue: `bindgen INPUT.wasm OUT_DIR [--names]`.
+//! Generates the JavaScript glue, and packs the wasm for inlining: `bindgen INPUT.wasm OUT_DIR [--names]`.
 //!
 //! As a workspace member it shares `Cargo.lock` with the core, which keeps the two wasm-bindgen versions equal.
 
+use lzma_rust2::{LzmaOptions, LzmaWriter};
+use std::{fs, io::Write, path::Path};
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -18,5 +20,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .remove_name_section(!flags.iter().any(|flag| flag == "--names"))
         .remove_producers_section(true)
         .generate(out_dir)?;
+
+    let out_dir = Path::new(out_dir);
+    // These must match the decoder, www/lib/lzma.ts.
+    let options = LzmaOptions { lc: 3, lp: 0, pb: 0, nice_len: 128, dict_size: 1 << 21, ..LzmaOptions::with_preset(9) };
+    let mut packed = LzmaWriter::new_no_header(Vec::new(), &options, false)?;
+    packed.write_all(&fs::read(out_dir.join("core_bg.wasm"))?)?;
+    fs::write(out_dir.join("core_bg.wasm.lzma"), packed.finish()?)?;
     Ok(())
 }

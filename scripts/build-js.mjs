@@ -1,0 +1,107 @@
+// Bundles the TypeScript into dist/.
+import { build } from 'esbuild';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { pkg } from './setup.mjs';
+import { root, run } from './shell.mjs';
+
+const [generated, dist] = [join(root, 'build'), join(root, 'dist')];
+
+/** Lit's `css` templates keep their indentation through minification. */
+const trimStyles = /** @type {import('esbuild').Plugin} */ ({
+  name: 'trim-styles',
+  setup(builder) {
+    builder.onLoad({ filter: /www[\\/]viewer[\\/].*\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/\bcss`[^`]*`/g, (rules) => rules.replace(/\s+/g, ' ')),
+      loader: 'ts',
+    }));
+  },
+});
+
+/** @type {import('esbuild').BuildOptions} */
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+  external: ['node:*'],
+  legalComments: 'none',
+  plugins: [trimStyles],
+  logOverride: { 'empty-import-meta': 'silent', 'commonjs-variable-in-esm': 'silent' },
+};
+
+/** @type {Set<string>} */
+const bundled = new Set();
+
+/** @param {import('esbuild').BuildOptions} options */
+async function bundle(options) {
+  const result = await build({ ...common, metafile: true, ...options });
+  for (const input of Object.keys(result.metafile?.inputs ?? {})) {
+    const folder = /^(.*node_modules\/(@[^/]+\/)?[^/]+)/.exec(input)?.[1];
+    if (folder) bundled.add(folder);
+  }
+  return result.outputFiles?.[0].text ?? '';
+}
+
+/**
+ * @param {string} entry
+ * @param {import('esbuild').Format} format
+ */
+const script = (entry, format = 'iife') => bundle({ entryPoints: [entry], format, write: false });
+
+/**
+ * @param {string} name
+ * @param {Record<string, string | number>} values
+ */
+function writeModule(name, values) {
+  const lines = (/** @type {(value: string | number) => string} */ rest) =>
+    Object.entries(values).map(([key, value]) => `export const ${key}${rest(value)};\n`).join('');
+  writeFileSync(join(generated, `${name}.js`), lines((value) => ` = ${JSON.stringify(value)}`));
+  writeFileSync(join(generated, `${name}.d.ts`), lines((value) => `: ${typeof value}`));
+}
+
+async function writePage() {
+  // Inside a script element, these two would end it or change how it is parsed.
+  const code = (await script('www/page/main.ts')).replace(/<(\/script|!--)/gi, '\\x3c$1');
+  const html = readFileSync(join(root, 'www/index.html'), 'utf8');
+  writeFileSync(join(dist, 'tensorpane.html'), html.replace('<script src="page/main.ts">', () => `<script>${code}`));
+}
+
+function writeLicences() {
+  const notices = [...bundled].sort().map((folder) => {
+    const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+    const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8') : ''}`;
+  });
+  const crates = readFileSync(join(generated, 'crates.txt'), 'utf8');
+  writeFileSync(join(dist, 'THIRD-PARTY.txt'), [...notices, `Rust crates in the wasm file\n\n${crates}`].join('\n\n----\n\n'));
+}
+
+/** Each entry is measured with everything that it imports, as a user's bundler would ship it. */
+async function checkBudgets() {
+  for (const [entry, budget] of Object.entries(pkg.gzipBudgets)) {
+    const size = gzipSync(await script(`dist/${entry}.js`, 'esm'), { level: 9 }).length;
+    console.error(`dist/${entry}.js: ${size} bytes gzipped, of ${budget} allowed`);
+    if (size > budget) throw new Error(`dist/${entry}.js is over its budget in pkg.json`);
+  }
+}
+
+export async function buildJs() {
+  rmSync(dist, { recursive: true, force: true });
+  const wasmFile = join(generated, 'core_bg.wasm');
+  const worker = await script('www/worker/browser-main.ts');
+  writeModule('inline', { wasm: readFileSync(`${wasmFile}.lzma`).toString('base64'), wasmSize: statSync(wasmFile).size, worker });
+  writeModule('inline-node', { worker: await script('www/worker/node-main.ts', 'cjs') });
+  await bundle({ entryPoints: pkg.entries, format: 'esm', splitting: true, outdir: dist });
+  chmodSync(join(dist, 'cli.js'), 0o755);
+  writeFileSync(join(dist, 'worker.js'), worker);
+  copyFileSync(wasmFile, join(dist, 'tensorpane.wasm'));
+  await writePage();
+  writeLicences();
+  await checkBudgets();
+}
+
+export function buildTypes() {
+  run(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json']);
+}

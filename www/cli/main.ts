@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+/** The `tensorpane` command. */
+import { readFileSync } from 'node:fs';
+import { messageOf } from '../lib/errors.js';
+import { inspect } from './inspect.js';
+import { HELP, parseOptions, UsageError } from './options.js';
+import { serve } from './serve.js';
+import { site } from './site.js';
+import { say } from './terminal.js';
+import { exportCommand, pageCommand, reportCommand } from './write.js';
+
+const COMMANDS = { serve, inspect, export: exportCommand, report: reportCommand, site, page: pageCommand };
+
+function version(): string {
+  return (JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as { version: string }).version;
+}
+
+// A reader such as `head` may stop listening.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') say(error.message);
+  process.exit(error.code === 'EPIPE' ? 0 : 1);
+});
+
+try {
+  const options = parseOptions(process.argv.slice(2));
+  options.notices.forEach(say);
+  if (options.help) console.log(HELP);
+  else if (options.version) console.log(version());
+  else await COMMANDS[options.command](options);
+} catch (error) {
+  say(messageOf(error) + (error instanceof UsageError ? ' (see tensorpane --help)' : ''));
+  process.exitCode = error instanceof UsageError ? 2 : 1;
+}

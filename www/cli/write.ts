@@ -1,0 +1,59 @@
+/** `tensorpane export`, `report` and `page` */
+import { extname, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { EXPORT_FORMATS, exportPoints } from '../export/points.js';
+import { DEFAULT_MEDIA_MIB, reportHtml } from '../export/report.js';
+import { internalsOf } from '../lib/logs/internals.js';
+import type { Logs } from '../lib/logs/types.js';
+import { formatBytes } from '../viewer/format.js';
+import { select, withLogs } from './open.js';
+import { numberOption, type Options, UsageError } from './options.js';
+import { writeWhole } from './output.js';
+import { pageTemplate } from './template.js';
+import { describeProblem, say } from './terminal.js';
+
+export function requireOutput({ command, output, roots }: Options): string {
+  if (!output) throw new UsageError(`${command} needs -o, to say where to write`);
+  if (roots.some(({ path }) => resolve(path) === resolve(output))) throw new UsageError('-o names the logs themselves');
+  return output;
+}
+
+async function write(path: string, chunks: Parameters<typeof writeWhole>[1]): Promise<void> {
+  say(`wrote ${path} (${formatBytes(await writeWhole(path, chunks))})`);
+}
+
+/** Says what was lost on the way in, and refuses to write out nothing, or what memory cut short. */
+async function check(logs: Logs, found: number): Promise<void> {
+  const problems = (await logs.problems()).filter(({ kind, offset }) => kind !== 'skipped' || offset !== undefined);
+  problems.forEach((problem) => say(describeProblem(problem)));
+  if (problems.some(({ message }) => message.startsWith('not read to its end'))) throw new Error('the logs could not be read whole');
+  if (found === 0) throw new Error('no logs were found there');
+}
+
+export function exportCommand(options: Options): Promise<void> {
+  const output = options.output === undefined || options.output === '-' ? undefined : requireOutput(options);
+  const extension = extname(output ?? '').slice(1).toLowerCase();
+  const format = EXPORT_FORMATS.find((name) => name === (options.format ?? extension)) ?? (options.format ? undefined : 'csv');
+  if (!format) throw new UsageError(`--format is "${options.format}"; expected one of ${EXPORT_FORMATS.join(', ')}`);
+  if (format === 'parquet' && !output && process.stdout.isTTY) throw new UsageError('Parquet is binary; give -o FILE');
+  return withLogs(options, async (logs) => {
+    await check(logs, (await logs.runs()).length);
+    const chunks = exportPoints(logs, format, await select(logs, options));
+    await (output ? write(output, chunks) : pipeline(chunks, process.stdout, { end: false }));
+  });
+}
+
+export function reportCommand(options: Options): Promise<void> {
+  const output = requireOutput(options);
+  const mediaLimit = (numberOption('media_limit', options.media_limit, 1024) ?? DEFAULT_MEDIA_MIB) * 2 ** 20;
+  return withLogs(options, async (logs) => {
+    const internals = internalsOf(logs);
+    await check(logs, (await logs.runs()).length + internals.attachments().length);
+    const title = options.window_title ?? internals.status().sources.join(', ');
+    await write(output, reportHtml(logs, await pageTemplate(), { ...(await select(logs, options)), mediaLimit, title }));
+  });
+}
+
+export async function pageCommand(options: Options): Promise<void> {
+  await write(requireOutput(options), [await pageTemplate()]);
+}

@@ -1,0 +1,103 @@
+/** Every scalar point as a long table, in pieces of bounded size. */
+import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
+import type { Logs, Series } from '../lib/logs/types.js';
+import { csvText, exactNumber } from './csv.js';
+
+export const EXPORT_FORMATS = ['csv', 'jsonl', 'parquet'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export interface Selection {
+  runs: readonly string[];
+  /** All tags if absent. */
+  tags?: ReadonlySet<string>;
+}
+
+type Slice = { run: string; tag: string } & Series<Float64Array>;
+
+/** Small enough that writing one does not hold up a page. */
+const ROWS = 16_384;
+
+async function* slices(logs: Logs, selection: Selection): AsyncGenerator<Slice> {
+  for (const run of selection.runs) {
+    for (const { tag, kind } of await logs.tags(run)) {
+      if (kind !== 'scalar' || selection.tags?.has(tag) === false) continue;
+      const { steps, wallTimes, values, superseded } = await logs.scalars(run, tag);
+      for (let from = 0; from < steps.length; from += ROWS) {
+        const part = (column: Float64Array) => column.subarray(from, from + ROWS);
+        const flags = superseded.subarray(from, from + ROWS);
+        yield { run, tag, steps: part(steps), wallTimes: part(wallTimes), values: part(values), superseded: flags };
+      }
+    }
+  }
+}
+
+function csvRows({ run, tag, steps, wallTimes, values, superseded }: Slice): string {
+  const names = `${csvText(run)},${csvText(tag)}`;
+  let text = '';
+  steps.forEach((step, i) => {
+    const time = Number.isNaN(wallTimes[i]) ? '' : wallTimes[i];
+    text += `${names},${step},${time},${exactNumber(values[i])},${superseded[i] === 1}\n`;
+  });
+  return text;
+}
+
+/** JSON has no NaN or infinities, so they are strings. */
+function jsonRows({ run, tag, steps, wallTimes, values, superseded }: Slice): string {
+  const names = `"run":${JSON.stringify(run)},"tag":${JSON.stringify(tag)}`;
+  let text = '';
+  steps.forEach((step, i) => {
+    const time = Number.isFinite(wallTimes[i]) ? wallTimes[i] : null;
+    const value = Number.isFinite(values[i]) ? exactNumber(values[i]) : `"${values[i]}"`;
+    text += `{${names},"step":${step},"wall_time":${time},"value":${value},"superseded":${superseded[i] === 1}}\n`;
+  });
+  return text;
+}
+
+async function* parquet(logs: Logs, selection: Selection): AsyncGenerator<Uint8Array> {
+  let wholeSteps = true;
+  for await (const { steps } of slices(logs, selection)) wholeSteps &&= steps.every(Number.isSafeInteger);
+  const required = { repetition_type: 'REQUIRED' } as const;
+  const text = { ...required, type: 'BYTE_ARRAY', converted_type: 'UTF8' } as const;
+  const columns = [
+    { name: 'run', ...text },
+    { name: 'tag', ...text },
+    { name: 'step', ...required, type: wholeSteps ? 'INT64' : 'DOUBLE' },
+    { name: 'wall_time', repetition_type: 'OPTIONAL', type: 'DOUBLE' },
+    { name: 'value', ...required, type: 'DOUBLE' },
+    { name: 'superseded', ...required, type: 'BOOLEAN' },
+  ] as const;
+  const writer = new ByteWriter();
+  const file = new ParquetWriter({ writer, schema: [{ name: 'root', num_children: columns.length }, ...columns] });
+  const drain = () => {
+    const bytes = writer.getBytes().slice();
+    writer.index = 0;
+    return bytes;
+  };
+  let group: unknown[][] = columns.map(() => []);
+  const writeGroup = async () => {
+    // Plain doubles: a dictionary would merge -0 with 0.
+    const encodingOf = (type: string) => (type === 'DOUBLE' ? ('PLAIN' as const) : undefined);
+    const columnData = columns.map(({ name, type }, i) => ({ name, data: group[i], encoding: encodingOf(type) }));
+    if (group[0].length > 0) await file.write({ columnData, rowGroupSize: group[0].length });
+    group = columns.map(() => []);
+  };
+  for await (const { run, tag, steps, wallTimes, values, superseded } of slices(logs, selection)) {
+    steps.forEach((step, i) => {
+      const time = Number.isNaN(wallTimes[i]) ? null : wallTimes[i];
+      const row = [run, tag, wholeSteps ? BigInt(step) : step, time, values[i], superseded[i] === 1];
+      row.forEach((cell, column) => group[column].push(cell));
+    });
+    if (group[0].length < 4 * ROWS) continue;
+    await writeGroup();
+    yield drain();
+  }
+  await writeGroup();
+  await file.finish();
+  yield drain();
+}
+
+export async function* exportPoints(logs: Logs, format: ExportFormat, selection: Selection): AsyncGenerator<Uint8Array | string> {
+  if (format === 'parquet') return yield* parquet(logs, selection);
+  if (format === 'csv') yield 'run,tag,step,wall_time,value,superseded\n';
+  for await (const slice of slices(logs, selection)) yield (format === 'csv' ? csvRows : jsonRows)(slice);
+}

@@ -1,0 +1,198 @@
+/** One log file: how far it has been read, and reading the rest. */
+import { isSeekable, readRange } from '../../sources/bytes.js';
+import { dirName } from '../../sources/origin.js';
+import { type Found, isNamedLines } from '../../sources/survey.js';
+import type { Lane, Pool } from '../../worker/lane.js';
+import type { Anchor, Job, Outcome, Piece, ReadProblem } from '../../worker/parse.js';
+import type { FileHeader } from '../../worker/service.js';
+import { messageOf } from '../errors.js';
+import { parseHparams } from './hparams.js';
+import type { JsonValue, Problem } from './types.js';
+
+/** Workers share a large event file in parts of this size. */
+const SEGMENT = 8 << 20;
+const MAX_HPARAMS_BYTES = 1 << 20;
+
+export interface ReadContext {
+  pool: Pool;
+  store: Lane;
+  signal: AbortSignal;
+  stepColumn: string | undefined;
+  /** Goes before the runs that the file itself names. */
+  prefix: string;
+  /** New data is in the store, and the file is read up to this offset. */
+  onData(offset: number): void;
+}
+
+interface Cursor {
+  next: number;
+  state: Uint8Array;
+  /** The first and last bytes read. If they change, the file was replaced. */
+  head: Anchor;
+  tail: Anchor;
+}
+
+let jobs = 0;
+
+export function runOf({ format, path, loose }: Found): string {
+  return format === 'events' && !loose ? dirName(path) || '.' : path;
+}
+
+export class LogFile {
+  hparams: Record<string, JsonValue> | undefined;
+  /** A report's facts, in JSON. */
+  notes: string[] = [];
+  private reported: ReadProblem[] = [];
+  private cursor: Cursor | undefined;
+  /** The file as it was when last read to its end. */
+  private seen: Found | undefined;
+  /** Set until the store has been told that the file starts afresh. */
+  private header: FileHeader | undefined;
+
+  constructor(
+    readonly id: number,
+    public found: Found,
+  ) {}
+
+  get problems(): Problem[] {
+    const file = this.found.path;
+    return this.reported.map(({ kind, offset, message }) => ({ kind, file, ...(offset !== undefined && { offset }), message }));
+  }
+
+  get isStale(): boolean {
+    const { seen, found } = this;
+    return seen?.size !== found.size || seen.packedSize !== found.packedSize || seen.modified !== found.modified;
+  }
+
+  /** Whether a file of this size can be this one, appended to. */
+  couldGrowTo(size: number): boolean {
+    const { cursor, seen, found } = this;
+    if (!cursor || found.container !== found.path || found.size === Infinity) return false;
+    return seen ? size > seen.size : size >= cursor.tail.offset + cursor.tail.bytes.length;
+  }
+
+  get unreadBytes(): number {
+    const { size, packedSize } = this.found;
+    return (packedSize ?? size) - (this.couldGrowTo(size) ? (this.cursor?.next ?? 0) : 0);
+  }
+
+  /** Makes the next read start from the beginning. */
+  forget(): void {
+    this.cursor = this.seen = undefined;
+  }
+
+  /** Notes why the file was not read to its end. The next read clears this. */
+  note(kind: Problem['kind'], message: string): void {
+    this.reported = [...this.reported.filter(({ provisional }) => !provisional), { kind, message, provisional: true }];
+  }
+
+  /** Rejects only if the whole load must stop. */
+  async read(context: ReadContext): Promise<void> {
+    const { found } = this;
+    try {
+      const { cursor } = this;
+      const anchors = cursor && this.couldGrowTo(found.size) ? [cursor.head, cursor.tail] : undefined;
+      if (!anchors || !(await context.pool.lane().call('hasAnchors', found.location, anchors))) {
+        this.forget();
+        this.header = [found.path, runOf(found), context.prefix, found.format === 'events'];
+      }
+      this.seen = undefined;
+      let complete = true;
+      if (found.format === 'hparams') await this.readHparams(context);
+      else if (found.format === 'events' && isSeekable(found.location)) complete = await this.readInSegments(context);
+      else complete = await this.readThrough(context);
+      if (complete) this.seen = found;
+    } catch (error) {
+      const { code } = error as { code?: string };
+      if (context.signal.aborted || code === 'OUT_OF_MEMORY' || context.store.ended) throw error;
+      this.note('error', messageOf(error));
+      // Another try would meet the same limit.
+      if (code === 'LIMIT' || code === 'BAD_YAML') this.seen = found;
+    }
+  }
+
+  private async readHparams(context: ReadContext): Promise<void> {
+    const { location, size } = this.found;
+    this.hparams = undefined;
+    this.reported = [];
+    this.hparams = parseHparams(await readRange(location, 0, Math.min(size, MAX_HPARAMS_BYTES + 1)), MAX_HPARAMS_BYTES);
+    context.onData(size);
+  }
+
+  private job(context: ReadContext, start: number, stop: number, aligned: boolean): Job {
+    const { format, location, size, path, direct = false } = this.found;
+    const state = this.cursor?.state ?? new Uint8Array();
+    const { stepColumn } = context;
+    return { format: format as Job['format'], location, size, start, stop, aligned, state, stepColumn, direct, namedLines: isNamedLines(path) };
+  }
+
+  /** One worker reads from the cursor to the end, handing over batches as it goes. */
+  private async readThrough(context: ReadContext): Promise<boolean> {
+    const [lane, id] = [context.pool.lane(), jobs++];
+    const start = this.cursor?.next ?? 0;
+    const job = this.job(context, start, Infinity, true);
+    let piece = await lane.call('parse', id, job);
+    try {
+      for (let count = 1; !piece.outcome; count++) {
+        context.signal.throwIfAborted();
+        // From here until the outcome, the store holds more than the cursor says.
+        const stored = this.store(context, piece, start + count * SEGMENT);
+        [piece] = await Promise.all([lane.call('parse', id), stored]);
+      }
+    } catch (error) {
+      lane.call('abandon', id).catch(() => undefined);
+      throw error;
+    }
+    await this.store(context, piece, start);
+    return piece.outcome.interrupted === undefined;
+  }
+
+  /**
+   * Each segment but the first starts at a guess: its first valid record. The guess is right if the segment before
+   * ended just there, and otherwise the segment is read again from the true place.
+   */
+  private async readInSegments(context: ReadContext): Promise<boolean> {
+    const { size } = this.found;
+    const parse = (start: number, stop: number, aligned: boolean) => {
+      const piece = context.pool.lane().call('parse', jobs++, this.job(context, start, stop, aligned));
+      // It may be left unused.
+      piece.catch(() => undefined);
+      return { start, stop, piece, guessed: !aligned };
+    };
+    let next = this.cursor?.next ?? 0;
+    const ahead = [parse(next, next + SEGMENT, true)];
+    let queued = next + SEGMENT;
+    for (let segment = ahead.shift(); segment; segment = ahead.shift()) {
+      context.signal.throwIfAborted();
+      for (; queued < size && ahead.length < 2 * context.pool.width; queued += SEGMENT) {
+        ahead.push(parse(queued, queued + SEGMENT, false));
+      }
+      if (segment.stop <= next) continue;
+      let piece = await segment.piece;
+      if (segment.guessed && piece.outcome?.first !== next) piece = await parse(next, segment.stop, true).piece;
+      await this.store(context, piece, segment.start);
+      const outcome = piece.outcome as Outcome;
+      if (outcome.atEnd || outcome.next === undefined) return outcome.interrupted === undefined;
+      next = outcome.next;
+    }
+    return true;
+  }
+
+  private async store(context: ReadContext, { batches, outcome }: Piece, offset: number): Promise<void> {
+    const { header, cursor } = this;
+    // Until the store has taken all of it, the cursor is not to be trusted.
+    this.header = this.cursor = undefined;
+    const settled = header ? [] : this.reported.filter(({ provisional }) => !provisional);
+    const unsettled = await context.store.call('ingest', this.id, header, batches);
+    this.reported = [...settled, ...unsettled];
+    if (outcome) {
+      const { next, state, head, tail, end, interrupted, problems } = outcome;
+      this.reported.push(...problems.filter(({ provisional }) => !provisional || interrupted === undefined));
+      if (interrupted !== undefined) this.note('error', interrupted);
+      this.notes = outcome.notes;
+      const first = header ? { offset: 0, bytes: head } : (cursor?.head ?? { offset, bytes: head });
+      if (next !== undefined) this.cursor = { next, state, head: first, tail: { offset: end - tail.length, bytes: tail } };
+    }
+    context.onData(outcome?.end ?? offset);
+  }
+}

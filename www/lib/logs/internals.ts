@@ -1,0 +1,37 @@
+/** What the viewer and the command need of `Logs` beyond its public methods. None of this is a promise to users. */
+import type { Catalog } from '../../worker/service.js';
+import type { Attachment } from '../../worker/task.js';
+import type { RunTask } from '../../worker/tasks.js';
+import { failure } from '../errors.js';
+import type { RunFacts } from './facts.js';
+import type { Kind, Logs, Progress } from './types.js';
+
+export interface Internals {
+  /** The same object for as long as no run or tag comes or goes. */
+  catalog(): Promise<Catalog>;
+  facts(runs: string[]): Promise<RunFacts[]>;
+  /** The same array until one of them changes. */
+  attachments(): readonly Attachment[];
+  readAttachment(path: string): Promise<Uint8Array>;
+  runTask: RunTask;
+  status(): { sources: string[]; progress?: Progress; interval?: number; hasTables: boolean };
+  cancel(): void;
+  setStepColumn(name: string | undefined): Promise<void>;
+  /** Writes a report's data. Each call returns the next bytes. */
+  packer(): {
+    /** Keeps a run that may have no series. */
+    run(run: string): Promise<Uint8Array>;
+    series(run: string, tag: string, kind: Kind, media: Uint8Array[][]): Promise<Uint8Array>;
+    finish(note: string): Promise<Uint8Array>;
+  };
+  storeBytes(): Promise<number>;
+}
+
+/** Registered, so that the viewer works with logs from a second copy of the package. */
+export const INTERNALS = Symbol.for('tensorpane.internals');
+
+export function internalsOf(logs: Logs): Internals {
+  const internals = (logs as unknown as Record<symbol, Internals | undefined>)[INTERNALS];
+  if (!internals) throw failure('TypeError', 'NOT_LOGS', 'expected the result of createLogs(), or of await openLogs()');
+  return internals;
+}

@@ -1,0 +1,31 @@
+/** The inline platform, with Node's threads and its disk. */
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { worker as source } from '../../build/inline-node.js';
+import { provideDisk } from '../sources/bytes.js';
+import { diskOrigin, readDisk } from '../sources/disk.js';
+import { messageOf } from './errors.js';
+import { inlinePlatform } from './inline.js';
+import type { Platform } from './platform.js';
+
+provideDisk(readDisk);
+
+export const nodePlatform: Platform = {
+  ...inlinePlatform,
+  spawn() {
+    // The parent's flags, such as --input-type, would change how the source is read.
+    const worker = new Worker(source, { eval: true, execArgv: [] });
+    return {
+      post: (message, transfer) => worker.postMessage(message, transfer),
+      listen(onMessage, onFailure) {
+        worker.on('message', onMessage);
+        worker.on('error', (error) => onFailure(messageOf(error)));
+        worker.on('exit', () => onFailure('it exited'));
+      },
+      setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
+      terminate: () => void worker.terminate(),
+    };
+  },
+  cores: availableParallelism,
+  openPath: diskOrigin,
+};

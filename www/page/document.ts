@@ -1,0 +1,42 @@
+/** The standalone page is one HTML file. The command, sites and reports differ only in the data written into it. */
+
+export interface Sample {
+  title: string;
+  about: string;
+  src: string;
+}
+
+export interface PageConfig {
+  /** Of a report's embedded data and view. */
+  version?: number;
+  title?: string;
+  /** Opened at once, unless the address has its own `?src=`. */
+  src?: string;
+  view?: unknown;
+  /** Said above a report's charts. */
+  notice?: string;
+  /** Offered on the landing page. */
+  samples?: Sample[];
+  serviceWorker?: string;
+}
+
+export const CONFIG_ID = 'tensorpane-config';
+export const DATA_TYPE = 'application/x-tensorpane-base64';
+
+const CONFIG_OPEN = `<script type="application/json" id="${CONFIG_ID}">`;
+
+/** With "<" escaped, no text can end its element. */
+const jsonInHtml = (value: unknown) => JSON.stringify(value).replaceAll('<', '\\u003c');
+
+/** The page up to the end of its configuration, and the rest. Embedded data goes between them. */
+export function configurePage(template: string, config: PageConfig): [string, string] {
+  const start = template.indexOf(CONFIG_OPEN) + CONFIG_OPEN.length;
+  const end = template.indexOf('</', start);
+  const rest = template.indexOf('>', end) + 1;
+  return [template.slice(0, start) + jsonInHtml(config) + template.slice(end, rest), template.slice(rest)];
+}
+
+/** One piece of an embedded file. Pieces with the same path are joined in order. */
+export function dataElement(path: string, base64: string): string {
+  return `\n<script type="${DATA_TYPE}" data-path="${encodeURIComponent(path)}">${base64}</script>`;
+}

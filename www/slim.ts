@@ -1,0 +1,17 @@
+/** `tensorpane/slim`: the library, with its wasm and worker as separate files, for a strict Content Security Policy. */
+import { LogsOnWorkers } from './lib/logs/logs.js';
+import type { Logs, LogsOptions, ReadOptions, Source } from './lib/logs/types.js';
+import { separatePlatform } from './lib/separate.js';
+
+export * from './lib/common.js';
+export { init, type InitOptions } from './lib/separate.js';
+
+/** Empty logs, to `add` or `append` to. */
+export function createLogs(options?: LogsOptions): Logs {
+  return new LogsOnWorkers(separatePlatform, options);
+}
+
+/** Resolves when all is read. A string is a URL. */
+export function openLogs(source: Source, options?: ReadOptions & LogsOptions): Promise<Logs> {
+  return LogsOnWorkers.open(separatePlatform, source, options);
+}

@@ -1,0 +1,87 @@
+/** One small interface for bytes: a location that can be posted to a worker, and a ranged read of it. */
+import { failure } from '../lib/errors.js';
+import { readUrl } from './http.js';
+import { inflate } from './inflate.js';
+import { within } from './streams.js';
+
+export type Location =
+  | { type: 'blob'; blob: Blob }
+  | { type: 'handle'; handle: FileSystemFileHandle }
+  | { type: 'url'; url: string; ranges: boolean }
+  | { type: 'disk'; path: string }
+  | { type: 'slice'; of: Location; start: number }
+  /** A gzip file of `size` bytes or, with `zip`, a deflated entry of an archive. */
+  | { type: 'inflate'; of: Location; size: number; zip?: { crc: number; size: number } };
+
+/** Lends room in the reader's own memory. A source that fills it yields the number of bytes instead of the bytes. */
+export type Space = (length: number) => Uint8Array;
+
+type ReadDisk = (path: string, start: number, end: number, space?: Space) => Iterable<Uint8Array | number>;
+let readDisk: ReadDisk | undefined;
+
+export function provideDisk(reader: ReadDisk): void {
+  readDisk = reader;
+}
+
+/** Whether reading from the middle costs no more than reading from the start. */
+export function isSeekable(location: Location): boolean {
+  if (location.type === 'slice') return isSeekable(location.of);
+  return location.type === 'url' ? location.ranges : location.type !== 'inflate';
+}
+
+const BLOB_CHUNK = 4 << 20;
+
+async function* readBlob(open: () => Blob | Promise<Blob>, start: number, end: number): AsyncGenerator<Uint8Array> {
+  for (let at = start, failures = 0; at < end; ) {
+    let bytes: Uint8Array;
+    try {
+      bytes = new Uint8Array(await (await open()).slice(at, Math.min(end, at + BLOB_CHUNK)).arrayBuffer());
+    } catch (error) {
+      // A File is a snapshot, and cannot be read once its file has grown. A handle gives a fresh one.
+      if (++failures < 4) continue;
+      const gone = (error as Error).name === 'NotFoundError';
+      const message = gone ? 'it has been deleted or moved' : 'it has changed since it was chosen, or may not be read';
+      throw failure('Error', 'UNREADABLE', `${message}; drop or pick its folder again`);
+    }
+    if (bytes.length === 0) return;
+    at += bytes.length;
+    yield bytes;
+  }
+}
+
+/** Ends early if the file does. */
+export function read(location: Location, start: number, end: number): AsyncGenerator<Uint8Array>;
+export function read(location: Location, start: number, end: number, space?: Space): AsyncGenerator<Uint8Array | number>;
+export async function* read(location: Location, start: number, end: number, space?: Space) {
+  if (start >= end) return;
+  switch (location.type) {
+    case 'blob':
+      return yield* readBlob(() => location.blob, start, end);
+    case 'handle':
+      return yield* readBlob(() => location.handle.getFile(), start, end);
+    case 'url':
+      return yield* readUrl(location.url, start, end);
+    case 'disk':
+      return yield* readDisk?.(location.path, start, end, space) ?? [];
+    case 'slice':
+      return yield* read(location.of, location.start + start, location.start + end, space);
+    case 'inflate':
+      return yield* within(inflate(read(location.of, 0, location.size), location.zip), start, end);
+  }
+}
+
+export function concat(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
+  return bytes;
+}
+
+export async function collect(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array<ArrayBuffer>> {
+  const chunks = [];
+  for await (const chunk of stream) chunks.push(chunk);
+  return concat(chunks);
+}
+
+export function readRange(location: Location, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
+  return collect(read(location, start, end));
+}

@@ -1,0 +1,88 @@
+/** Folders and files on disk, in Node. */
+import { closeSync, openSync, readSync, type Stats } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { failure, messageOf } from '../lib/errors.js';
+import type { Space } from './bytes.js';
+import { type Entry, isIgnoredFolder, type Listing, type Origin } from './origin.js';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file or directory',
+  ENOTDIR: 'no such file or directory',
+  EACCES: 'permission denied',
+  ELOOP: 'it is a link that leads back to itself',
+};
+
+const causeOf = (error: unknown): string => CAUSES[(error as { code: string }).code] ?? messageOf(error);
+
+/** Small enough to stay in the processor's cache between the read and the parse. */
+const CHUNK = 256 << 10;
+
+export function* readDisk(path: string, start: number, end: number, space?: Space): Generator<Uint8Array | number> {
+  let file: number | undefined;
+  try {
+    file = openSync(path, 'r');
+    for (let at = start; at < end; ) {
+      const wanted = Math.min(CHUNK, end - at);
+      const into = space?.(wanted) ?? new Uint8Array(wanted);
+      const length = readSync(file, into, 0, wanted, at);
+      if (length === 0) return;
+      at += length;
+      yield space ? length : into.subarray(0, length);
+    }
+  } catch (error) {
+    throw failure('Error', 'UNREADABLE', `it cannot be read: ${causeOf(error)}`);
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+function entryOf(path: string, onDisk: string, stats: Stats): Entry {
+  return { path, location: { type: 'disk', path: onDisk }, size: stats.size, modified: stats.mtimeMs };
+}
+
+/** Follows links, as researchers gather runs with them. `above` has the real paths of the enclosing folders. */
+async function walk(folder: string, prefix: string, above: readonly string[], listing: Listing): Promise<void> {
+  const real = await realpath(folder);
+  if (above.includes(real)) {
+    listing.problems.push({ kind: 'skipped', file: prefix.slice(0, -1), message: 'it links to a folder above it' });
+    return;
+  }
+  const visit = async (name: string) => {
+    const [path, onDisk] = [prefix + name, join(folder, name)];
+    try {
+      const stats = await stat(onDisk);
+      if (stats.isFile()) listing.entries.push(entryOf(path, onDisk, stats));
+      else if (stats.isDirectory() && !isIgnoredFolder(name)) await walk(onDisk, `${path}/`, [...above, real], listing);
+    } catch (error) {
+      listing.problems.push({ kind: 'error', file: path, message: `it cannot be read: ${causeOf(error)}` });
+    }
+  };
+  await Promise.all((await readdir(folder)).map(visit));
+}
+
+/** `label` replaces the folder's own name. */
+export function diskOrigin(given: string | URL, label?: string): Origin {
+  const name = given instanceof URL ? fileURLToPath(given) : given;
+  const path = resolve(name);
+  return {
+    name,
+    key: path,
+    async list() {
+      try {
+        const stats = await stat(path);
+        if (stats.isFile()) {
+          return { entries: [{ ...entryOf(label ?? basename(path), path, stats), direct: true, loose: true }], problems: [] };
+        }
+        const listing: Listing = { folder: label ?? basename(path), entries: [], problems: [] };
+        await walk(path, '', [], listing);
+        listing.problems.sort((a, b) => (a.file < b.file ? -1 : 1));
+        return listing;
+      } catch (error) {
+        const missing = causeOf(error) === CAUSES.ENOENT;
+        throw failure('Error', missing ? 'NOT_FOUND' : 'UNREADABLE', `${name}: ${causeOf(error)}`);
+      }
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import type { Problem } from '../lib/logs/types.js';
+import type { Location } from './bytes.js';
+
+export interface Entry {
+  /** Relative to the origin, with "/" between folders. */
+  path: string;
+  location: Location;
+  /** Infinity for a gzip file's contents, and then `packedSize` is the file's own. */
+  size: number;
+  packedSize?: number;
+  /** Changes when the file does. */
+  modified: number;
+  /** The user named this very file, so it gets the benefit of the doubt, and an error if it is no log. */
+  direct?: boolean;
+  /** It came without a folder, so its run is named after the file. */
+  loose?: boolean;
+}
+
+export interface Listing {
+  /** The folder's name, if the origin is one. */
+  folder?: string;
+  entries: Entry[];
+  problems: Problem[];
+  /** What a manifest asks for: a step column, and the seconds between refreshes. */
+  stepColumn?: string;
+  interval?: number;
+}
+
+/** A folder or file that can be listed, and listed again to see what has changed. */
+export interface Origin {
+  /** For messages. */
+  name: string;
+  /** Origins with the same key are the same place. */
+  key?: string;
+  list(): Promise<Listing>;
+}
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+export const dirName = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+/** `name`, or with a number after it if that is taken. */
+export function unusedName(name: string, isTaken: (name: string) => boolean): string {
+  let unused = name;
+  for (let n = 2; isTaken(unused); n++) unused = `${name} (${n})`;
+  return unused;
+}
+
+export function withPrefix(listing: Listing, prefix: string): Listing {
+  return {
+    ...listing,
+    entries: listing.entries.map((entry) => ({ ...entry, path: prefix + entry.path })),
+    problems: listing.problems.map((problem) => ({ ...problem, file: prefix + problem.file })),
+  };
+}
+
+/** Several origins as one. Folders keep their names as prefixes, and one that cannot be listed becomes a problem. */
+export function combine(origins: readonly Origin[]): Origin {
+  if (origins.length === 1) return origins[0];
+  const previous = new Map<Origin, Listing>();
+  return {
+    name: origins.map((origin) => origin.name).join(', '),
+    async list() {
+      const results = await Promise.allSettled(origins.map((origin) => origin.list()));
+      const taken = new Set<string>();
+      const listings = results.map((result, i): Listing => {
+        if (result.status === 'rejected') {
+          if (previous.size === 0 && results.every(({ status }) => status === 'rejected')) throw result.reason;
+          const problem = { kind: 'error', file: origins[i].name, message: (result.reason as Error).message } as const;
+          const { entries = [] } = previous.get(origins[i]) ?? {};
+          entries.forEach(({ path }) => taken.add(path.split('/')[0]));
+          return { entries, problems: [problem] };
+        }
+        const { folder, entries } = result.value;
+        const wanted = folder ?? entries[0]?.path ?? '';
+        const name = unusedName(wanted, (name) => taken.has(name));
+        taken.add(name);
+        const listing = folder === undefined && name === wanted ? result.value : withPrefix(result.value, `${name}/`);
+        previous.set(origins[i], listing);
+        return listing;
+      });
+      return {
+        entries: listings.flatMap((listing) => listing.entries),
+        problems: listings.flatMap((listing) => listing.problems),
+        interval: listings.find((listing) => listing.interval)?.interval,
+      };
+    },
+  };
+}
+
+/** Never searched: they are huge, and hold no logs. */
+export const isIgnoredFolder = (name: string): boolean =>
+  ['.git', 'node_modules', '__pycache__', '__MACOSX', '.venv', '.ipynb_checkpoints'].includes(name);
+
+/** Also ends a link loop where the platform does not reveal links. */
+export const MAX_FOLDER_DEPTH = 40;

@@ -1,0 +1,35 @@
+/** Between web streams and async iterables. Not every browser can iterate a stream. */
+
+export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const reader = stream.getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    reader.cancel().catch(() => undefined);
+  }
+}
+
+export function through(
+  chunks: AsyncGenerator<Uint8Array>,
+  transform: CompressionStream | DecompressionStream,
+): AsyncGenerator<Uint8Array> {
+  const source = new ReadableStream<BufferSource>({
+    async pull(controller) {
+      const next = await chunks.next();
+      if (next.done) controller.close();
+      else controller.enqueue(next.value as Uint8Array<ArrayBuffer>);
+    },
+    cancel: async () => void (await chunks.return(undefined)),
+  });
+  return chunksOf(source.pipeThrough<Uint8Array>(transform));
+}
+
+/** The part from `start` to `end` of a stream that began at zero. */
+export async function* within(chunks: AsyncIterable<Uint8Array>, start: number, end: number): AsyncGenerator<Uint8Array> {
+  let at = 0;
+  for await (const chunk of chunks) {
+    if (at + chunk.length > start) yield chunk.subarray(Math.max(0, start - at), end - at);
+    at += chunk.length;
+    if (at >= end) return;
+  }
+}
