@@ -1,1 +1,56 @@
-//! autotune
+//! The performance model of a tf.data input pipeline, from a snapshot of `tensorflow.data.model.ModelProto`.
+//!
+//! [`decode`] reads the message, and [`Pipeline`] checks that it is a tree. [`evaluate`] and [`optimize`] reproduce
+//! TensorFlow's own numbers; [`analyze`] is this project's method. Times are in nanoseconds throughout, and
+//! docs/pipelines.md gives the method and its limits.
+
+mod advice;
+mod analysis;
+mod codec;
+mod cost;
+mod evaluation;
+mod latency;
+mod operations;
+mod optimizers;
+mod outline;
+mod pipeline;
+pub mod proto;
+mod remedy;
+mod sniff;
+mod stages;
+mod wait;
+mod wire;
+
+pub use advice::Advice;
+pub use analysis::{Analysis, NodeShare, analyze, predict_rate};
+pub use codec::{decode, encode};
+pub use evaluation::{Evaluation, LiveTimes, NodeEvaluation, evaluate};
+pub use optimizers::{Algorithm, Optimum, Search, Setting, WORK_LIMIT, optimize};
+pub use outline::{OutlineRow, outline};
+pub use pipeline::{Pipeline, Reading};
+pub use sniff::{Format, format_of, looks_like_snapshot};
+pub use stages::Stage;
+pub use wait::{Wait, wait};
+
+/// Runs everything that a binary snapshot can reach, for fuzzers. It must return on any input, and soon.
+pub fn exercise(bytes: &[u8]) -> crate::error::Result<()> {
+    use std::hint::black_box;
+
+    black_box(looks_like_snapshot(bytes));
+    let model = decode(bytes)?;
+    black_box(encode(&model));
+    for reading in [Reading::Stored, Reading::InForce] {
+        black_box(evaluate(&Pipeline::new(&model, reading)?, 0.0));
+    }
+    let budgets = model.optimization_params.unwrap_or_default();
+    for algorithm in Algorithm::ALL {
+        let search = Search::new(algorithm, budgets.cpu_budget as f64, budgets.ram_budget as f64);
+        if let Ok(optimum) = optimize(&model, &Search { work_limit: WORK_LIMIT / 1000, ..search }) {
+            black_box(predict_rate(&model, &optimum)?);
+        }
+    }
+    let analysis = analyze(&model, &[])?;
+    black_box(outline(&analysis, 4));
+    let advised: Vec<_> = analysis.advice.iter().filter_map(|item| item.node_id.zip(item.parallelism)).collect();
+    analyze(&model, &advised).map(drop)
+}

@@ -1,0 +1,87 @@
+//! An analysis at a size that people can read: one row per operation, and only the heaviest if there are many.
+
+use super::analysis::Analysis;
+use super::pipeline::{ROOT, quotient};
+use super::remedy::{is_adjustable, pool_size, thread_limit};
+use crate::order::sorted_indices;
+
+#[derive(Default)]
+pub struct OutlineRow<'a> {
+    /// Of the first copy.
+    pub id: i64,
+    pub name: &'a str,
+    /// The number of nodes folded into the row.
+    pub copies: usize,
+    /// The nearest row towards the consumer, always an earlier one. The first row names itself.
+    pub parent: usize,
+    /// Operations left out between this row and `parent`.
+    pub skipped: usize,
+    pub is_bottleneck: bool,
+    pub elements: f64,
+    pub self_time: f64,
+    pub time_share: f64,
+    pub element_bytes: f64,
+    pub buffered_bytes: f64,
+    /// None for a sequential node.
+    pub parallelism: Option<f64>,
+    /// None if the node cannot be made parallel.
+    pub thread_limit: Option<f64>,
+    pub buffer_size: Option<f64>,
+}
+
+/// The `limit` operations with the most work, with the root and the bottleneck; and the number left out.
+pub fn outline<'a>(analysis: &Analysis<'a>, limit: usize) -> (Vec<OutlineRow<'a>>, usize) {
+    let Analysis { pipeline, operations, .. } = analysis;
+    let count = pipeline.nodes.len();
+    let bottleneck = analysis.culprit.map(|culprit| operations.first[culprit]);
+    let mut work = vec![0.0; count];
+    for (index, node) in analysis.nodes.iter().enumerate() {
+        work[operations.first[index]] += node.work_time;
+    }
+    let mut kept = vec![false; count];
+    let by_work = sorted_indices(count, &|a, b| work[b].total_cmp(&work[a]));
+    for &index in by_work.iter().filter(|&&index| operations.first[index] == index).take(limit) {
+        kept[index] = true;
+    }
+    kept[ROOT] = true;
+    kept[bottleneck.unwrap_or(ROOT)] = true;
+
+    let pool = pool_size(pipeline);
+    let (mut rows, mut left_out) = (Vec::new(), 0);
+    // For each operation, the row that its inputs hang from, and how many operations lie between.
+    let (mut anchor, mut distance) = (vec![0; count], vec![0; count]);
+    for (index, node) in pipeline.nodes.iter().enumerate().filter(|&(index, _)| operations.first[index] == index) {
+        let above = operations.first[node.parent];
+        let (parent, skipped) = (anchor[above], distance[above]);
+        if !kept[index] {
+            (anchor[index], distance[index]) = (parent, skipped + 1);
+            left_out += 1;
+            continue;
+        }
+        anchor[index] = rows.len();
+        let mut row = OutlineRow {
+            id: node.id,
+            name: node.name,
+            parent,
+            skipped,
+            is_bottleneck: bottleneck == Some(index),
+            parallelism: pipeline.divisor(node.parallelism),
+            thread_limit: is_adjustable(node).then(|| thread_limit(pipeline, node, pool)),
+            buffer_size: pipeline.value(node.buffer_size),
+            ..OutlineRow::default()
+        };
+        let (mut time, mut bytes) = (0.0, 0.0);
+        for index in operations.copies(index) {
+            let copy = &pipeline.nodes[index];
+            row.copies += 1;
+            row.elements += copy.elements;
+            row.time_share += analysis.nodes[index].time_share;
+            row.buffered_bytes += copy.buffered_bytes;
+            time += copy.self_time * copy.elements;
+            bytes += copy.element_bytes * copy.elements;
+        }
+        (row.self_time, row.element_bytes) = (quotient(time, row.elements), quotient(bytes, row.elements));
+        rows.push(row);
+    }
+    (rows, left_out)
+}

@@ -1,0 +1,137 @@
+//! What-if parallelism, and the search for the few changes that help most.
+
+use super::operations::Operations;
+use super::pipeline::{Class, Node, PARALLELISM, Parameter, Pipeline, ROOT, Role};
+use super::stages::Timing;
+
+/// Assumed when no parallel map shows how large the thread pool is.
+const USUAL_POOL: f64 = 16.0;
+const MOST_THREADS: f64 = 256.0;
+const MOST_CHANGES: usize = 3;
+/// The least speed-up that is worth a change.
+pub const WORTHWHILE: f64 = 1.1;
+/// How much slower than the best a plan may be in return for fewer threads.
+const SLACK: f64 = 1.05;
+
+/// Whether the node has a parallelism, or TensorFlow has a parallel form of it.
+pub fn is_adjustable(node: &Node) -> bool {
+    match node.class {
+        _ if node.parallelism.is_some() => node.is_async,
+        Class::Interleave => node.name == "Interleave",
+        _ => matches!(node.name, "Map" | "Filter" | "BatchV2"),
+    }
+}
+
+/// Gives an operation `threads`, turning it into its parallel form if it is sequential.
+pub fn set_parallelism(pipeline: &mut Pipeline, operations: &Operations, node: usize, threads: f64) {
+    for index in operations.copies(node) {
+        let node = &mut pipeline.nodes[index];
+        if let Some(parameter) = node.parallelism {
+            pipeline.parameters[parameter].value = threads;
+            continue;
+        }
+        (node.is_async, node.parallelism) = (true, Some(pipeline.parameters.len()));
+        if node.class == Class::Interleave {
+            (node.role, node.deterministic) = (Role::ParallelExpander, false);
+        }
+        let (value, max) = (threads, f64::INFINITY);
+        pipeline.parameters.push(Parameter { node: index, name: PARALLELISM, value, min: 1.0, max, tunable: false });
+    }
+}
+
+/// The number of threads that TensorFlow has for user functions.
+pub fn pool_size(pipeline: &Pipeline) -> f64 {
+    let maps = pipeline.nodes.iter().filter(|node| node.class != Class::Interleave);
+    let limits = maps.filter_map(|node| Some(pipeline.parameters[node.parallelism?].max));
+    limits.filter(|&max| (1.0..f64::INFINITY).contains(&max)).reduce(f64::max).unwrap_or(USUAL_POOL)
+}
+
+/// The most parallelism that an adjustable node can use.
+pub fn thread_limit(pipeline: &Pipeline, node: &Node, pool: f64) -> f64 {
+    let limit = match node.class {
+        Class::Interleave => pipeline.divisor(node.cycle_length).unwrap_or(node.readers().len() as f64),
+        _ => pool,
+    };
+    limit.min(MOST_THREADS).floor()
+}
+
+/// Nodes above `node` in its stage that it is a reader of, or part of one; the nearest first.
+pub fn enclosing_expanders(pipeline: &Pipeline, node: usize) -> Vec<usize> {
+    let (mut index, mut expanders) = (node, Vec::new());
+    while index != ROOT && !pipeline.nodes[index].is_async {
+        let parent = pipeline.nodes[index].parent;
+        if pipeline.nodes[parent].role != Role::Plain && index != pipeline.nodes[parent].inputs.start {
+            expanders.push(parent);
+        }
+        index = parent;
+    }
+    expanders
+}
+
+/// The node whose parallelism would relieve `culprit`: an interleave that it reads for, or else itself.
+pub fn lever(pipeline: &Pipeline, culprit: usize, pool: f64) -> usize {
+    let mut interleaves = enclosing_expanders(pipeline, culprit);
+    interleaves.retain(|&index| is_adjustable(&pipeline.nodes[index]));
+    *interleaves.iter().find(|&&index| has_room(pipeline, index, pool)).or(interleaves.first()).unwrap_or(&culprit)
+}
+
+fn has_room(pipeline: &Pipeline, index: usize, pool: f64) -> bool {
+    let node = &pipeline.nodes[index];
+    is_adjustable(node) && pipeline.parallelism(node) + 1.0 <= thread_limit(pipeline, node, pool)
+}
+
+pub struct Change {
+    pub node: usize,
+    pub threads: f64,
+    /// Between elements, with this change and those before it.
+    pub period: f64,
+}
+
+/// Gives each bottleneck in turn all the threads it can use, then takes back those that gain next to nothing.
+pub fn plan(pipeline: &Pipeline, operations: &Operations, consumer_time: f64) -> Vec<Change> {
+    let pool = pool_size(pipeline);
+    let period_with = |trial: &mut Pipeline, node: usize, threads: f64| {
+        set_parallelism(trial, operations, node, threads);
+        Timing::new(trial).slowest_time(trial).max(consumer_time)
+    };
+
+    let mut trial = pipeline.clone();
+    let mut changes: Vec<Change> = Vec::new();
+    let mut best = Timing::new(pipeline).slowest_time(pipeline);
+    let mut worthwhile = 0;
+    while changes.len() < MOST_CHANGES && best > consumer_time {
+        let node = lever(&trial, Timing::new(&trial).culprit(&trial), pool);
+        if !has_room(&trial, node, pool) {
+            break;
+        }
+        let threads = thread_limit(&trial, &trial.nodes[node], pool);
+        let period = period_with(&mut trial, node, threads);
+        changes.push(Change { node, threads, period });
+        // A change that gains nothing yet stays if a later one pays for it, as with two equally slow stages.
+        if period * WORTHWHILE <= best {
+            (best, worthwhile) = (period, changes.len());
+        }
+    }
+    changes.truncate(worthwhile);
+
+    trial = pipeline.clone();
+    changes.iter().for_each(|change| set_parallelism(&mut trial, operations, change.node, change.threads));
+    for change in &mut changes {
+        let mut too_few = pipeline.parallelism(&pipeline.nodes[change.node]).floor();
+        while change.threads - too_few > 1.0 {
+            let middle = ((too_few + change.threads) / 2.0).floor();
+            if period_with(&mut trial, change.node, middle) <= best * SLACK {
+                change.threads = middle;
+            } else {
+                too_few = middle;
+            }
+        }
+        set_parallelism(&mut trial, operations, change.node, change.threads);
+    }
+
+    trial = pipeline.clone();
+    for change in &mut changes {
+        change.period = period_with(&mut trial, change.node, change.threads);
+    }
+    changes
+}

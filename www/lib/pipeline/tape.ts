@@ -1,0 +1,81 @@
+/** How models and results cross into the core and back. src/wasm/autotune/tape.rs has the layout. */
+
+export class TapeWriter {
+  private bytes = new Uint8Array(4096);
+  private view = new DataView(this.bytes.buffer);
+  private length = 0;
+  private readonly encoder = new TextEncoder();
+
+  private reserve(size: number): void {
+    if (this.length + size <= this.bytes.length) return;
+    const larger = new Uint8Array(2 * (this.length + size));
+    larger.set(this.bytes);
+    this.bytes = larger;
+    this.view = new DataView(larger.buffer);
+  }
+
+  integer(value: bigint): void {
+    this.reserve(8);
+    this.view.setBigInt64(this.length, value, true);
+    this.length += 8;
+  }
+
+  number(value: number): void {
+    this.reserve(8);
+    this.view.setFloat64(this.length, value, true);
+    this.length += 8;
+  }
+
+  text(value: string): void {
+    this.reserve(8 + 3 * value.length);
+    const { written } = this.encoder.encodeInto(value, this.bytes.subarray(this.length + 8));
+    this.number(written);
+    this.length += written;
+  }
+
+  finish(): Uint8Array {
+    return this.bytes.subarray(0, this.length);
+  }
+}
+
+export class TapeReader {
+  private readonly view: DataView;
+  private offset = 0;
+  private readonly decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+  constructor(private readonly bytes: Uint8Array) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset);
+  }
+
+  integer(): bigint {
+    return this.view.getBigInt64((this.offset += 8) - 8, true);
+  }
+
+  number(): number {
+    return this.view.getFloat64((this.offset += 8) - 8, true);
+  }
+
+  optional(): number | undefined {
+    const value = this.number();
+    return Number.isNaN(value) ? undefined : value;
+  }
+
+  flag(): boolean {
+    return this.number() !== 0;
+  }
+
+  text(): string {
+    const length = this.number();
+    return this.decoder.decode(this.bytes.subarray(this.offset, (this.offset += length)));
+  }
+
+  list<Item>(read: () => Item): Item[] {
+    const items = [];
+    for (let left = this.number(); left > 0; left--) items.push(read());
+    return items;
+  }
+
+  integers(): bigint[] {
+    return this.list(() => this.integer());
+  }
+}
