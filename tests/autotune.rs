@@ -107,15 +107,9 @@ fn trees(numbers: &'static [f64]) -> impl Strategy<Value = Vec<u8>> {
     use prop::sample::{Index, select};
     let number = move || select(numbers);
     let name = select(&["parallelism", "buffer_size", "cycle_length", "deterministic", "max_buffered_elements"][..]);
-    let parameter =
-        (name, number(), number(), number(), any::<bool>()).prop_map(|(name, value, min, max, tunable)| Parameter {
-            name: name.into(),
-            value,
-            state_value: value,
-            min,
-            max,
-            tunable,
-        });
+    let parameter = (name, number(), number(), number(), any::<bool>()).prop_map(|(name, value, min, max, tunable)| {
+        Parameter { name: name.into(), value, state_value: value, min, max, tunable }
+    });
     let name = select(&["Map", "Map", "Filter", "Interleave", "FlatMap", "ParallelInterleaveV4", "Zip"][..]);
     let counters = (0..40i64, 0..3i64, 0..1_000_000_000i64);
     let node = (name, 0..8, prop::bool::weighted(0.9), counters, number(), prop::collection::vec(parameter, 0..3))

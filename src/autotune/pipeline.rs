@@ -9,6 +9,9 @@ pub const ROOT: usize = 0;
 pub const PARALLELISM: &str = "parallelism";
 pub const BUFFER_SIZE: &str = "buffer_size";
 
+/// Names are compared in inner loops and quoted in the advice.
+const MAX_NAME_BYTES: usize = 256;
+
 /// Which of a parameter's two values to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
@@ -160,6 +163,9 @@ impl<'a> Pipeline<'a> {
                 let problem = format!("has {field} {value}; expected a finite number, 0 or more");
                 return Err(node_error("INVALID_NODE", id, &problem));
             }
+        }
+        if source.name.len() > MAX_NAME_BYTES || source.parameters.iter().any(|item| item.name.len() > MAX_NAME_BYTES) {
+            return Err(node_error("INVALID_NODE", id, &format!("has a name of more than {MAX_NAME_BYTES} bytes")));
         }
         let counted_ratio = quotient(first_input_elements, elements);
         let (class, is_async, ratio) = match source.node_class {

@@ -21,7 +21,7 @@ test('every field has its number and type, including those that TensorFlow leave
     `0807 12014e 1801 2004 2805 3006 3807 4008 4809 5001 5a29${parameter} 61000000000000e03f 680d 72020809 7806` +
     '8101000000000000f87f 8901000000000000f0bf';
   const params = '0804 1002 1803 21000000000000f03f';
-  const bytes = hex(`0a6f 0807 126b${node} 1007 18ffffffffffffffff7f 2a0f${params} 320affffffffffffffffff01 3a02c3a9`);
+  const bytes = hex(`0a69 0807 1265${node} 1007 18ffffffffffffffff7f 2a0f${params} 320affffffffffffffffff01 3a02c3a9`);
   const json = {
     nodes: {
       7: {
@@ -121,16 +121,19 @@ test('a binary snapshot that starts with a line end and a brace is not taken for
 
 test('a value of the wrong type is named with its path', () => {
   for (const [json, message] of [
-    [{ nodes: { 3: { numElements: 1.5 } } }, /^model\.nodes\.3\.numElements is 1\.5; expected an int64/],
+    [
+      { nodes: { 3: { numElements: 1.5 } } },
+      /^model\.nodes\.3\.numElements is 1\.5; expected a whole number that fits int64/,
+    ],
     [{ nodes: { 3: { inputs: ['1', ''] } } }, /^model\.nodes\.3\.inputs\.1 is ""/],
     [{ nodes: { 3: { nodeClass: 'FAST' } } }, /"FAST"; expected a number or one of UNKNOWN/],
     [{ nodes: { 3: { ratio: '1,5' } } }, /ratio is "1,5"; expected a number/],
     [{ nodes: { 3: { autotune: 'yes' } } }, /expected true or false/],
-    [{ nodes: { map: {} } }, /"map"; expected an int64/],
+    [{ nodes: { map: {} } }, /"map"; expected a whole number that fits int64/],
     [{ nodes: new Map() }, /^model\.nodes is Map; expected a plain object/],
     [{ output: 2 ** 60 }, /as a string or bigint/],
-    [{ output: '9223372036854775808' }, /expected an int64/],
-    [{ gapTimes: [-1] }, /expected a uint64/],
+    [{ output: '9223372036854775808' }, /expected a whole number that fits int64/],
+    [{ gapTimes: [-1] }, /fits uint64/],
     [null, /^model is null/],
   ]) {
     assert.throws(() => modelProtoFromJson(json), { name: 'TypeError', code: 'INVALID_MODEL', message });

@@ -99,7 +99,8 @@ test('after 30 seasoned inputs, a new one is blended with their mean', () => {
   const seasoned = Array.from({ length: 30 }, () => node('Map', 1));
   const fresh = node('Map', 0, { numElements: 1, processingTime: 9e6 });
   const total = (readers) => evaluatePipeline(interleave(readers, 31)).totalProcessingTimeNs;
-  assertClose(total([...seasoned, fresh]), (30e6 + 0.75 * 9e6 + 0.25 * 1e6) / 31);
+  // The mean takes in the interleave's first input, which costs nothing.
+  assertClose(total([...seasoned, fresh]), (30e6 + 0.75 * 9e6 + 0.25 * (30e6 / 31)) / 31);
   assertClose(total([fresh, ...seasoned]), 39e6 / 31);
 });
 
@@ -129,6 +130,7 @@ test('what is not a tree of sound nodes is refused by every function', () => {
     [pipeline(ladder), 'SHARED_INPUT', /node 1 reads from node 2/],
     [pipeline([node('Map', -1)]), 'INVALID_NODE', /processing_time -1000000000/],
     [pipeline([node('Map', 1, { ratio: NaN })]), 'INVALID_NODE', /ratio NaN/],
+    [pipeline([node('M'.repeat(257), 1)]), 'INVALID_NODE', /more than 256 bytes/],
     [pipeline([parallelMap(1, NaN)]), 'INVALID_NODE', /parallelism/],
   ]) {
     const expected = { name: 'ValueError', code, message };
@@ -139,7 +141,9 @@ test('what is not a tree of sound nodes is refused by every function', () => {
 });
 
 test('zero counters evaluate to zero, and have no bottleneck to name', () => {
-  const model = pipeline([node('Root', 0), parallelMap(0, 2, { tunable: true })].map((n) => ({ ...n, numElements: 0 })));
+  const model = pipeline(
+    [node('Root', 0), parallelMap(0, 2, { tunable: true })].map((n) => ({ ...n, numElements: 0 })),
+  );
   assert.equal(evaluatePipeline(model).outputTimeNs, 0);
   for (const algorithm of ALGORITHMS) assert.deepEqual(optimizePipeline(model, { algorithm, ...unlimited }).values, {});
   assert.throws(() => analyzePipeline(model), { code: 'NO_TIMINGS' });

@@ -92,9 +92,11 @@ export const pipelineTasks = {
     return options.algorithms.map((algorithm) => {
       try {
         const result = optimize(model, { ...options, algorithm });
+        const ids = new Set(options.ids);
         const written = new Set(result.written);
         const settings = Object.entries(result.values)
-          .filter(([key]) => options.ids.includes(key.split('/')[0]))
+          .filter(([key]) => ids.has(key.split('/')[0]))
+          .slice(0, MAX_ROWS)
           .map(([key, value]) => ({ key, value, written: written.has(key) }));
         return { settings, elementsPerSecond: result.elementsPerSecond, bytes: result.totalMaximumBufferedBytes };
       } catch (error) {

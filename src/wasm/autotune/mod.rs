@@ -5,7 +5,7 @@ mod tape;
 
 use crate::autotune::{self, Algorithm, Analysis, Format, Pipeline, Reading, Search, Stage};
 use crate::error::Error;
-use model::{read_model, write_model};
+use model::{make_room, read_model, write_model};
 use tape::{Reader, Writer};
 use wasm_bindgen::prelude::*;
 
@@ -16,6 +16,7 @@ pub fn is_json_snapshot(head: &[u8]) -> bool {
 
 #[wasm_bindgen(js_name = decodeSnapshot)]
 pub fn decode_snapshot(bytes: &[u8]) -> Result<Vec<u8>, Error> {
+    make_room(bytes.len(), 20);
     Ok(write_model(&autotune::decode(bytes)?))
 }
 

@@ -3,7 +3,16 @@
 use super::tape::{Reader, Writer};
 use crate::autotune::proto::{ModelProto, Node, NodeEntry, OptimizationParams, Parameter};
 
+/// Grows the wasm memory once for work on `size` bytes of input. Growing it a page at a time, as the allocator does
+/// for small objects, sets off JavaScript's garbage collector again and again.
+pub fn make_room(size: usize, factor: usize) {
+    let mut room = Vec::<u8>::new();
+    let _ = room.try_reserve_exact(size.saturating_mul(factor).min(256 << 20));
+    std::hint::black_box(room);
+}
+
 pub fn read_model(tape: &[u8]) -> ModelProto {
+    make_room(tape.len(), 8);
     let tape = &mut Reader(tape);
     ModelProto {
         nodes: tape.list(|tape| NodeEntry { key: tape.integer(), value: read_node(tape) }),

@@ -15,10 +15,10 @@ export interface Field {
 
 export function quote(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
-  return Object(value) === value ? tagOf(value) : String(value);
+  return Object(value) === value ? tagOf(value).slice(8, -1) : String(value);
 }
 
-const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1);
+const tagOf = (value: unknown) => Object.prototype.toString.call(value);
 
 export class CheckingWriter extends TapeWriter {
   private items = 0;
@@ -42,7 +42,8 @@ export class CheckingWriter extends TapeWriter {
   }
 
   object(value: unknown): Record<string, unknown> {
-    return tagOf(value) === 'Object' ? (value as Record<string, unknown>) : this.reject(value, 'a plain object');
+    if (tagOf(value) !== '[object Object]') this.reject(value, 'a plain object');
+    return value as Record<string, unknown>;
   }
 
   reject(value: unknown, expected: string): never {
@@ -50,22 +51,21 @@ export class CheckingWriter extends TapeWriter {
   }
 }
 
-function integer(wrap: (value: bigint) => bigint, name: string): Field {
+export function integer(type: 'int64' | 'uint64'): Field {
+  const min = type === 'int64' ? -(2n ** 63n) : 0n;
+  const end = min + 2n ** 64n;
   return {
     write(tape, value) {
       let exact = value ?? 0n;
       if (typeof exact === 'string') exact = /^-?\d{1,20}$/.test(exact) ? BigInt(exact) : parseNumber(exact);
       if (Number.isSafeInteger(exact)) exact = BigInt(exact as number);
-      if (typeof exact === 'bigint' && wrap(exact) === exact) tape.integer(exact);
-      else tape.reject(value, `${name}, as a string or bigint if it is beyond 2^53`);
+      if (typeof exact === 'bigint' && exact >= min && exact < end) tape.integer(exact);
+      else tape.reject(value, `a whole number that fits ${type}, as a string or bigint beyond 2^53`);
     },
-    read: (tape) => wrap(tape.integer()),
+    read: (tape) => (min ? tape.integer() : BigInt.asUintN(64, tape.integer())),
     toJson: String,
   };
 }
-
-export const int64 = () => integer((value) => BigInt.asIntN(64, value), 'an int64');
-export const uint64 = () => integer((value) => BigInt.asUintN(64, value), 'a uint64');
 
 function parseNumber(text: string): number | undefined {
   return /^(NaN|-?(Infinity|\d+(\.\d+)?([eE][-+]?\d+)?))$/.test(text) ? Number(text) : undefined;
@@ -121,17 +121,18 @@ export function repeated(item: Field): Field {
 }
 
 export function mapById(item: Field): Field {
-  const id = int64();
+  const id = integer('int64');
   return {
     write(tape, value) {
-      const entries = Object.entries(tape.object(value ?? {}));
-      tape.count(entries.length);
-      for (const [key, value] of entries) {
+      const map = tape.object(value ?? {});
+      const keys = Object.keys(map);
+      tape.count(keys.length);
+      for (const key of keys) {
         tape.field(key, id, key);
-        tape.field(key, item, value);
+        tape.field(key, item, map[key]);
       }
     },
-    read: (tape) => Object.fromEntries(tape.list(() => [String(tape.integer()), item.read(tape)])),
+    read: (tape) => tape.byId(() => item.read(tape)),
     toJson(map: object) {
       const entries = Object.entries(map).map(([key, value]) => [key, toJson(item, value)] as const);
       return entries.length ? Object.fromEntries(entries) : undefined;

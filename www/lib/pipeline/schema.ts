@@ -4,13 +4,12 @@ import {
   CheckingWriter,
   double,
   enumeration,
-  int64,
+  integer,
   mapById,
   message,
   optional,
   repeated,
   string,
-  uint64,
   type Field,
 } from './fields.js';
 import { TapeReader } from './tape.js';
@@ -37,7 +36,7 @@ const NODE_CLASSES: readonly NodeClass[] = [
 
 /** Fields are in the order of their numbers, which src/wasm/autotune/model.rs relies on. */
 function schema(): Field {
-  const integer = int64();
+  const int64 = integer('int64');
   const parameter = message({
     name: string,
     value: double,
@@ -47,32 +46,32 @@ function schema(): Field {
     tunable: bool,
   });
   const node = message({
-    id: integer,
+    id: int64,
     name: string,
     autotune: bool,
-    bufferedBytes: integer,
-    bufferedElements: integer,
-    bytesConsumed: integer,
-    bytesProduced: integer,
-    numElements: integer,
-    processingTime: integer,
+    bufferedBytes: int64,
+    bufferedElements: int64,
+    bytesConsumed: int64,
+    bytesProduced: int64,
+    numElements: int64,
+    processingTime: int64,
     recordMetrics: bool,
     parameters: repeated(parameter),
     inputProcessingTimeSum: double,
-    inputProcessingTimeCount: integer,
-    inputs: repeated(integer),
+    inputProcessingTimeCount: int64,
+    inputs: repeated(int64),
     nodeClass: enumeration(NODE_CLASSES),
     ratio: double,
     memoryRatio: double,
   });
   return message({
     nodes: mapById(node),
-    output: integer,
-    idCounter: integer,
+    output: int64,
+    idCounter: int64,
     optimizationParams: optional(
-      message({ algorithm: enumeration(ALGORITHMS), cpuBudget: integer, ramBudget: integer, modelInputTime: double }),
+      message({ algorithm: enumeration(ALGORITHMS), cpuBudget: int64, ramBudget: int64, modelInputTime: double }),
     ),
-    gapTimes: repeated(uint64()),
+    gapTimes: repeated(integer('uint64')),
     datasetName: string,
   });
 }

@@ -76,7 +76,7 @@ export function evaluate(model: Uint8Array, options?: EvaluatePipelineOptions): 
     totalProcessingTimeNs: tape.number(),
     totalBufferedBytes: tape.number(),
     totalMaximumBufferedBytes: tape.number(),
-    nodes: Object.fromEntries(tape.list(() => [String(tape.integer()), readNode()])),
+    nodes: tape.byId(readNode),
     stages: tape.list(() => {
       const nodes = tape.integers();
       return { root: nodes[0], timeNs: tape.number(), nodes };

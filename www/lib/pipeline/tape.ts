@@ -48,7 +48,8 @@ export class TapeReader {
   }
 
   integer(): bigint {
-    return this.view.getBigInt64((this.offset += 8) - 8, true);
+    // Most counters are 0, and sharing one bigint among them spares the garbage collector.
+    return this.view.getBigInt64((this.offset += 8) - 8, true) || 0n;
   }
 
   number(): number {
@@ -70,8 +71,14 @@ export class TapeReader {
   }
 
   list<Item>(read: () => Item): Item[] {
-    const items = [];
-    for (let left = this.number(); left > 0; left--) items.push(read());
+    const items = new Array<Item>(this.number());
+    for (let i = 0; i < items.length; i++) items[i] = read();
+    return items;
+  }
+
+  byId<Item>(read: () => Item): Record<string, Item> {
+    const items: Record<string, Item> = {};
+    for (let left = this.number(); left > 0; left--) items[String(this.integer())] = read();
     return items;
   }
 
