@@ -39,7 +39,7 @@ pub fn advise(analysis: &Analysis, cores: i64) -> Vec<Advice> {
     let note = |text: String| Advice { text, ..Advice::default() };
     let mut advice = Vec::new();
     if let Some(culprit) = analysis.culprit {
-        let changes = plan(&analysis.pipeline, &analysis.operations, analysis.consumer_time);
+        let changes = plan(analysis, culprit);
         for change in &changes {
             advice.push(recommend(analysis, change, advice.is_empty()));
         }

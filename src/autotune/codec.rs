@@ -25,7 +25,9 @@ pub fn decode(bytes: &[u8]) -> Result<ModelProto> {
         Some(Fault::CutShort) => {
             format!("it is cut short at byte {}, inside the field that starts at byte {offset}", bytes.len())
         }
-        Some(Fault::Invalid) => format!("no protobuf field starts at byte {offset}"),
+        Some(Fault::Invalid) => {
+            format!("it does not open as a JSON object, and byte {offset} starts no protobuf field")
+        }
         None if items > MAX_ITEMS => {
             let message = format!("{items} nodes, parameters, inputs and gap times; the limit is {MAX_ITEMS}");
             return Err(Error::value("SNAPSHOT_TOO_LARGE", message));

@@ -108,7 +108,10 @@ impl<'a> Pipeline<'a> {
         };
         let Some(root) = find(model.output) else {
             let (output, count) = (model.output, entries.len());
-            let message = format!("the output node {output} is not among the snapshot's {count} nodes{INCOMPLETE}");
+            let message = match count {
+                0 => "there are no nodes; the file is empty, cut short, or not a tf.data snapshot".into(),
+                _ => format!("the output node {output} is not among the snapshot's {count} nodes{INCOMPLETE}"),
+            };
             return Err(Error::value("MISSING_OUTPUT", message));
         };
 

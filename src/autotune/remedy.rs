@@ -1,5 +1,6 @@
 //! What-if parallelism, and the search for the few changes that help most.
 
+use super::analysis::Analysis;
 use super::operations::Operations;
 use super::pipeline::{Class, Node, PARALLELISM, Parameter, Pipeline, ROOT, Role};
 use super::stages::Timing;
@@ -88,7 +89,8 @@ pub struct Change {
 }
 
 /// Gives each bottleneck in turn all the threads it can use, then takes back those that gain next to nothing.
-pub fn plan(pipeline: &Pipeline, operations: &Operations, consumer_time: f64) -> Vec<Change> {
+pub fn plan(analysis: &Analysis, mut culprit: usize) -> Vec<Change> {
+    let &Analysis { ref pipeline, ref operations, consumer_time, .. } = analysis;
     let pool = pool_size(pipeline);
     let period_with = |trial: &mut Pipeline, node: usize, threads: f64| {
         set_parallelism(trial, operations, node, threads);
@@ -97,15 +99,18 @@ pub fn plan(pipeline: &Pipeline, operations: &Operations, consumer_time: f64) ->
 
     let mut trial = pipeline.clone();
     let mut changes: Vec<Change> = Vec::new();
-    let mut best = Timing::new(pipeline).slowest_time(pipeline);
+    let mut best = analysis.period;
     let mut worthwhile = 0;
     while changes.len() < MOST_CHANGES && best > consumer_time {
-        let node = lever(&trial, Timing::new(&trial).culprit(&trial), pool);
+        let node = lever(&trial, culprit, pool);
         if !has_room(&trial, node, pool) {
             break;
         }
         let threads = thread_limit(&trial, &trial.nodes[node], pool);
-        let period = period_with(&mut trial, node, threads);
+        set_parallelism(&mut trial, operations, node, threads);
+        let timing = Timing::new(&trial);
+        let period = timing.slowest_time(&trial).max(consumer_time);
+        culprit = timing.culprit(&trial);
         changes.push(Change { node, threads, period });
         // A change that gains nothing yet stays if a later one pays for it, as with two equally slow stages.
         if period * WORTHWHILE <= best {
@@ -113,6 +118,9 @@ pub fn plan(pipeline: &Pipeline, operations: &Operations, consumer_time: f64) ->
         }
     }
     changes.truncate(worthwhile);
+    if changes.is_empty() {
+        return changes;
+    }
 
     trial = pipeline.clone();
     changes.iter().for_each(|change| set_parallelism(&mut trial, operations, change.node, change.threads));

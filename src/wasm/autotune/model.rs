@@ -59,7 +59,7 @@ fn read_node(tape: &mut Reader) -> Node {
 }
 
 pub fn write_model(model: &ModelProto) -> Vec<u8> {
-    let mut tape = Writer::default();
+    let mut tape = Writer(Vec::with_capacity(256 * model.nodes.len()));
     tape.list(&model.nodes, |tape, entry| write_node(tape.integer(entry.key), &entry.value))
         .integer(model.output)
         .integer(model.id_counter)

@@ -10,7 +10,7 @@ pub struct Writer(pub Vec<u8>);
 impl Writer {
     #[inline(never)]
     pub fn integer(&mut self, value: i64) -> &mut Self {
-        self.0.extend_from_slice(&value.to_le_bytes());
+        self.0.extend(value.to_le_bytes());
         self
     }
 

@@ -23,15 +23,16 @@ const tagOf = (value: unknown) => Object.prototype.toString.call(value);
 export class CheckingWriter extends TapeWriter {
   private items = 0;
   private readonly path: (string | number)[] = [];
+  private depth = 0;
 
   constructor(private readonly code: string) {
     super();
   }
 
   field(key: string | number, field: Field, value: unknown): void {
-    this.path.push(key);
+    this.path[this.depth++] = key;
     field.write(this, value);
-    this.path.pop();
+    this.depth--;
   }
 
   count(items: number): void {
@@ -47,7 +48,8 @@ export class CheckingWriter extends TapeWriter {
   }
 
   reject(value: unknown, expected: string): never {
-    throw failure('TypeError', this.code, `${this.path.join('.')} is ${quote(value)}; expected ${expected}`);
+    const path = this.path.slice(0, this.depth).join('.');
+    throw failure('TypeError', this.code, `${path} is ${quote(value)}; expected ${expected}`);
   }
 }
 
@@ -56,8 +58,8 @@ export function integer(type: 'int64' | 'uint64'): Field {
   const end = min + 2n ** 64n;
   return {
     write(tape, value) {
-      let exact = value ?? 0n;
-      if (typeof exact === 'string') exact = /^-?\d{1,20}$/.test(exact) ? BigInt(exact) : parseNumber(exact);
+      let exact: unknown = value ?? 0n;
+      if (typeof exact === 'string') exact = /^-?\d{16,20}$/.test(exact) ? BigInt(exact) : parseNumber(exact);
       if (Number.isSafeInteger(exact)) exact = BigInt(exact as number);
       if (typeof exact === 'bigint' && exact >= min && exact < end) tape.integer(exact);
       else tape.reject(value, `a whole number that fits ${type}, as a string or bigint beyond 2^53`);
@@ -127,6 +129,7 @@ export function mapById(item: Field): Field {
       const map = tape.object(value ?? {});
       const keys = Object.keys(map);
       tape.count(keys.length);
+      tape.reserve(128 * keys.length);
       for (const key of keys) {
         tape.field(key, id, key);
         tape.field(key, item, map[key]);

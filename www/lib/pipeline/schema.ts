@@ -35,7 +35,7 @@ const NODE_CLASSES: readonly NodeClass[] = [
 ];
 
 /** Fields are in the order of their numbers, which src/wasm/autotune/model.rs relies on. */
-function schema(): Field {
+function describeModel(): Field {
   const int64 = integer('int64');
   const parameter = message({
     name: string,
@@ -75,6 +75,9 @@ function schema(): Field {
     datasetName: string,
   });
 }
+
+let described: Field | undefined;
+const schema = () => (described ??= describeModel());
 
 /** Takes a model or its JSON. */
 export function packModel(model: unknown): Uint8Array {

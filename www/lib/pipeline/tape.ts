@@ -6,7 +6,7 @@ export class TapeWriter {
   private length = 0;
   private readonly encoder = new TextEncoder();
 
-  private reserve(size: number): void {
+  reserve(size: number): void {
     if (this.length + size <= this.bytes.length) return;
     const larger = new Uint8Array(2 * (this.length + size));
     larger.set(this.bytes);
@@ -28,7 +28,11 @@ export class TapeWriter {
 
   text(value: string): void {
     this.reserve(8 + 3 * value.length);
-    const { written } = this.encoder.encodeInto(value, this.bytes.subarray(this.length + 8));
+    // Names are short and ASCII, and for those a loop is several times faster than the encoder.
+    const start = this.length + 8;
+    let written = 0;
+    while (value.charCodeAt(written) < 0x80) this.bytes[start + written] = value.charCodeAt(written++);
+    if (written < value.length) ({ written } = this.encoder.encodeInto(value, this.bytes.subarray(start)));
     this.number(written);
     this.length += written;
   }
@@ -41,6 +45,8 @@ export class TapeWriter {
 export class TapeReader {
   private readonly view: DataView;
   private offset = 0;
+  /** The latest text of each length in bytes. */
+  private readonly texts: string[] = [];
   private readonly decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
   constructor(private readonly bytes: Uint8Array) {
@@ -67,7 +73,12 @@ export class TapeReader {
 
   text(): string {
     const length = this.number();
-    return this.decoder.decode(this.bytes.subarray(this.offset, (this.offset += length)));
+    const start = (this.offset += length) - length;
+    // Thousands of nodes share a few names, so each is decoded and stored once.
+    const known = this.texts[length];
+    let same = known?.length === length;
+    for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === this.bytes[start + i];
+    return same ? known : (this.texts[length] = this.decoder.decode(this.bytes.subarray(start, this.offset)));
   }
 
   list<Item>(read: () => Item): Item[] {
