@@ -1,6 +1,6 @@
 /** Protobuf's field types, each with its JSON mapping: https://protobuf.dev/programming-guides/json/ */
 import { failure } from '../errors.js';
-import { TapeWriter, type TapeReader } from './tape.js';
+import { TapeWriter } from './tape.js';
 
 /** The same bound as the core puts on a binary snapshot. */
 const MAX_ITEMS = 1_000_000;
@@ -8,8 +8,7 @@ const MAX_ITEMS = 1_000_000;
 export interface Field {
   /** Checks and writes a value in either spelling, a model's or JSON's. Null and undefined are the default. */
   write(tape: CheckingWriter, value: unknown): void;
-  read(tape: TapeReader): unknown;
-  /** For a value that `read` gave. Values are their own JSON without it. */
+  /** For a value of a complete model. Values are their own JSON without it. */
   toJson?(value: never): unknown;
 }
 
@@ -64,7 +63,6 @@ export function integer(type: 'int64' | 'uint64'): Field {
       if (typeof exact === 'bigint' && exact >= min && exact < end) tape.integer(exact);
       else tape.reject(value, `a whole number that fits ${type}, as a string or bigint beyond 2^53`);
     },
-    read: (tape) => (min ? tape.integer() : BigInt.asUintN(64, tape.integer())),
     toJson: String,
   };
 }
@@ -78,19 +76,16 @@ export const double: Field = {
     const number = typeof value === 'string' ? parseNumber(value) : (value ?? 0);
     tape.number(typeof number === 'number' ? number : tape.reject(value, 'a number'));
   },
-  read: (tape) => tape.number(),
   toJson: (value: number) => (Number.isFinite(value) ? value : String(value)),
 };
 
 export const bool: Field = {
   write: (tape, value) =>
     tape.number(typeof (value ??= false) === 'boolean' ? Number(value) : tape.reject(value, 'true or false')),
-  read: (tape) => tape.flag(),
 };
 
 export const string: Field = {
   write: (tape, value) => tape.text(typeof (value ??= '') === 'string' ? String(value) : tape.reject(value, 'text')),
-  read: (tape) => tape.text(),
 };
 
 export function enumeration(names: readonly string[]): Field {
@@ -99,10 +94,6 @@ export function enumeration(names: readonly string[]): Field {
       const number = names.includes(value as string) ? names.indexOf(value as string) : (value ?? 0);
       if (typeof number === 'number' && number === (number | 0)) tape.number(number);
       else tape.reject(value, `a number or one of ${names.join(', ')}`);
-    },
-    read(tape) {
-      const number = tape.number();
-      return names[number] ?? number;
     },
     toJson: (value: string | number) => (value === names[0] ? undefined : value),
   };
@@ -117,7 +108,6 @@ export function repeated(item: Field): Field {
       tape.count(items.length);
       for (let i = 0; i < items.length; i++) tape.field(i, item, items[i]);
     },
-    read: (tape) => tape.list(() => item.read(tape)),
     toJson: (items: unknown[]) => (items.length ? items.map((value) => toJson(item, value)) : undefined),
   };
 }
@@ -135,7 +125,6 @@ export function mapById(item: Field): Field {
         tape.field(key, item, map[key]);
       }
     },
-    read: (tape) => tape.byId(() => item.read(tape)),
     toJson(map: object) {
       const entries = Object.entries(map).map(([key, value]) => [key, toJson(item, value)] as const);
       return entries.length ? Object.fromEntries(entries) : undefined;
@@ -149,7 +138,6 @@ export function optional(field: Field): Field {
       tape.number(Number(value != null));
       if (value != null) field.write(tape, value);
     },
-    read: (tape) => (tape.flag() ? field.read(tape) : undefined),
     toJson: (value) => toJson(field, value),
   };
 }
@@ -163,14 +151,6 @@ export function message(types: Record<string, Field>): Field {
     write(tape, value) {
       const object = tape.object(value);
       for (const { name, field, protoName } of fields) tape.field(name, field, object[name] ?? object[protoName]);
-    },
-    read(tape) {
-      // Starting from an object of the right shape keeps engines from storing each node as a hash table.
-      const object: Record<string, unknown> = { ...types };
-      for (const { name, field } of fields) {
-        if ((object[name] = field.read(tape)) === undefined) delete object[name];
-      }
-      return object;
     },
     toJson(object: Record<string, unknown>) {
       const json: Record<string, unknown> = {};

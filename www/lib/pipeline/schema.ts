@@ -13,7 +13,7 @@ import {
   type Field,
 } from './fields.js';
 import { TapeReader } from './tape.js';
-import type { AutotuneAlgorithm, Model, NodeClass } from './types.js';
+import type { AutotuneAlgorithm, Model, ModelNode, ModelParameter, NodeClass } from './types.js';
 
 /** Enums are in the order of their numbers. */
 export const ALGORITHMS: readonly AutotuneAlgorithm[] = [
@@ -34,7 +34,7 @@ const NODE_CLASSES: readonly NodeClass[] = [
   'ASYNC_UNKNOWN_RATIO',
 ];
 
-/** Fields are in the order of their numbers, which src/wasm/autotune/model.rs relies on. */
+/** Fields are in the order of their numbers, which `unpackModel` and src/wasm/autotune/model.rs rely on. */
 function describeModel(): Field {
   const int64 = integer('int64');
   const parameter = message({
@@ -86,8 +86,52 @@ export function packModel(model: unknown): Uint8Array {
   return tape.finish();
 }
 
-export function unpackModel(tape: Uint8Array): Model {
-  return schema().read(new TapeReader(tape)) as Model;
+/** Spelled out because engines build object literals several times faster than objects filled in by key. */
+export function unpackModel(bytes: Uint8Array): Model {
+  const tape = new TapeReader(bytes);
+  const named = <Name>(names: readonly Name[], number: number) => names[number] ?? number;
+  const readParameter = (): ModelParameter => ({
+    name: tape.text(),
+    value: tape.number(),
+    stateValue: tape.number(),
+    min: tape.number(),
+    max: tape.number(),
+    tunable: tape.flag(),
+  });
+  const readNode = (): ModelNode => ({
+    id: tape.integer(),
+    name: tape.text(),
+    autotune: tape.flag(),
+    bufferedBytes: tape.integer(),
+    bufferedElements: tape.integer(),
+    bytesConsumed: tape.integer(),
+    bytesProduced: tape.integer(),
+    numElements: tape.integer(),
+    processingTime: tape.integer(),
+    recordMetrics: tape.flag(),
+    parameters: tape.list(readParameter),
+    inputProcessingTimeSum: tape.number(),
+    inputProcessingTimeCount: tape.integer(),
+    inputs: tape.integers(),
+    nodeClass: named(NODE_CLASSES, tape.number()),
+    ratio: tape.number(),
+    memoryRatio: tape.number(),
+  });
+  return {
+    nodes: tape.byId(readNode),
+    output: tape.integer(),
+    idCounter: tape.integer(),
+    ...(tape.flag() && {
+      optimizationParams: {
+        algorithm: named(ALGORITHMS, tape.number()),
+        cpuBudget: tape.integer(),
+        ramBudget: tape.integer(),
+        modelInputTime: tape.number(),
+      },
+    }),
+    gapTimes: tape.list(() => BigInt.asUintN(64, tape.integer())),
+    datasetName: tape.text(),
+  };
 }
 
 export function unpackJson(tape: Uint8Array): Record<string, unknown> {
