@@ -1,0 +1,44 @@
+//! Bytes that are read a range at a time.
+
+/// WebAssembly memory never shrinks, so large inputs stay in JavaScript and come through in pieces.
+pub trait Bytes {
+    fn size(&self) -> usize;
+
+    /// Fills `out` from `offset`. The caller has checked that the range exists.
+    fn read(&self, offset: usize, out: &mut [u8]);
+}
+
+impl Bytes for &[u8] {
+    fn size(&self) -> usize {
+        self.len()
+    }
+
+    fn read(&self, offset: usize, out: &mut [u8]) {
+        out.copy_from_slice(&self[offset..offset + out.len()]);
+    }
+}
+
+impl Bytes for Vec<u8> {
+    fn size(&self) -> usize {
+        self.len()
+    }
+
+    fn read(&self, offset: usize, out: &mut [u8]) {
+        self.as_slice().read(offset, out);
+    }
+}
+
+/// A copy of the range, or `None` if the source ends before it does or memory is short.
+pub(super) fn copy_range(source: &dyn Bytes, offset: usize, len: usize) -> Option<Vec<u8>> {
+    if offset.checked_add(len)? > source.size() {
+        return None;
+    }
+    let mut bytes = super::zeroed(len).ok()?;
+    source.read(offset, &mut bytes);
+    Some(bytes)
+}
+
+/// The unsigned integer in up to eight little-endian bytes. It saturates, so that it fails any later bounds check.
+pub(super) fn little_endian(bytes: &[u8]) -> usize {
+    usize::try_from(bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))).unwrap_or(usize::MAX)
+}

@@ -1,0 +1,140 @@
+//! The few 128-bit operations that the hot loops need. The portable twin gives the same bits, and runs in native tests.
+
+pub use lanes::{F64x2, add_masked};
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod lanes {
+    use core::arch::wasm32::*;
+
+    #[derive(Clone, Copy)]
+    pub struct F64x2(v128);
+
+    impl F64x2 {
+        #[inline(always)]
+        pub fn new([a, b]: [f64; 2]) -> Self {
+            Self(f64x2(a, b))
+        }
+
+        #[inline(always)]
+        pub fn load(values: &[f64; 2]) -> Self {
+            // SAFETY: the reference covers the 16 bytes, and `v128_load` needs no alignment.
+            Self(unsafe { v128_load(values.as_ptr().cast()) })
+        }
+
+        /// Widens two little-endian float32 values.
+        #[inline(always)]
+        pub fn promote(bytes: &[u8; 8]) -> Self {
+            // SAFETY: the reference covers the 8 bytes, and `v128_load64_zero` needs no alignment.
+            Self(f64x2_promote_low_f32x4(unsafe { v128_load64_zero(bytes.as_ptr().cast()) }))
+        }
+
+        #[inline(always)]
+        pub fn store(self, out: &mut [f64; 2]) {
+            // SAFETY: the reference covers the 16 bytes, and `v128_store` needs no alignment.
+            unsafe { v128_store(out.as_mut_ptr().cast(), self.0) }
+        }
+
+        #[inline(always)]
+        pub fn to_array(self) -> [f64; 2] {
+            [f64x2_extract_lane::<0>(self.0), f64x2_extract_lane::<1>(self.0)]
+        }
+
+        #[inline(always)]
+        pub fn plus(self, other: Self) -> Self {
+            Self(f64x2_add(self.0, other.0))
+        }
+
+        #[inline(always)]
+        pub fn minus(self, other: Self) -> Self {
+            Self(f64x2_sub(self.0, other.0))
+        }
+
+        #[inline(always)]
+        pub fn times(self, other: Self) -> Self {
+            Self(f64x2_mul(self.0, other.0))
+        }
+
+        #[inline(always)]
+        pub fn abs(self) -> Self {
+            Self(f64x2_abs(self.0))
+        }
+
+        /// NaN wherever either side is.
+        #[inline(always)]
+        pub fn max(self, other: Self) -> Self {
+            Self(f64x2_max(self.0, other.0))
+        }
+    }
+
+    /// Adds `value` to each sum whose mask is all ones, and +0 to each whose mask is zero.
+    #[inline(always)]
+    pub fn add_masked(sums: &mut [f32; 4], masks: &[u32; 4], value: f32) {
+        // SAFETY: both references cover 16 bytes, and these loads and stores need no alignment.
+        unsafe {
+            let addends = v128_and(f32x4_splat(value), v128_load(masks.as_ptr().cast()));
+            v128_store(sums.as_mut_ptr().cast(), f32x4_add(v128_load(sums.as_ptr().cast()), addends));
+        }
+    }
+}
+
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+mod lanes {
+    #[derive(Clone, Copy)]
+    pub struct F64x2([f64; 2]);
+
+    impl F64x2 {
+        pub fn new(values: [f64; 2]) -> Self {
+            Self(values)
+        }
+
+        pub fn load(values: &[f64; 2]) -> Self {
+            Self(*values)
+        }
+
+        /// Widens two little-endian float32 values.
+        pub fn promote(bytes: &[u8; 8]) -> Self {
+            let (values, _) = bytes.as_chunks();
+            Self([0, 1].map(|lane| f32::from_le_bytes(values[lane]).into()))
+        }
+
+        pub fn store(self, out: &mut [f64; 2]) {
+            *out = self.0;
+        }
+
+        pub fn to_array(self) -> [f64; 2] {
+            self.0
+        }
+
+        pub fn plus(self, other: Self) -> Self {
+            self.zip(other, |a, b| a + b)
+        }
+
+        pub fn minus(self, other: Self) -> Self {
+            self.zip(other, |a, b| a - b)
+        }
+
+        pub fn times(self, other: Self) -> Self {
+            self.zip(other, |a, b| a * b)
+        }
+
+        pub fn abs(self) -> Self {
+            Self(self.0.map(f64::abs))
+        }
+
+        /// NaN wherever either side is.
+        pub fn max(self, other: Self) -> Self {
+            self.zip(other, |a, b| if a.is_nan() || a > b { a } else { b })
+        }
+
+        fn zip(self, other: Self, combine: impl Fn(f64, f64) -> f64) -> Self {
+            Self([0, 1].map(|lane| combine(self.0[lane], other.0[lane])))
+        }
+    }
+
+    /// Adds `value` to each sum whose mask is all ones, and +0 to each whose mask is zero.
+    pub fn add_masked(sums: &mut [f32; 4], masks: &[u32; 4], value: f32) {
+        for (sum, mask) in sums.iter_mut().zip(masks) {
+            *sum += f32::from_bits(value.to_bits() & mask);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+/** TensorFlow 2.8's sparse boosted-tree kernels, bit for bit. */
+import { core } from '../core.js';
+import { failure } from '../errors.js';
+import { describe, operand, wrongType } from './check.js';
+import { asTensor, toFloat64Array } from './create.js';
+import type { DataOf, DType, Tensor, TensorLike } from './types.js';
+
+export interface SparseAggregateInput {
+  /** `[instances]`: the node of each. */
+  nodeIds: TensorLike;
+  /** `[instances, logits]`. */
+  gradients: TensorLike;
+  /** `[instances, any]`. */
+  hessians: TensorLike;
+  /** `[entries, 2]`: instance and feature, strictly increasing. A feature with no entry is missing, not zero. */
+  featureIndices: TensorLike;
+  /** `[entries]`: the bucket of each. */
+  featureValues: TensorLike;
+  /** The numbers of instances and features. */
+  featureShape: TensorLike;
+  /** Node ids are below this. */
+  maxSplits: number | Tensor;
+  /** Buckets are below this, and it is the number of the bucket for missing values. */
+  numBuckets: number | Tensor;
+}
+
+export interface SparseSummary {
+  /** `[values, 4]`: node, feature, bucket and statistic, ascending. */
+  indices: Tensor<'int32'>;
+  values: Tensor<'float32'>;
+  /** Holds `maxSplits`, features, `numBuckets + 1` and statistics. */
+  shape: Tensor<'int32'>;
+}
+
+export interface BestSplitInput {
+  /** The first node, and one past the last. */
+  nodeIdRange: TensorLike;
+  statsSummaryIndices: TensorLike;
+  statsSummaryValues: TensorLike;
+  statsSummaryShape: TensorLike;
+  /** This and the next three are 0 by default. */
+  l1?: number | Tensor;
+  l2?: number | Tensor;
+  treeComplexity?: number | Tensor;
+  minNodeWeight?: number | Tensor;
+  /** Only 1 is supported. */
+  logitsDimension?: number;
+  splitType?: 'inequality';
+}
+
+/** One row for each node that can be split, ascending. */
+export interface BestSplits {
+  nodeIds: Tensor<'int32'>;
+  gains: Tensor<'float32'>;
+  featureDimensions: Tensor<'int32'>;
+  /** Buckets up to the threshold go left. */
+  thresholds: Tensor<'int32'>;
+  leftNodeContribs: Tensor<'float32'>;
+  rightNodeContribs: Tensor<'float32'>;
+  /** Where missing values go: "INEQUALITY_DEFAULT_LEFT" or "INEQUALITY_DEFAULT_RIGHT". */
+  splitWithDefaultDirections: Tensor<'string'>;
+}
+
+/** Sums gradients and hessians by node, feature and bucket. Only the cells that an instance reached are listed. */
+export function boostedTreesSparseAggregateStats(input: SparseAggregateInput): SparseSummary {
+  const tensors = operands(input, {
+    nodeIds: 'int32',
+    gradients: 'float32',
+    hessians: 'float32',
+    featureIndices: 'int32',
+    featureValues: 'int32',
+    featureShape: 'int32',
+  });
+  const { indices, values, shape } = core().sparseAggregate(
+    tensors,
+    int32(input, 'maxSplits'),
+    int32(input, 'numBuckets'),
+  );
+  return {
+    indices: { dtype: 'int32', shape: [values.length, 4], data: indices },
+    values: column('float32', values),
+    shape: column('int32', shape),
+  };
+}
+
+/** The best inequality split of each node, from a summary with one gradient and one hessian. */
+export function boostedTreesSparseCalculateBestFeatureSplit(input: BestSplitInput): BestSplits {
+  return bestSplits(input, 'node');
+}
+
+/** With the scope 'feature' there is a row for each feature of each node. */
+export function bestSplits(input: BestSplitInput, scope: 'node' | 'feature'): BestSplits {
+  const tensors = operands(input, {
+    nodeIdRange: 'int32',
+    statsSummaryIndices: 'int32',
+    statsSummaryValues: 'float32',
+    statsSummaryShape: 'int32',
+  });
+  requireDefault('logitsDimension', scalar(input, 'logitsDimension', 1), 1, 'several logits');
+  requireDefault('splitType', input.splitType ?? 'inequality', 'inequality', 'equality splits');
+  const [l1, l2, complexity, weight] = (['l1', 'l2', 'treeComplexity', 'minNodeWeight'] as const).map((name) =>
+    scalar(input, name, 0),
+  );
+  const found = core().sparseBestSplits(tensors, l1, l2, complexity, weight, scope === 'feature');
+  const directions = Array.from(found.defaultLeft, (left) => `INEQUALITY_DEFAULT_${left ? 'LEFT' : 'RIGHT'}`);
+  return {
+    nodeIds: column('int32', found.nodes),
+    gains: column('float32', found.gains),
+    featureDimensions: column('int32', found.features),
+    thresholds: column('int32', found.thresholds),
+    leftNodeContribs: column('float32', found.leftWeights, 1),
+    rightNodeContribs: column('float32', found.rightWeights, 1),
+    splitWithDefaultDirections: column('string', directions),
+  };
+}
+
+function column<D extends DType>(dtype: D, data: DataOf[D], ...inner: number[]): Tensor<D> {
+  return { dtype, shape: [data.length, ...inner], data };
+}
+
+/** The named arguments in order. Those that are plain arrays take the dtype beside their name. */
+function operands<Input>(input: Input, dtypes: { [Name in keyof Input]?: DType }) {
+  if (typeof input !== 'object' || input === null) throw wrongType('the input', input, 'an object of named arguments');
+  return Object.entries(dtypes).map(([name, dtype]) =>
+    operand(asTensor(input[name as keyof Input], name, dtype as DType)),
+  );
+}
+
+/** A number, or a tensor of one, as an .npz file holds it. */
+function scalar<Input>(input: Input, name: keyof Input & string, fallback?: number): number {
+  const value = input[name] ?? fallback;
+  if (typeof value === 'number') return value;
+  const source = asTensor(value, name);
+  if (source.data.length !== 1 || source.dtype === 'string') throw wrongType(name, value, 'one number');
+  return toFloat64Array(source)[0];
+}
+
+function int32<Input>(input: Input, name: keyof Input & string): number {
+  const value = scalar(input, name);
+  if (value === (value | 0)) return value;
+  throw failure('InvalidArgument', 'OUT_OF_RANGE', `${name} is ${value}; expected a positive int32`);
+}
+
+function requireDefault(name: string, value: unknown, supported: unknown, others: string): void {
+  if (value === supported) return;
+  const message = `${name} is ${describe(value)}; expected ${describe(supported)}: ${others} are not supported`;
+  throw failure('InvalidArgument', 'UNSUPPORTED', message);
+}
