@@ -2,20 +2,16 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::tensor::{DType, Reader, TensorView, shape_text, zeroed};
-use ndarray::Array2;
 
 pub fn invalid(code: &'static str, message: String) -> Error {
     Error::new(ErrorKind::InvalidArgument, code, message)
 }
 
-/// `value` as an index below `limit`. Only a failure calls `place`, which names the entry.
+/// Checks that `value` is an index below `limit`. Only a failure calls `place`, which names the entry.
 #[inline(always)]
-pub fn index_below(value: i32, limit: usize, limit_name: &str, place: impl Fn() -> String) -> Result<usize> {
+pub fn index_below(value: i32, limit: usize, limit_name: &str, place: impl Fn() -> String) -> Result<()> {
     // Limits fit an i32, so a negative value wraps to above them.
-    match value as u32 as usize {
-        index if index < limit => Ok(index),
-        _ => Err(out_of_range(&place(), value, limit, limit_name)),
-    }
+    if (value as u32 as usize) < limit { Ok(()) } else { Err(out_of_range(&place(), value, limit, limit_name)) }
 }
 
 #[cold]
@@ -93,18 +89,5 @@ impl Input<'_> {
             _ => return Err(self.wrong_dtype("floats")),
         }
         Ok(())
-    }
-
-    /// A float tensor with one row for each instance, and at least one column.
-    pub fn per_instance(&self, instances: usize) -> Result<Array2<f32>> {
-        let expected = format!("[{instances}, n]: a row of at least one value for each of nodeIds");
-        let columns = self.tensor.shape().get(1).map_or(1, |&columns| columns.max(1));
-        self.shape(&[Some(instances), Some(columns)], &expected)?;
-        let mut values = zeroed(self.tensor.size())?;
-        self.read_floats(0, &mut values)?;
-        let Ok(matrix) = Array2::from_shape_vec((instances, columns), values) else {
-            unreachable!("the shape was checked")
-        };
-        Ok(matrix)
     }
 }

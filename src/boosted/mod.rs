@@ -4,6 +4,7 @@ mod aggregate;
 mod input;
 mod slots;
 mod split;
+mod sums;
 
 pub use aggregate::{Batch, MAX_ADDITIONS, MAX_SUMMARY_VALUES, Summary, aggregate};
 pub use split::{Regularisation, Scope, Split, SummaryView, best_splits};

@@ -1,62 +1,63 @@
-//! Numbers the keys that occur, in order of first appearance.
+//! Gives each key that occurs a slot in an array.
 
 use crate::order::sorted_indices;
 use std::collections::HashMap;
 
-/// A table takes four bytes for each possible key, so it is used only up to this many.
-const MAX_TABLE_KEYS: u64 = 1 << 22;
+/// The most array items that direct slots may take, used or not.
+const MAX_DIRECT_ITEMS: u64 = 1 << 23;
 
-pub struct Slots {
-    /// Maps a key to its slot plus one, or to 0 if it has none yet.
-    lookup: Lookup,
-    len: u32,
-}
-
-enum Lookup {
-    Table(Vec<u32>),
+pub enum Slots {
+    /// A key is its own slot. There is a bit for each, set once it has occurred.
+    Direct(Vec<u64>),
+    /// Slots are numbered in order of first occurrence.
     Hashed(HashMap<u64, u32>),
 }
 
 impl Slots {
-    /// For `lookups` keys below `bound`. A table is several times faster, and is chosen if they could fairly fill it.
-    pub fn new(bound: u64, lookups: usize) -> Self {
-        let lookup = match bound <= MAX_TABLE_KEYS.min(16 * lookups as u64) {
-            true => Lookup::Table(vec![0; bound as usize]),
-            false => Lookup::Hashed(HashMap::new()),
-        };
-        Self { lookup, len: 0 }
-    }
-
-    pub fn count(&self) -> usize {
-        self.len as usize
-    }
-
-    #[inline(always)]
-    pub fn slot(&mut self, key: u64) -> usize {
-        let entry = match &mut self.lookup {
-            Lookup::Table(table) => &mut table[key as usize],
-            Lookup::Hashed(map) => hashed_entry(map, key),
-        };
-        if *entry == 0 {
-            self.len += 1;
-            *entry = self.len;
+    /// For `lookups` keys below `bound`, with `width` items to a slot. Direct slots are several times faster, and are
+    /// chosen if the lookups could fill a fair share of them.
+    pub fn new(bound: u64, lookups: usize, width: usize) -> Self {
+        if bound.next_multiple_of(64) <= MAX_DIRECT_ITEMS / width as u64 && bound <= 16 * lookups as u64 {
+            Self::Direct(vec![0; bound.div_ceil(64) as usize])
+        } else {
+            Self::Hashed(HashMap::new())
         }
-        *entry as usize - 1
+    }
+
+    /// Replaces each key with its slot.
+    pub fn assign(&mut self, keys: &mut [u64]) {
+        match self {
+            Self::Direct(seen) => keys.iter().for_each(|key| seen[(key / 64) as usize] |= 1 << (key % 64)),
+            Self::Hashed(slots) => {
+                for key in keys {
+                    let next = slots.len() as u32;
+                    *key = u64::from(*slots.entry(*key).or_insert(next));
+                }
+            }
+        }
+    }
+
+    /// Every slot so far is below this.
+    pub fn bound(&self) -> usize {
+        match self {
+            Self::Direct(seen) => seen.len() * 64,
+            Self::Hashed(slots) => slots.len(),
+        }
     }
 
     /// Each key with its slot, by ascending key.
     pub fn sorted(&self) -> Vec<(u64, usize)> {
-        let mut pairs = Vec::with_capacity(self.count());
-        match &self.lookup {
-            Lookup::Table(table) => {
-                for (key, &entry) in table.iter().enumerate().filter(|(_, entry)| **entry != 0) {
-                    pairs.push((key as u64, entry as usize - 1));
+        let mut pairs = Vec::with_capacity(self.bound());
+        match self {
+            Self::Direct(seen) => {
+                for key in (0..self.bound()).filter(|key| seen[key / 64] >> (key % 64) & 1 == 1) {
+                    pairs.push((key as u64, key));
                 }
             }
-            Lookup::Hashed(map) => {
-                let mut keys = vec![0; self.count()];
-                for (&key, &entry) in map {
-                    keys[entry as usize - 1] = key;
+            Self::Hashed(slots) => {
+                let mut keys = vec![0; slots.len()];
+                for (&key, &slot) in slots {
+                    keys[slot as usize] = key;
                 }
                 for slot in sorted_indices(keys.len(), &|a, b| keys[a].cmp(&keys[b])) {
                     pairs.push((keys[slot], slot));
@@ -65,9 +66,4 @@ impl Slots {
         }
         pairs
     }
-}
-
-#[inline(never)]
-fn hashed_entry(map: &mut HashMap<u64, u32>, key: u64) -> &mut u32 {
-    map.entry(key).or_insert(0)
 }

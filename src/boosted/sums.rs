@@ -1,0 +1,202 @@
+//! The running sums of an aggregation, over input that is already validated.
+//!
+//! Every cell is a float32 sum in batch order. A wider sum, another order, or taking the missing bucket as the total
+//! less the present ones would each give other bits than TensorFlow's.
+//!
+//! Entries come a chunk at a time, and each step is a short loop over the chunk. The cache misses of such a loop
+//! overlap, and a wasm engine switches to optimised code only between calls.
+
+use super::aggregate::{Summary, check_summary_size};
+use super::slots::Slots;
+use crate::error::Result;
+use crate::tensor::simd::add_masked;
+use crate::tensor::{Reader, reserve, zeroed};
+use ndarray::Array2;
+
+/// The occupied nodes. A node's rank is its position in `ids`.
+pub struct Nodes {
+    /// Ascending.
+    pub ids: Vec<i32>,
+    /// The number of instances in each.
+    populations: Vec<u32>,
+    /// The rank of each instance's node.
+    ranks: Vec<i32>,
+}
+
+impl Nodes {
+    /// From each instance's node id, which is below `max_splits`.
+    pub fn new(mut nodes: Vec<i32>, max_splits: usize) -> Result<Self> {
+        let mut slots = Slots::new(max_splits as u64, nodes.len(), 1);
+        for chunk in nodes.chunks_mut(Reader::CHUNK) {
+            let mut keys: Vec<u64> = chunk.iter().map(|&id| id as u64).collect();
+            slots.assign(&mut keys);
+            chunk.iter_mut().zip(keys).for_each(|(node, slot)| *node = slot as i32);
+            check_summary_size(slots.bound(), 2)?;
+        }
+        let (mut ids, mut rank_of_slot) = (Vec::new(), vec![0; slots.bound()]);
+        for (id, slot) in slots.sorted() {
+            rank_of_slot[slot] = ids.len() as i32;
+            ids.push(id as i32);
+        }
+        let mut populations = vec![0; ids.len()];
+        for node in &mut nodes {
+            *node = rank_of_slot[*node as usize];
+            populations[*node as usize] += 1;
+        }
+        Ok(Self { ids, populations, ranks: nodes })
+    }
+}
+
+/// An occupied node has a cell for every feature, so the arrays by node and feature are no larger than the result.
+pub struct Sums {
+    nodes: Nodes,
+    /// Each instance's gradients, then its hessians.
+    rows: Array2<f32>,
+    features: usize,
+    num_buckets: u64,
+
+    /// Keyed by `(rank * features + feature) * num_buckets + bucket`.
+    cells: Slots,
+    /// The keys, and then the slots, of the current chunk.
+    keys: Vec<u64>,
+    /// By slot, then statistic.
+    present: Vec<f32>,
+    /// How many instances have the feature, by rank and feature.
+    present_counts: Vec<u32>,
+
+    /// The first instance that is not yet in `missing`.
+    instance: usize,
+    /// All ones for each feature that this instance has not shown, padded to whole vectors.
+    absent: Vec<u32>,
+    /// By rank, statistic and padded feature, so that an instance adds to contiguous runs.
+    missing: Vec<f32>,
+}
+
+impl Sums {
+    pub fn new(nodes: Nodes, rows: Array2<f32>, features: usize, num_buckets: usize, entries: usize) -> Result<Self> {
+        let (pairs, padded) = (nodes.ids.len() * features, features.next_multiple_of(4));
+        let mut absent = zeroed(padded)?;
+        absent.fill(u32::MAX);
+        Ok(Self {
+            cells: Slots::new(pairs as u64 * num_buckets as u64, entries, rows.ncols()),
+            keys: Vec::new(),
+            present: Vec::new(),
+            present_counts: zeroed(pairs)?,
+            instance: 0,
+            absent,
+            missing: zeroed(nodes.ids.len() * padded * rows.ncols())?,
+            nodes,
+            rows,
+            features,
+            num_buckets: num_buckets as u64,
+        })
+    }
+
+    /// Takes in the next entries: instance and feature, and the bucket of each.
+    pub fn add(&mut self, entries: &[[i32; 2]], buckets: &[i32]) -> Result<()> {
+        self.find_cells(entries, buckets);
+        check_summary_size(self.cells.bound(), self.rows.ncols())?;
+        let length = self.cells.bound() * self.rows.ncols();
+        let additional = length - self.present.len();
+        reserve(&mut self.present, additional)?;
+        self.present.resize(length, 0.0);
+        self.add_present(entries);
+        self.add_missing(entries);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn find_cells(&mut self, entries: &[[i32; 2]], buckets: &[i32]) {
+        self.keys.resize(entries.len(), 0);
+        let (ranks, counts) = (&self.nodes.ranks[..], &mut self.present_counts[..]);
+        for ((key, &[instance, feature]), &bucket) in self.keys.iter_mut().zip(entries).zip(buckets) {
+            let pair = ranks[instance as usize] as usize * self.features + feature as usize;
+            counts[pair] += 1;
+            *key = pair as u64 * self.num_buckets + bucket as u64;
+        }
+        self.cells.assign(&mut self.keys);
+    }
+
+    #[inline(never)]
+    fn add_present(&mut self, entries: &[[i32; 2]]) {
+        let (rows, width) = (self.rows.as_slice().unwrap_or_default(), self.rows.ncols());
+        if width == 2 {
+            let (rows, cells) = (rows.as_chunks::<2>().0, self.present.as_chunks_mut::<2>().0);
+            for (&slot, &[instance, _]) in self.keys.iter().zip(entries) {
+                let ([gradient, hessian], row) = (&mut cells[slot as usize], &rows[instance as usize]);
+                *gradient += row[0];
+                *hessian += row[1];
+            }
+            return;
+        }
+        for (&slot, &[instance, _]) in self.keys.iter().zip(entries) {
+            let row = &rows[instance as usize * width..][..width];
+            self.present[slot as usize * width..].iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
+        }
+    }
+
+    #[inline(never)]
+    fn add_missing(&mut self, entries: &[[i32; 2]]) {
+        for &[instance, feature] in entries {
+            while self.instance < instance as usize {
+                self.finish_instance();
+            }
+            self.absent[feature as usize] = 0;
+        }
+    }
+
+    /// Adds the instance to the missing bucket of each feature that it lacks. The other features get +0, which
+    /// changes nothing: a sum that starts from +0 is never −0.
+    #[inline(never)]
+    fn finish_instance(&mut self) {
+        let (masks, width) = (self.absent.as_chunks().0, self.rows.ncols());
+        let mut start = self.nodes.ranks[self.instance] as usize * width * self.absent.len();
+        for statistic in 0..width {
+            let value = self.rows[[self.instance, statistic]];
+            for (sums, masks) in self.missing[start..].as_chunks_mut().0.iter_mut().zip(masks) {
+                add_masked(sums, masks, value);
+            }
+            start += self.absent.len();
+        }
+        bytemuck::cast_slice_mut::<_, u8>(&mut self.absent).fill(u8::MAX);
+        self.instance += 1;
+    }
+
+    pub fn into_summary(mut self, max_splits: i32) -> Result<Summary> {
+        while self.instance < self.rows.nrows() {
+            self.finish_instance();
+        }
+        let (width, features, padded) = (self.rows.ncols(), self.features, self.absent.len());
+        let has_missing = |pair: usize| self.present_counts[pair] < self.nodes.populations[pair / features];
+        let cells = self.cells.sorted();
+        let count = cells.len() + (0..self.present_counts.len()).filter(|&pair| has_missing(pair)).count();
+        check_summary_size(count, width)?;
+
+        let shape = [max_splits, features as i32, self.num_buckets as i32 + 1, width as i32];
+        let mut summary = Summary { indices: Vec::new(), values: Vec::new(), shape };
+        reserve(&mut summary.indices, count * width)?;
+        reserve(&mut summary.values, count * width)?;
+        let mut cells = cells.iter().peekable();
+        for pair in 0..self.present_counts.len() {
+            let (rank, feature, first_key) = (pair / features, pair % features, pair as u64 * self.num_buckets);
+            let cell = |bucket: u64| [self.nodes.ids[rank], feature as i32, bucket as i32];
+            while let Some((key, slot)) = cells.next_if(|(key, _)| *key < first_key + self.num_buckets) {
+                push_cell(&mut summary, cell(key - first_key), &self.present[slot * width..], 1);
+            }
+            if has_missing(pair) {
+                let sums = &self.missing[rank * width * padded + feature..];
+                push_cell(&mut summary, cell(self.num_buckets), sums, padded);
+            }
+        }
+        Ok(summary)
+    }
+}
+
+/// The cell's statistics lie `stride` apart in `sums`.
+#[inline(never)]
+fn push_cell(summary: &mut Summary, [node, feature, bucket]: [i32; 3], sums: &[f32], stride: usize) {
+    for statistic in 0..summary.shape[3] {
+        summary.indices.push([node, feature, bucket, statistic]);
+        summary.values.push(sums[statistic as usize * stride]);
+    }
+}
