@@ -1,0 +1,169 @@
+//! `BoostedTreesSparseAggregateStats`: sums of gradients and hessians by node, feature and bucket.
+
+use super::input::{Input, index_below, invalid};
+use super::sums::{Nodes, Sums};
+use crate::error::{Error, Result};
+use crate::tensor::{Reader, TensorView, zeroed};
+use ndarray::Array2;
+
+/// Occupied cells times statistics.
+pub const MAX_SUMMARY_VALUES: usize = 1 << 25;
+/// Instances times features times statistics: absent features cost time too.
+pub const MAX_ADDITIONS: u64 = 1 << 35;
+
+pub struct Batch<'a> {
+    /// `[instances]`.
+    pub node_ids: TensorView<'a>,
+    /// `[instances, logits]`.
+    pub gradients: TensorView<'a>,
+    /// `[instances, any]`.
+    pub hessians: TensorView<'a>,
+    /// `[entries, 2]`: instance and feature, strictly increasing.
+    pub feature_indices: TensorView<'a>,
+    /// `[entries]`: the bucket of each.
+    pub feature_values: TensorView<'a>,
+    /// `[2]`: instances and features.
+    pub feature_shape: TensorView<'a>,
+    pub max_splits: i32,
+    pub num_buckets: i32,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Summary {
+    /// Node, feature, bucket and statistic of each value, ascending.
+    pub indices: Vec<[i32; 4]>,
+    pub values: Vec<f32>,
+    /// Its bucket count includes the last one, for missing values.
+    pub shape: [i32; 4],
+}
+
+pub fn aggregate(batch: &Batch) -> Result<Summary> {
+    let node_ids = Input { name: "nodeIds", tensor: batch.node_ids };
+    let gradients = Input { name: "gradients", tensor: batch.gradients };
+    let hessians = Input { name: "hessians", tensor: batch.hessians };
+    let indices = Input { name: "featureIndices", tensor: batch.feature_indices };
+    let buckets = Input { name: "featureValues", tensor: batch.feature_values };
+
+    let max_splits = positive("maxSplits", batch.max_splits)?;
+    let num_buckets = positive("numBuckets", batch.num_buckets)?;
+    let instances = node_ids.shape(&[None], "[instances]")?[0];
+    if instances == 0 {
+        return Err(invalid("EMPTY_BATCH", "nodeIds is empty; expected at least one instance".into()));
+    }
+    let statistics = column_count(gradients, instances)? + column_count(hessians, instances)?;
+    let features = feature_count(Input { name: "featureShape", tensor: batch.feature_shape }, instances)?;
+    let entries = indices.shape(&[None, Some(2)], "[entries, 2]")?[0];
+    buckets.shape(&[Some(entries)], &format!("[{entries}]: a bucket for each row of featureIndices"))?;
+
+    let node_ids = node_ids.integers()?;
+    for (i, &id) in node_ids.iter().enumerate() {
+        index_below(id, max_splits, "maxSplits", move || format!("nodeIds[{i}]"))?;
+    }
+    let nodes = Nodes::new(node_ids, max_splits)?;
+    check_summary_size(nodes.ids.len().saturating_mul(features), statistics)?;
+    if instances as u64 * (features * statistics) as u64 > MAX_ADDITIONS {
+        let work = format!("{instances} instances with {features} features and {statistics} statistics");
+        return Err(invalid("TOO_LARGE", format!("{work} exceed the limit of {MAX_ADDITIONS} additions")));
+    }
+
+    let rows = side_by_side([gradients, hessians], instances, statistics)?;
+    let mut sums = Sums::new(nodes, rows, features, num_buckets, entries)?;
+    let mut rules = EntryRules { instances, features, num_buckets, previous: [-1; 2] };
+    let (mut index_chunk, mut bucket_chunk) = (vec![[0; 2]; Reader::CHUNK], vec![0; Reader::CHUNK]);
+    for range in Reader::chunks(entries) {
+        let (index_chunk, bucket_chunk) = (&mut index_chunk[..range.len()], &mut bucket_chunk[..range.len()]);
+        indices.read_integers(2 * range.start, index_chunk.as_flattened_mut())?;
+        buckets.read_integers(range.start, bucket_chunk)?;
+        rules.check(range.start, index_chunk, bucket_chunk)?;
+        sums.add(index_chunk, bucket_chunk)?;
+    }
+    sums.into_summary(batch.max_splits)
+}
+
+fn positive(name: &str, value: i32) -> Result<usize> {
+    // The missing bucket makes the summary's shape one larger, and that is an int32 too.
+    if value < 1 || value == i32::MAX {
+        return Err(invalid("OUT_OF_RANGE", format!("{name} is {value}; expected 1 to {}", i32::MAX - 1)));
+    }
+    Ok(value as usize)
+}
+
+fn feature_count(shape: Input, instances: usize) -> Result<usize> {
+    shape.shape(&[Some(2)], "[2]: the numbers of instances and features")?;
+    let mut values = [0; 2];
+    shape.read_integers(0, &mut values)?;
+    let [rows, features] = values;
+    if rows != instances as i32 || features < 0 {
+        let message =
+            format!("featureShape is [{rows}, {features}]; expected [{instances}, features] to match nodeIds");
+        return Err(invalid("SHAPE_MISMATCH", message));
+    }
+    Ok(features as usize)
+}
+
+fn column_count(matrix: Input, instances: usize) -> Result<usize> {
+    let expected = format!("[{instances}, n]: a row of at least one value for each of nodeIds");
+    let columns = matrix.tensor.shape().get(1).map_or(1, |&columns| columns.max(1));
+    Ok(matrix.shape(&[Some(instances), Some(columns)], &expected)?[1])
+}
+
+/// Joins matrices of `rows` rows that have `columns` columns between them.
+fn side_by_side(matrices: [Input; 2], rows: usize, columns: usize) -> Result<Array2<f32>> {
+    let Ok(mut joined) = Array2::from_shape_vec((rows, columns), zeroed(rows * columns)?) else {
+        unreachable!("the length is the product of the shape")
+    };
+    let (mut chunk, mut first_column) = (vec![0.0; Reader::CHUNK], 0);
+    for matrix in matrices {
+        let width = matrix.tensor.size() / rows;
+        for range in Reader::chunks(rows * width) {
+            matrix.read_floats(range.start, &mut chunk[..range.len()])?;
+            for (&value, i) in chunk.iter().zip(range) {
+                joined[[i / width, first_column + i % width]] = value;
+            }
+        }
+        first_column += width;
+    }
+    Ok(joined)
+}
+
+pub(super) fn check_summary_size(cells: usize, statistics: usize) -> Result<()> {
+    if cells.saturating_mul(statistics) > MAX_SUMMARY_VALUES {
+        let message = format!("the summary would hold more than the limit of {MAX_SUMMARY_VALUES} values");
+        return Err(invalid("TOO_LARGE", message));
+    }
+    Ok(())
+}
+
+/// What the rows of `featureIndices` and `featureValues` must keep to.
+struct EntryRules {
+    instances: usize,
+    features: usize,
+    num_buckets: usize,
+    previous: [i32; 2],
+}
+
+impl EntryRules {
+    #[inline(never)]
+    fn check(&mut self, first_row: usize, entries: &[[i32; 2]], buckets: &[i32]) -> Result<()> {
+        // One comparison of packed indices, where two would be a branch that cannot be predicted.
+        let packed = |[instance, feature]: [i32; 2]| i64::from(instance) << 32 | i64::from(feature);
+        let Self { instances, features, num_buckets, mut previous } = *self;
+        for ((&[i, f], &bucket), row) in entries.iter().zip(buckets).zip(first_row..) {
+            index_below(i, instances, "featureShape[0]", move || format!("featureIndices[{row}, 0]"))?;
+            index_below(f, features, "featureShape[1]", move || format!("featureIndices[{row}, 1]"))?;
+            index_below(bucket, num_buckets, "numBuckets", move || format!("featureValues[{row}]"))?;
+            if packed([i, f]) <= packed(previous) {
+                return Err(out_of_order(row, [i, f], previous));
+            }
+            previous = [i, f];
+        }
+        self.previous = previous;
+        Ok(())
+    }
+}
+
+#[cold]
+fn out_of_order(row: usize, [i, f]: [i32; 2], [last_i, last_f]: [i32; 2]) -> Error {
+    let rule = "expected rows strictly increasing by instance, then feature";
+    invalid("OUT_OF_ORDER", format!("featureIndices[{row}] is [{i}, {f}], after [{last_i}, {last_f}]; {rule}"))
+}
