@@ -1,8 +1,27 @@
 import { core } from '../core.js';
 import { failure } from '../errors.js';
-import { checkedSize, checkTensor, describe, isTensor, MAX_RANK, operand, shapeText, wrongType } from './check.js';
-import { bytesOf, checkDType, isInteger, itemsPerValue, naturalDType } from './dtype.js';
-import { storageName, storageOf, typedArrayName, widthOf } from './dtype.js';
+import {
+  checkedSize,
+  checkTensor,
+  describe,
+  isTensor,
+  MAX_RANK,
+  operand,
+  shapeText,
+  sizeOf,
+  wrongType,
+} from './check.js';
+import {
+  bytesOf,
+  checkDType,
+  isInteger,
+  itemsPerValue,
+  naturalDType,
+  storageName,
+  storageOf,
+  typedArrayName,
+  widthOf,
+} from './dtype.js';
 import { Gatherer } from './gatherer.js';
 import type { DType, Tensor, TensorLike, TensorValues, TypedArray } from './types.js';
 
@@ -50,19 +69,17 @@ function build(values: unknown, options: TensorOptions, place: string): Tensor {
   }
   const dtype = options.dtype ?? natural ?? scalarDType(first);
   checkDType(dtype, place);
-  const inferred = itemsPerValue(dtype) === 2 ? complexShape(nesting) : nesting;
-  const shape = options.shape ?? inferred;
-  checkedSize(dtype, inferred, place);
+  const shape = options.shape ?? (itemsPerValue(dtype) === 2 ? complexShape(nesting) : nesting);
   const items = checkedSize(dtype, shape, place) * itemsPerValue(dtype);
-  // Every innermost list is visited, even an empty one.
-  const given =
-    checkedSize('bool', nesting.at(-1) === 0 ? nesting.slice(0, -1) : nesting, place) * +!nesting.includes(0);
+  // Empty lists hold nothing, but each is still visited, so their number is limited too.
+  checkedSize('bool', nesting.filter(Boolean), place);
+  const given = sizeOf(nesting);
   if (given !== items) {
     const message = `${place}: ${given} given; expected ${items} for ${dtype} ${shapeText(shape)}`;
     throw failure('ValueError', 'SHAPE_MISMATCH', message);
   }
   const data = dtype === 'string' ? new Array<string>(items) : new (storageOf(dtype))(items);
-  copy(values, nesting, { dtype, shape: nesting, data }, place);
+  copy(values, { dtype, shape: nesting, data }, place);
   return { dtype, shape: [...shape], data };
 }
 
@@ -77,7 +94,7 @@ function complexShape(nesting: number[]): number[] {
   return last === 2 && outer.length ? outer : [...outer, Math.ceil(last / 2)];
 }
 
-function copy(values: unknown, nesting: number[], { dtype, data }: Tensor, place: string): void {
+function copy(values: unknown, { dtype, shape: nesting, data }: Tensor, place: string): void {
   const convert = converter(dtype);
   const path: number[] = [];
   const here = (depth: number) => place + (depth ? shapeText(path.slice(0, depth)) : '');

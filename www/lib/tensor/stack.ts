@@ -137,11 +137,11 @@ class Stacking {
   add(element: unknown): void {
     const place = `element ${this.count++}`;
     const structure = this.structure ?? this.declare(element, place, asTensor);
-    const leaves = structure.flatten(element, (field, problem) => {
+    const leaves = structure.flatten(element, (field, found, expected) => {
       const [name, owner] = this.spec
         ? (['InvalidArgument', 'spec'] as const)
         : (['ValueError', 'first element'] as const);
-      return failure(name, 'STRUCTURE_MISMATCH', `${located(place, field)} ${problem}, as in the ${owner}`);
+      return failure(name, 'STRUCTURE_MISMATCH', `${located(place, field)} is ${found}; the ${owner} ${expected}`);
     });
     let held = 0;
     this.columns.forEach(({ name, dtype, strings }, field) => {

@@ -66,26 +66,26 @@ export class Structure {
   }
 
   /** The leaves of `value`, matching maps by key. Where its nesting differs, throws what `mismatch` makes. */
-  flatten(value: unknown, mismatch: (field: string, problem: string) => Error): unknown[] {
+  flatten(value: unknown, mismatch: (field: string, found: string, expected: string) => Error): unknown[] {
     const leaves: unknown[] = [];
     const visit = (value: unknown, node: Node): void => {
       const container = containerOf(value);
       if (typeof node === 'number') {
-        if (container) throw mismatch(this.leaves[node].name, `is ${describe(value)}; expected a tensor`);
+        if (container) throw mismatch(this.leaves[node].name, describe(value), 'has a tensor');
         leaves[node] = value;
         return;
       }
       const { children, name } = node;
       const isTuple = node.container === 'tuple';
       if (!container || (container === 'tuple') !== isTuple || (isTuple && (value as []).length !== children.size)) {
-        throw mismatch(name, `is ${describe(value)}; expected ${isTuple ? `a list of ${children.size}` : 'a map'}`);
+        throw mismatch(name, describe(value), isTuple ? `has a list of ${children.size}` : 'has a map');
       }
       const keys = new Set(keysOf(value, container));
       for (const [key, child] of children) {
-        if (!keys.delete(key)) throw mismatch(childName(name, container, key), 'is missing; expected it');
+        if (!keys.delete(key)) throw mismatch(childName(name, container, key), 'missing', 'has it');
         visit(childOf(value, container, key), child);
       }
-      for (const key of keys) throw mismatch(childName(name, container, key), 'is extra; expected no such key');
+      for (const key of keys) throw mismatch(childName(name, container, key), 'unexpected', 'lacks it');
     };
     visit(value, this.root);
     return leaves;

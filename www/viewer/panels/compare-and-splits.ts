@@ -69,6 +69,7 @@ export const analysisStyles = css`
   }
   svg rect {
     fill: var(--accent);
+    fill-opacity: 0.78;
   }
   svg line {
     stroke: var(--border);

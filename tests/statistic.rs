@@ -1,0 +1,69 @@
+//! Metrics on the portable kernels against their definitions, and errors by sample.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tensorpane::statistic::Metric;
+use tensorpane::statistic::samples::{Distribution, largest_differences, measure_each, worst};
+use tensorpane::tensor::{DType, Tensor};
+
+fn floats(shape: &[usize], values: &[f32]) -> Tensor {
+    let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+    Tensor { dtype: DType::Float32, shape: shape.to_vec(), bytes, strings: Vec::new() }
+}
+
+#[test]
+fn samples_run_along_the_first_axis() {
+    let (x, y) = (floats(&[3, 2], &[1.0, 3.0, 0.0, 0.0, -8.0, 2.0]), floats(&[3, 2], &[0.0; 6]));
+    let (x, y) = (x.view().unwrap(), y.view().unwrap());
+    assert_eq!(measure_each(Metric::MeanAbsoluteError, x, y).unwrap(), [2.0, 0.0, 5.0]);
+    assert_eq!(largest_differences(x, y, 3).unwrap(), [4, 1, 5]);
+}
+
+#[test]
+fn nan_is_worst_and_ties_keep_their_order() {
+    assert_eq!(worst(&[1.0, 3.0, f64::NAN, 3.0, f64::INFINITY, 2.0], 4), [2, 4, 1, 3]);
+    assert_eq!(worst(&[1.0], 4), [0]);
+}
+
+#[test]
+fn a_distribution_sets_aside_what_is_not_finite() {
+    let found = Distribution::new(vec![4.0, f64::NAN, 0.0, 1.0, 2.0, 4.0, f64::INFINITY], 4);
+    let expected =
+        Distribution { counts: vec![1, 1, 1, 2], median: 2.0, percentile95: 4.0, largest: 4.0, not_finite: 2 };
+    assert_eq!(found, expected);
+    assert_eq!(Distribution::new(vec![0.0; 3], 2).counts, [3, 0]);
+    assert_eq!(Distribution::new(vec![f64::NAN], 2).counts, [0, 0]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 48,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    /// With whole numbers every sum is exact, whatever its order.
+    #[test]
+    fn metrics_equal_their_definitions(pairs in vec((1..100i8, -100..0i8), 1..5000)) {
+        let (xs, ys): (Vec<f32>, Vec<f32>) = pairs.iter().map(|&(x, y)| (f32::from(x), f32::from(y + 50))).unzip();
+        let terms = |term: fn(f64, f64) -> f64| xs.iter().zip(&ys).map(move |(&x, &y)| term(x.into(), y.into()));
+        let sum = |term| terms(term).sum::<f64>();
+        let argmax = |values: &[f32]| values.iter().position(|a| values.iter().all(|b| a >= b));
+        let (size, noise, signal) = (xs.len() as f64, sum(|x, y| (x - y) * (x - y)), sum(|_, y| y * y));
+        let (x, y) = (floats(&[xs.len()], &xs), floats(&[ys.len()], &ys));
+        for (metric, expected) in [
+            (Metric::Equality, f64::from(xs != ys)),
+            (Metric::MeanFloat, sum(|x, y| x - y) / size),
+            (Metric::MeanAbsoluteError, sum(|x, y| (x - y).abs()) / size),
+            (Metric::MeanSquaredError, noise / size),
+            (Metric::MaxAbsoluteError, terms(|x, y| (x - y).abs()).fold(0.0, f64::max)),
+            (Metric::CosineSimilarity, sum(|x, y| x * y) / (sum(|x, _| x * x).sqrt() * signal.sqrt())),
+            (Metric::SqnrDb, 10.0 * (signal / noise).log10()),
+            (Metric::Top1Agreement, f64::from(argmax(&xs) == argmax(&ys))),
+        ] {
+            prop_assert_eq!(metric.measure(x.view().unwrap(), y.view().unwrap()).unwrap(), expected, "{:?}", metric);
+        }
+    }
+}
