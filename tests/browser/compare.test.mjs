@@ -29,7 +29,7 @@ async function openCompare(t, source) {
 
 const picker = (panel, name) => panel.getByRole('combobox', { name, exact: true });
 const outputRow = (panel, name) =>
-  panel.getByRole('table', { name: 'Outputs' }).getByRole('row').filter({ hasText: name });
+  panel.getByRole('table', { name: 'Outputs' }).locator('tbody tr').filter({ hasText: name });
 
 test('the samples folder opens on quantized against float, with labels', async (t) => {
   const panel = await openCompare(t, { dir: fixture('vectors/samples') });
@@ -96,6 +96,14 @@ test('a sample of another shape is named', async (t) => {
   const dir = folderOf(t, { 'a/0.npy': pair, 'a/1.npy': pair, 'b/0.npy': pair, 'b/1.npy': triple });
   const panel = await openCompare(t, { dir });
   assert.match(await panel.getByRole('alert').innerText(), /b\/1\.npy cannot be stacked.*\[3\] differs/);
+});
+
+test('a sample that lacks an output is named', async (t) => {
+  const files = Object.fromEntries(
+    ['a/0', 'a/1', 'a/2', 'b/0', 'b/1'].map((path) => [`${path}.npz`, npz({ x: 1, y: 2 })]),
+  );
+  const panel = await openCompare(t, { dir: folderOf(t, { ...files, 'b/2.npz': npz({ x: 1 }) }) });
+  assert.match(await panel.getByRole('alert').innerText(), /b\/2\.npz cannot be stacked.*"y" is missing/);
 });
 
 test('outputs that cannot be compared are explained, and the rest still are', async (t) => {

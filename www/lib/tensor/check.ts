@@ -15,7 +15,8 @@ export function isTensor(value: unknown): value is Tensor {
 
 export const shapeText = (shape: readonly unknown[]): string => `[${shape.map(String).join(', ')}]`;
 
-export const sizeOf = (shape: readonly number[]): number => shape.reduce((size, length) => length && size * length, 1);
+export const sizeOf = (shape: readonly number[]): number =>
+  shape.reduce((size, length) => size && length && size * length, 1);
 
 /** A short description of a value that is not what was expected. */
 export function describe(value: unknown): string {
@@ -42,7 +43,7 @@ export function checkedSize(dtype: DType, shape: unknown, place: string): number
       throw failure('ValueError', 'INVALID_TENSOR', message);
     }
   }
-  const size = sizeOf(shape as number[]) || 0;
+  const size = sizeOf(shape as number[]);
   const limit = dtype === 'string' ? MAX_STRINGS : Math.floor(MAX_BYTES / widthOf(dtype));
   if (size > limit) {
     const message = `${place}: shape ${shapeText(shape)} is too large: a tensor holds at most ${limit} ${dtype} values`;

@@ -168,7 +168,9 @@ class StatisticSet<X, Y> extends BuiltIn<string, unknown[], readonly X[], readon
     builtIn: (member: BuiltIn<unknown, unknown, X, Y>, index: number) => Commit,
     other: (member: Member<X, Y>, index: number) => void,
   ): Commit {
-    const commits = this.members.map((member, i) => member instanceof BuiltIn && builtIn(member, i));
+    const commits = this.members.map(
+      (member, i) => member instanceof BuiltIn && builtIn(member as BuiltIn<unknown, unknown, X, Y>, i),
+    );
     commits.forEach((commit, i) => commit || other(this.members[i], i));
     return () => commits.forEach((commit) => commit && commit());
   }

@@ -26,7 +26,11 @@ const contentsOf = (file: Attachment) => JSON.stringify([file.kind, file.arrays.
 
 export const isLabels = (choice: Choice): boolean => LABEL_NAME.test(nameOf(choice.id));
 
-/** Folders first. A folder counts if it has several files, labels aside, and they all hold the same arrays. */
+/** Whether several names differ only in their digits. */
+const areNumbered = (paths: readonly string[]) =>
+  paths.length > 2 && new Set(paths.map((path) => nameOf(path).replace(/\d+/g, ''))).size === 1;
+
+/** Folders first. A folder counts if its files, labels aside, all hold the same arrays or are numbered. */
 export function listChoices(files: readonly Attachment[]): Choice[] {
   const comparable = files.filter(isComparable);
   const groups = new Map<string, Attachment[]>();
@@ -40,8 +44,9 @@ export function listChoices(files: readonly Attachment[]): Choice[] {
   for (const [id, group] of groups) {
     const others = group.filter((file) => !LABEL_NAME.test(nameOf(file.path)));
     const samples = others.length ? others : group;
-    if (samples.length < 2 || new Set(samples.map(contentsOf)).size > 1) continue;
-    folders.push({ id, paths: samples.map((file) => file.path), isFolder: true, file: samples[0] });
+    const paths = samples.map((file) => file.path);
+    if (paths.length < 2 || (new Set(samples.map(contentsOf)).size > 1 && !areNumbered(paths))) continue;
+    folders.push({ id, paths, isFolder: true, file: samples[0] });
     if (samples.length > MAX_LISTED_SAMPLES) for (const file of samples) unlisted.add(file);
   }
   const singles = comparable.filter((file) => !unlisted.has(file));
@@ -64,9 +69,7 @@ function affinity(candidate: Choice, reference: Choice): number {
 
 /** Whether a file is named and placed as one sample among others, such as "float/0007.npy". */
 function isSample(choice: Choice, folders: ReadonlyMap<string, Choice>): boolean {
-  const siblings = choice.isFolder ? undefined : folders.get(folderOf(choice.id))?.paths;
-  const pattern = (path: string) => nameOf(path).replace(/\d+/g, '');
-  return !!siblings && siblings.length > 2 && siblings.every((path) => pattern(path) === pattern(choice.id));
+  return !choice.isFolder && areNumbered(folders.get(folderOf(choice.id))?.paths ?? []);
 }
 
 export interface Roles {
@@ -100,6 +103,7 @@ export function guessLabels(choices: readonly Choice[], { candidate, reference }
   const carrier = [reference, candidate].find((side) => side?.file.arrays.some((name) => LABEL_NAME.test(name)));
   const nearness = ({ id }: Choice) => [...id, ''].findIndex((letter, i) => letter !== reference?.id[i]);
   const named = choices.filter((choice) => isLabels(choice) && choice !== candidate && choice !== reference);
-  const whole = named.filter((choice) => !named.some((folder) => contains(folder, choice)));
+  const folders = named.filter((choice) => choice.isFolder);
+  const whole = named.filter((choice) => !folders.some((folder) => contains(folder, choice)));
   return whole.toSorted((a, b) => nearness(b) - nearness(a)).at(0) ?? carrier;
 }
