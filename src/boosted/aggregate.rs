@@ -2,7 +2,7 @@
 
 use super::input::{Input, index_below, invalid};
 use super::sums::{Nodes, Sums};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::tensor::{Reader, TensorView, zeroed};
 use ndarray::Array2;
 
@@ -143,27 +143,34 @@ struct EntryRules {
 }
 
 impl EntryRules {
-    #[inline(never)]
     fn check(&mut self, first_row: usize, entries: &[[i32; 2]], buckets: &[i32]) -> Result<()> {
+        let Some(at) = self.first_offender(entries, buckets) else { return Ok(()) };
+        let (row, [instance, feature]) = (first_row + at, entries[at]);
+        index_below(instance, self.instances, "featureShape[0]", || format!("featureIndices[{row}, 0]"))?;
+        index_below(feature, self.features, "featureShape[1]", || format!("featureIndices[{row}, 1]"))?;
+        index_below(buckets[at], self.num_buckets, "numBuckets", || format!("featureValues[{row}]"))?;
+        let [last_instance, last_feature] = self.previous;
+        let found = format!("[{instance}, {feature}], after [{last_instance}, {last_feature}]");
+        let rule = "expected rows strictly increasing by instance, then feature";
+        Err(invalid("OUT_OF_ORDER", format!("featureIndices[{row}] is {found}; {rule}")))
+    }
+
+    /// Leaves `previous` at the last entry that kept to the rules.
+    #[inline(never)]
+    fn first_offender(&mut self, entries: &[[i32; 2]], buckets: &[i32]) -> Option<usize> {
+        let below = |value: i32, limit: usize| (value as u32 as usize) < limit;
         // One comparison of packed indices, where two would be a branch that cannot be predicted.
         let packed = |[instance, feature]: [i32; 2]| i64::from(instance) << 32 | i64::from(feature);
-        let Self { instances, features, num_buckets, mut previous } = *self;
-        for ((&[i, f], &bucket), row) in entries.iter().zip(buckets).zip(first_row..) {
-            index_below(i, instances, "featureShape[0]", move || format!("featureIndices[{row}, 0]"))?;
-            index_below(f, features, "featureShape[1]", move || format!("featureIndices[{row}, 1]"))?;
-            index_below(bucket, num_buckets, "numBuckets", move || format!("featureValues[{row}]"))?;
-            if packed([i, f]) <= packed(previous) {
-                return Err(out_of_order(row, [i, f], previous));
+        let (mut last, mut valid) = (packed(self.previous), 0);
+        for (&[instance, feature], &bucket) in entries.iter().zip(buckets) {
+            let next = packed([instance, feature]);
+            let inside = below(instance, self.instances) && below(feature, self.features);
+            if !(inside && below(bucket, self.num_buckets) && next > last) {
+                break;
             }
-            previous = [i, f];
+            (last, valid) = (next, valid + 1);
         }
-        self.previous = previous;
-        Ok(())
+        self.previous = entries[..valid].last().copied().unwrap_or(self.previous);
+        (valid < entries.len()).then_some(valid)
     }
-}
-
-#[cold]
-fn out_of_order(row: usize, [i, f]: [i32; 2], [last_i, last_f]: [i32; 2]) -> Error {
-    let rule = "expected rows strictly increasing by instance, then feature";
-    invalid("OUT_OF_ORDER", format!("featureIndices[{row}] is [{i}, {f}], after [{last_i}, {last_f}]; {rule}"))
 }

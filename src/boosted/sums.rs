@@ -50,7 +50,7 @@ impl Nodes {
 /// An occupied node has a cell for every feature, so the arrays by node and feature are no larger than the result.
 pub struct Sums {
     nodes: Nodes,
-    /// Each instance's gradients, then its hessians.
+    /// Each instance's gradients, then its hessians: at least one of each.
     rows: Array2<f32>,
     features: usize,
     num_buckets: u64,
@@ -149,16 +149,23 @@ impl Sums {
     /// changes nothing: a sum that starts from +0 is never −0.
     #[inline(never)]
     fn finish_instance(&mut self) {
-        let (masks, width) = (self.absent.as_chunks().0, self.rows.ncols());
-        let mut start = self.nodes.ranks[self.instance] as usize * width * self.absent.len();
-        for statistic in 0..width {
+        let (width, padded) = (self.rows.ncols(), self.absent.len());
+        let (masks, start) = (self.absent.as_chunks_mut().0, self.nodes.ranks[self.instance] as usize * width * padded);
+        // The last two statistics, which are usually the only ones, share a pass that also resets the masks.
+        let (others, last_two) = self.missing[start..][..width * padded].split_at_mut((width - 2) * padded);
+        for statistic in 0..width - 2 {
             let value = self.rows[[self.instance, statistic]];
-            for (sums, masks) in self.missing[start..].as_chunks_mut().0.iter_mut().zip(masks) {
+            for (sums, masks) in others[statistic * padded..].as_chunks_mut().0.iter_mut().zip(&*masks) {
                 add_masked(sums, masks, value);
             }
-            start += self.absent.len();
         }
-        bytemuck::cast_slice_mut::<_, u8>(&mut self.absent).fill(u8::MAX);
+        let (first, second) = last_two.split_at_mut(padded);
+        let values = (self.rows[[self.instance, width - 2]], self.rows[[self.instance, width - 1]]);
+        for ((first, second), masks) in first.as_chunks_mut().0.iter_mut().zip(second.as_chunks_mut().0).zip(masks) {
+            add_masked(first, masks, values.0);
+            add_masked(second, masks, values.1);
+            *masks = [u32::MAX; 4];
+        }
         self.instance += 1;
     }
 
