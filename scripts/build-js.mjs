@@ -56,16 +56,27 @@ const script = (entry, format = 'iife') => bundle({ entryPoints: [entry], format
  */
 function writeModule(name, values) {
   const lines = (/** @type {(value: string | number) => string} */ rest) =>
-    Object.entries(values).map(([key, value]) => `export const ${key}${rest(value)};\n`).join('');
-  writeFileSync(join(generated, `${name}.js`), lines((value) => ` = ${JSON.stringify(value)}`));
-  writeFileSync(join(generated, `${name}.d.ts`), lines((value) => `: ${typeof value}`));
+    Object.entries(values)
+      .map(([key, value]) => `export const ${key}${rest(value)};\n`)
+      .join('');
+  writeFileSync(
+    join(generated, `${name}.js`),
+    lines((value) => ` = ${JSON.stringify(value)}`),
+  );
+  writeFileSync(
+    join(generated, `${name}.d.ts`),
+    lines((value) => `: ${typeof value}`),
+  );
 }
 
 async function writePage() {
   // Inside a script element, these two would end it or change how it is parsed.
   const code = (await script('www/page/main.ts')).replace(/<(\/script|!--)/gi, '\\x3c$1');
   const html = readFileSync(join(root, 'www/index.html'), 'utf8');
-  writeFileSync(join(dist, 'tensorpane.html'), html.replace('<script src="page/main.ts">', () => `<script>${code}`));
+  writeFileSync(
+    join(dist, 'tensorpane.html'),
+    html.replace('<script src="page/main.ts">', () => `<script>${code}`),
+  );
 }
 
 function writeLicences() {
@@ -75,7 +86,10 @@ function writeLicences() {
     return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8') : ''}`;
   });
   const crates = readFileSync(join(generated, 'crates.txt'), 'utf8');
-  writeFileSync(join(dist, 'THIRD-PARTY.txt'), [...notices, `Rust crates in the wasm file\n\n${crates}`].join('\n\n----\n\n'));
+  writeFileSync(
+    join(dist, 'THIRD-PARTY.txt'),
+    [...notices, `Rust crates in the wasm file\n\n${crates}`].join('\n\n----\n\n'),
+  );
 }
 
 /** Each entry is measured with everything that it imports, as a user's bundler would ship it. */
@@ -91,7 +105,11 @@ export async function buildJs() {
   rmSync(dist, { recursive: true, force: true });
   const wasmFile = join(generated, 'core_bg.wasm');
   const worker = await script('www/worker/browser-main.ts');
-  writeModule('inline', { wasm: readFileSync(`${wasmFile}.lzma`).toString('base64'), wasmSize: statSync(wasmFile).size, worker });
+  writeModule('inline', {
+    wasm: readFileSync(`${wasmFile}.lzma`).toString('base64'),
+    wasmSize: statSync(wasmFile).size,
+    worker,
+  });
   writeModule('inline-node', { worker: await script('www/worker/node-main.ts', 'cjs') });
   await bundle({ entryPoints: pkg.entries, format: 'esm', splitting: true, outdir: dist });
   chmodSync(join(dist, 'cli.js'), 0o755);

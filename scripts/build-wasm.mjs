@@ -14,16 +14,35 @@ export function buildWasm() {
   const common = ['--locked', '--quiet'];
   console.error('Compiling the core (about two minutes the first time)');
   // Keeps the builder's home directory out of the file.
-  const flags = ['-Ctarget-feature=+simd128', `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`];
+  const flags = [
+    '-Ctarget-feature=+simd128',
+    `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`,
+  ];
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f') };
   // Only as a cdylib: asking for the rlib too would switch off link-time optimisation.
   const library = ['--lib', '--crate-type', 'cdylib', '--features', features.join(',')];
-  run('cargo', ['rustc', ...common, ...library, '--profile', profile, '--target', target, '--target-dir', targetDir], { env });
+  run('cargo', ['rustc', ...common, ...library, '--profile', profile, '--target', target, '--target-dir', targetDir], {
+    env,
+  });
   const wasm = join(targetDir, target, profile, 'tensorpane.wasm');
   const names = process.env.TENSORPANE_WASM_NAMES ? ['--names'] : [];
   const tool = ['--package', 'bindgen', '--target-dir', join(cache, 'bindgen')];
   run('cargo', ['run', ...common, ...tool, '--', wasm, join(root, 'build'), ...names]);
-  const tree = ['tree', '--locked', '--edges', 'normal,no-proc-macro', '--prefix', 'none', '--format', '{p} {l} {r}', '--target', target];
-  const crates = (output('cargo', [...tree, '--features', features.join(',')]) ?? '').replaceAll(' (*)', '').split('\n').slice(1);
+  const tree = [
+    'tree',
+    '--locked',
+    '--edges',
+    'normal,no-proc-macro',
+    '--prefix',
+    'none',
+    '--format',
+    '{p} {l} {r}',
+    '--target',
+    target,
+  ];
+  const crates = (output('cargo', [...tree, '--features', features.join(',')]) ?? '')
+    .replaceAll(' (*)', '')
+    .split('\n')
+    .slice(1);
   writeFileSync(join(root, 'build/crates.txt'), [...new Set(crates)].sort().join('\n'));
 }

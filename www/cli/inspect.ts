@@ -7,7 +7,14 @@ import { select, withLogs } from './open.js';
 import type { Options } from './options.js';
 import { describeProblem, printable } from './terminal.js';
 
-const READERS = { scalar: 'scalars', histogram: 'histograms', text: 'text', image: 'images', audio: 'audio', prCurve: 'prCurves' } as const;
+const READERS = {
+  scalar: 'scalars',
+  histogram: 'histograms',
+  text: 'text',
+  image: 'images',
+  audio: 'audio',
+  prCurve: 'prCurves',
+} as const;
 
 type TagFacts = TagInfo & { points?: number; superseded?: number; minStep?: number; maxStep?: number };
 
@@ -29,14 +36,19 @@ export function inspect(options: Options): Promise<void> {
     const selection = await select(logs, options);
     const attachments = internals.attachments();
     const problems = await logs.problems();
-    if (selection.runs.length + problems.length === 0 && attachments.length === 1 && attachments[0].kind === 'pipeline') {
+    if (
+      selection.runs.length + problems.length === 0 &&
+      attachments.length === 1 &&
+      attachments[0].kind === 'pipeline'
+    ) {
       const { text, json } = describePipeline(await internals.readAttachment(attachments[0].path), attachments[0].path);
       return console.log(options.json ? JSON.stringify(json, null, 2) : text.split('\n').map(printable).join('\n'));
     }
     const runs = [];
     for (const name of selection.runs) {
       const tags = [];
-      for (const info of await logs.tags(name)) if (selection.tags.has(info.tag)) tags.push(await describeTag(logs, name, info));
+      for (const info of await logs.tags(name))
+        if (selection.tags.has(info.tag)) tags.push(await describeTag(logs, name, info));
       runs.push({ name, hparams: await logs.hparams(name), tags });
     }
     const files = attachments.map(({ path, kind }) => ({ path, kind }));
@@ -50,11 +62,20 @@ export function inspect(options: Options): Promise<void> {
       tags.forEach((tag) => lines.push(tagLine(tag, width)));
       lines.push('');
     }
-    files.forEach(({ path, kind }) => lines.push(`${printable(path)}: ${kind === 'pipeline' ? 'a tf.data snapshot' : 'NumPy data'}`));
+    files.forEach(({ path, kind }) =>
+      lines.push(`${printable(path)}: ${kind === 'pipeline' ? 'a tf.data snapshot' : 'NumPy data'}`),
+    );
     problems.forEach((problem) => lines.push(describeProblem(problem)));
     const points = runs.flatMap(({ tags }) => tags).reduce((sum, tag) => sum + (tag.points ?? 0), 0);
-    const total = [count(runs.length, 'run'), count(selection.tags.size, 'tag'), count(points, 'point'), count(problems.length, 'problem')];
-    lines.push(runs.length + files.length > 0 ? total.join(', ') : 'No logs here yet; the viewer would be waiting for logs.');
+    const total = [
+      count(runs.length, 'run'),
+      count(selection.tags.size, 'tag'),
+      count(points, 'point'),
+      count(problems.length, 'problem'),
+    ];
+    lines.push(
+      runs.length + files.length > 0 ? total.join(', ') : 'No logs here yet; the viewer would be waiting for logs.',
+    );
     console.log(lines.join('\n'));
   });
 }

@@ -21,7 +21,10 @@ export async function originOf({ roots }: Options): Promise<Origin> {
   if (roots.length > 1) await Promise.all(origins.map((origin) => origin.list()));
   const [origin, { name }] = [combine(origins), roots[0]];
   if (roots.length > 1 || name === undefined) return origin;
-  return { ...origin, list: () => origin.list().then((listing) => (listing.folder ? withPrefix(listing, `${name}/`) : listing)) };
+  return {
+    ...origin,
+    list: () => origin.list().then((listing) => (listing.folder ? withPrefix(listing, `${name}/`) : listing)),
+  };
 }
 
 /** Reads the logs whole, and closes them after `work`. A file that is no log at all is a failure. */

@@ -74,10 +74,13 @@ export interface Root {
 
 /** "name:path" or "path"; a Windows drive letter is no name. */
 function parseSpec(spec: string): Root[] {
-  return spec.split(',').filter(Boolean).map((item) => {
-    const named = /^([^/\\:]+):(.+)$/.exec(item);
-    return named && !/^[a-z]:\\/i.test(item) ? { name: named[1], path: named[2] } : { path: item };
-  });
+  return spec
+    .split(',')
+    .filter(Boolean)
+    .map((item) => {
+      const named = /^([^/\\:]+):(.+)$/.exec(item);
+      return named && !/^[a-z]:\\/i.test(item) ? { name: named[1], path: named[2] } : { path: item };
+    });
 }
 
 export function numberOption(name: string, given: string | undefined, most: number): number | undefined {
@@ -98,12 +101,15 @@ export function parseOptions(argv: readonly string[]) {
       continue;
     }
     notices.push(`--${name} is ignored: ${IGNORED[name]}`);
-    if (!arg.includes('=') && /^(true|false|auto|thread|process|blocking|-?\d+|\w+=\d.*)$/i.test(argv[i + 1] ?? '')) i++;
+    if (!arg.includes('=') && /^(true|false|auto|thread|process|blocking|-?\d+|\w+=\d.*)$/i.test(argv[i + 1] ?? ''))
+      i++;
   }
   try {
     const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
     const named = COMMANDS.find((command) => command === positionals[0]);
-    const paths = [...positionals.slice(named ? 1 : 0), values.logdir, values.event_file].filter((path) => path !== undefined);
+    const paths = [...positionals.slice(named ? 1 : 0), values.logdir, values.event_file].filter(
+      (path) => path !== undefined,
+    );
     const roots: Root[] = [...paths.map((path) => ({ path })), ...parseSpec(values.logdir_spec ?? '')];
     return { ...values, command: named ?? (values.inspect ? 'inspect' : 'serve'), roots, notices };
   } catch (error) {

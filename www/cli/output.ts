@@ -40,10 +40,15 @@ export async function writeWhole(path: string, chunks: Chunks): Promise<number> 
   try {
     // A device or a pipe must not be replaced.
     if (existing && !existing.isFile()) await pipeline(counted, createWriteStream(path));
-    else await removingOnFailure(temporary, () => pipeline(counted, createWriteStream(temporary)).then(() => rename(temporary, path)));
+    else
+      await removingOnFailure(temporary, () =>
+        pipeline(counted, createWriteStream(temporary)).then(() => rename(temporary, path)),
+      );
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw new Error(`${path} was not written: ${code === 'ENOENT' ? 'its folder does not exist' : message}`, { cause: error });
+    throw new Error(`${path} was not written: ${code === 'ENOENT' ? 'its folder does not exist' : message}`, {
+      cause: error,
+    });
   } finally {
     status('');
   }

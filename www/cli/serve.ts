@@ -25,7 +25,9 @@ async function listen(server: Server, host: string | undefined, asked: number | 
     } catch (error) {
       if ((error as { code?: string }).code !== 'EADDRINUSE') throw error;
       if (asked !== undefined || port >= DEFAULT_PORT + 100) {
-        throw new Error(`port ${port} is in use; choose another with --port, or any free one with --port 0`, { cause: error });
+        throw new Error(`port ${port} is in use; choose another with --port, or any free one with --port 0`, {
+          cause: error,
+        });
       }
     }
   }
@@ -47,7 +49,9 @@ export async function serve(options: Options): Promise<void> {
   const everywhere = options.bind_all || options.host === '0.0.0.0' || options.host === '::';
   const address = options.bind_all ? undefined : (options.host ?? '127.0.0.1');
   const name = address && !everywhere ? (address.includes(':') ? `[${address}]` : address) : hostname();
-  const hosts = everywhere ? undefined : [...LOOPBACK, name, ...(options.allow_host ?? [])].map((host) => host.toLowerCase());
+  const hosts = everywhere
+    ? undefined
+    : [...LOOPBACK, name, ...(options.allow_host ?? [])].map((host) => host.toLowerCase());
 
   const origin = await originOf(options);
   const publisher = new Publisher(origin, options.step_column);

@@ -36,14 +36,19 @@ async function sendFile(request: IncomingMessage, response: ServerResponse, path
     const { size } = await file.stat();
     const range = parseRange(request.headers.range, size);
     const [start, end] = range ?? [0, size];
-    if (range) response.setHeader('Content-Range', start < end ? `bytes ${start}-${end - 1}/${size}` : `bytes */${size}`);
+    if (range)
+      response.setHeader('Content-Range', start < end ? `bytes ${start}-${end - 1}/${size}` : `bytes */${size}`);
     if (range && start >= end) return send(response, 416, 'The range is past the end of the file.');
-    const headers = { 'Content-Type': 'application/octet-stream', 'Content-Length': end - start, 'Accept-Ranges': 'bytes' };
+    const headers = {
+      'Content-Type': 'application/octet-stream',
+      'Content-Length': end - start,
+      'Accept-Ranges': 'bytes',
+    };
     response.writeHead(range ? 206 : 200, headers);
     // One buffer, reused: a stream's fresh buffer for every chunk costs as much as the copying.
     const buffer = Buffer.allocUnsafe(Math.min(CHUNK, end - start));
     const closed = new Promise((resolve) => response.once('close', resolve));
-    for (let at = start; at < end && request.method === 'GET' && !response.destroyed; ) {
+    for (let at = start; at < end && request.method === 'GET' && !response.destroyed;) {
       const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, end - at), at);
       if (bytesRead === 0) return void response.destroy();
       await Promise.race([closed, new Promise((resolve) => response.write(buffer.subarray(0, bytesRead), resolve))]);
@@ -55,7 +60,11 @@ async function sendFile(request: IncomingMessage, response: ServerResponse, path
   }
 }
 
-export function logServer(publisher: Publisher, published: Published, { page, prefix, interval, hosts }: ServerOptions): Server {
+export function logServer(
+  publisher: Publisher,
+  published: Published,
+  { page, prefix, interval, hosts }: ServerOptions,
+): Server {
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     response.setHeader('Cache-Control', 'no-store');
     response.setHeader('X-Content-Type-Options', 'nosniff');
@@ -81,7 +90,11 @@ export function logServer(publisher: Publisher, published: Published, { page, pr
     if (route === '/' || route === '/index.html') return send(response, 200, page, 'text/html');
     if (route === `/${MANIFEST_FILE}`) {
       published = await publisher.list();
-      const manifest = publisher.manifest(published, (entry) => `.${LOGS}${encodePath(entry.path)}`, interval || undefined);
+      const manifest = publisher.manifest(
+        published,
+        (entry) => `.${LOGS}${encodePath(entry.path)}`,
+        interval || undefined,
+      );
       return send(response, 200, manifest, 'application/json');
     }
     // The request only picks from the list. It never becomes a path on disk.

@@ -27,7 +27,8 @@ async function earlierFiles(folder: string): Promise<string[]> {
   const manifest = await readFile(manifestPath, 'utf8')
     .then((text) => JSON.parse(text) as Manifest)
     .catch(() => undefined);
-  if (manifest?.format !== MANIFEST_FORMAT) throw new Error(`${folder} holds another site; choose an empty or new folder`);
+  if (manifest?.format !== MANIFEST_FORMAT)
+    throw new Error(`${folder} holds another site; choose an empty or new folder`);
   return manifest.files.map(({ url = '' }) => url).filter((url) => /^logs\/\w+\.bin$/.test(url));
 }
 
@@ -37,7 +38,8 @@ export async function site(options: Options): Promise<void> {
   const publisher = new Publisher(origin, options.step_column);
   const published = await publisher.list();
   expectLogs(published, origin);
-  for (const [path, { onDisk }] of published.files) if (onDisk.startsWith(resolve(folder) + sep)) published.files.delete(path);
+  for (const [path, { onDisk }] of published.files)
+    if (onDisk.startsWith(resolve(folder) + sep)) published.files.delete(path);
   if (published.files.size === 0) throw new Error('no logs were found there');
   const earlier = await earlierFiles(folder);
   const files = [...published.files.values()];
@@ -54,5 +56,7 @@ export async function site(options: Options): Promise<void> {
   await (existsSync(folder) ? write() : removingOnFailure(folder, write));
   const current = new Set(files.map(urlOf));
   for (const url of earlier.filter((url) => !current.has(url))) await rm(join(folder, url), { force: true });
-  say(`wrote ${folder} with ${count(files.length, 'log file')} (${formatBytes(files.reduce((sum, { size }) => sum + size, 0))})`);
+  say(
+    `wrote ${folder} with ${count(files.length, 'log file')} (${formatBytes(files.reduce((sum, { size }) => sum + size, 0))})`,
+  );
 }

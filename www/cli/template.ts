@@ -4,4 +4,5 @@ import { configurePage, type PageConfig } from '../page/document.js';
 /** The standalone page, which the build puts beside the command. */
 export const pageTemplate = (): Promise<string> => readFile(new URL('tensorpane.html', import.meta.url), 'utf8');
 
-export const pageWith = async (config: PageConfig): Promise<string> => configurePage(await pageTemplate(), config).join('');
+export const pageWith = async (config: PageConfig): Promise<string> =>
+  configurePage(await pageTemplate(), config).join('');

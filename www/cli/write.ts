@@ -26,14 +26,18 @@ async function write(path: string, chunks: Parameters<typeof writeWhole>[1]): Pr
 async function check(logs: Logs, found: number): Promise<void> {
   const problems = (await logs.problems()).filter(({ kind, offset }) => kind !== 'skipped' || offset !== undefined);
   problems.forEach((problem) => say(describeProblem(problem)));
-  if (problems.some(({ message }) => message.startsWith('not read to its end'))) throw new Error('the logs could not be read whole');
+  if (problems.some(({ message }) => message.startsWith('not read to its end')))
+    throw new Error('the logs could not be read whole');
   if (found === 0) throw new Error('no logs were found there');
 }
 
 export function exportCommand(options: Options): Promise<void> {
   const output = options.output === undefined || options.output === '-' ? undefined : requireOutput(options);
-  const extension = extname(output ?? '').slice(1).toLowerCase();
-  const format = EXPORT_FORMATS.find((name) => name === (options.format ?? extension)) ?? (options.format ? undefined : 'csv');
+  const extension = extname(output ?? '')
+    .slice(1)
+    .toLowerCase();
+  const format =
+    EXPORT_FORMATS.find((name) => name === (options.format ?? extension)) ?? (options.format ? undefined : 'csv');
   if (!format) throw new UsageError(`--format is "${options.format}"; expected one of ${EXPORT_FORMATS.join(', ')}`);
   if (format === 'parquet' && !output && process.stdout.isTTY) throw new UsageError('Parquet is binary; give -o FILE');
   return withLogs(options, async (logs) => {
@@ -50,7 +54,10 @@ export function reportCommand(options: Options): Promise<void> {
     const internals = internalsOf(logs);
     await check(logs, (await logs.runs()).length + internals.attachments().length);
     const title = options.window_title ?? internals.status().sources.join(', ');
-    await write(output, reportHtml(logs, await pageTemplate(), { ...(await select(logs, options)), mediaLimit, title }));
+    await write(
+      output,
+      reportHtml(logs, await pageTemplate(), { ...(await select(logs, options)), mediaLimit, title }),
+    );
   });
 }
 

@@ -96,7 +96,11 @@ async function* parquet(logs: Logs, selection: Selection): AsyncGenerator<Uint8A
   yield drain();
 }
 
-export async function* exportPoints(logs: Logs, format: ExportFormat, selection: Selection): AsyncGenerator<Uint8Array | string> {
+export async function* exportPoints(
+  logs: Logs,
+  format: ExportFormat,
+  selection: Selection,
+): AsyncGenerator<Uint8Array | string> {
   if (format === 'parquet') return yield* parquet(logs, selection);
   if (format === 'csv') yield 'run,tag,step,wall_time,value,superseded\n';
   for await (const slice of slices(logs, selection)) yield (format === 'csv' ? csvRows : jsonRows)(slice);

@@ -31,7 +31,8 @@ async function fillMedia(logs: Logs, items: Item[], room: number): Promise<numbe
     const continuing = [];
     for (const item of items.filter(({ counts }) => counts.length >= back)) {
       const index = item.counts.length - back;
-      const read = (_: unknown, sample: number) => logs[item.kind === 'image' ? 'image' : 'audioClip'](item.run, item.tag, index, sample);
+      const read = (_: unknown, sample: number) =>
+        logs[item.kind === 'image' ? 'image' : 'audioClip'](item.run, item.tag, index, sample);
       // What cannot be read is counted with what is left out.
       const samples = await Promise.all(Array.from({ length: item.counts[index] }, read)).catch(() => undefined);
       const size = samples?.reduce((sum, bytes) => sum + bytes.length, 0) ?? Infinity;
@@ -50,7 +51,8 @@ async function listItems(logs: Logs, { runs, tags }: Selection): Promise<Item[]>
   for (const run of runs) {
     for (const info of (await logs.tags(run)).filter(({ tag }) => tags?.has(tag) !== false)) {
       const { kind, tag } = info;
-      const series = kind === 'image' ? await logs.images(run, tag) : kind === 'audio' ? await logs.audio(run, tag) : undefined;
+      const series =
+        kind === 'image' ? await logs.images(run, tag) : kind === 'audio' ? await logs.audio(run, tag) : undefined;
       items.push({ ...info, run, counts: series?.values.map((value) => value.count) ?? [], media: [] });
     }
   }
@@ -79,12 +81,19 @@ export async function* reportHtml(logs: Logs, template: string, options: ReportO
 
   const steps = items.reduce((sum, { counts, media }) => sum + counts.length - Object.keys(media).length, 0);
   const files = internals.attachments().length - attachments.length;
-  const omitted = [steps && `${count(steps, 'step')} of images or audio`, files && count(files, 'array or snapshot file')].filter(Boolean);
-  const why = options.mediaLimit > 0 ? `its media is limited to ${formatBytes(options.mediaLimit)}` : 'it was saved without media';
+  const omitted = [
+    steps && `${count(steps, 'step')} of images or audio`,
+    files && count(files, 'array or snapshot file'),
+  ].filter(Boolean);
+  const why =
+    options.mediaLimit > 0
+      ? `its media is limited to ${formatBytes(options.mediaLimit)}`
+      : 'it was saved without media';
   const notice = omitted.length > 0 ? `This report leaves out ${omitted.join(' and ')}: ${why}.` : undefined;
 
   const facts = await internals.facts([...options.runs]);
-  const inRuns = ({ file }: Problem) => options.runs.some((run) => run === '.' || file === run || file.startsWith(`${run}/`));
+  const inRuns = ({ file }: Problem) =>
+    options.runs.some((run) => run === '.' || file === run || file.startsWith(`${run}/`));
   const problems = (await logs.problems()).filter((problem) => problem.kind !== 'skipped' && inRuns(problem));
   const note: PackNote = { runs: options.runs.map((name, i) => ({ name, ...facts[i] })), problems };
   async function* pack(): AsyncGenerator<Uint8Array> {

@@ -85,7 +85,7 @@ export function unpackLzma(input: Uint8Array, size: number): Uint8Array<ArrayBuf
   }
 
   const recent = [0, 0, 0, 0];
-  for (let at = 0, state = 0; at < size; ) {
+  for (let at = 0, state = 0; at < size;) {
     if (!bit(IS_MATCH + state)) {
       out[at] = literal(at ? out[at - 1] : 0, state < 7 ? -1 : out[at - recent[0] - 1]);
       at++;

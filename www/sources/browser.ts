@@ -53,7 +53,8 @@ async function walk(items: Item[], prefix: string, depth: number, listing: Listi
     const path = prefix + item.name;
     try {
       if ('entry' in item) listing.entries.push(await item.entry(path));
-      else if (depth >= MAX_FOLDER_DEPTH) throw new Error(`it is over ${MAX_FOLDER_DEPTH} folders deep; is it a link loop?`);
+      else if (depth >= MAX_FOLDER_DEPTH)
+        throw new Error(`it is over ${MAX_FOLDER_DEPTH} folders deep; is it a link loop?`);
       else if (!isIgnoredFolder(item.name)) await walk(await item.children(), `${path}/`, depth + 1, listing);
     } catch (error) {
       listing.problems.push({ kind: 'error', file: path, message: `it cannot be read: ${messageOf(error)}` });
@@ -69,7 +70,8 @@ function itemOrigin(item: Item): Origin {
     name: item.name,
     async list() {
       const listing: Listing = { entries: [], problems: [], interval: LIVE_SECONDS };
-      if ('entry' in item) return { ...listing, entries: [{ ...(await item.entry(item.name)), direct: true, loose: true }] };
+      if ('entry' in item)
+        return { ...listing, entries: [{ ...(await item.entry(item.name)), direct: true, loose: true }] };
       await walk(await item.children(), '', 0, listing);
       return { ...listing, folder: item.name };
     },

@@ -32,7 +32,7 @@ export function isSeekable(location: Location): boolean {
 const BLOB_CHUNK = 4 << 20;
 
 async function* readBlob(open: () => Blob | Promise<Blob>, start: number, end: number): AsyncGenerator<Uint8Array> {
-  for (let at = start, failures = 0; at < end; ) {
+  for (let at = start, failures = 0; at < end;) {
     let bytes: Uint8Array;
     try {
       bytes = new Uint8Array(await (await open()).slice(at, Math.min(end, at + BLOB_CHUNK)).arrayBuffer());
@@ -51,7 +51,12 @@ async function* readBlob(open: () => Blob | Promise<Blob>, start: number, end: n
 
 /** Ends early if the file does. */
 export function read(location: Location, start: number, end: number): AsyncGenerator<Uint8Array>;
-export function read(location: Location, start: number, end: number, space?: Space): AsyncGenerator<Uint8Array | number>;
+export function read(
+  location: Location,
+  start: number,
+  end: number,
+  space?: Space,
+): AsyncGenerator<Uint8Array | number>;
 export async function* read(location: Location, start: number, end: number, space?: Space) {
   if (start >= end) return;
   switch (location.type) {

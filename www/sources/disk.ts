@@ -23,7 +23,7 @@ export function* readDisk(path: string, start: number, end: number, space?: Spac
   let file: number | undefined;
   try {
     file = openSync(path, 'r');
-    for (let at = start; at < end; ) {
+    for (let at = start; at < end;) {
       const wanted = Math.min(CHUNK, end - at);
       const into = space?.(wanted) ?? new Uint8Array(wanted);
       const length = readSync(file, into, 0, wanted, at);
@@ -73,7 +73,10 @@ export function diskOrigin(given: string | URL, label?: string): Origin {
       try {
         const stats = await stat(path);
         if (stats.isFile()) {
-          return { entries: [{ ...entryOf(label ?? basename(path), path, stats), direct: true, loose: true }], problems: [] };
+          return {
+            entries: [{ ...entryOf(label ?? basename(path), path, stats), direct: true, loose: true }],
+            problems: [],
+          };
         }
         const listing: Listing = { folder: label ?? basename(path), entries: [], problems: [] };
         await walk(path, '', [], listing);

@@ -32,7 +32,7 @@ const RETRIES = 2;
 
 /** Goes on from where a connection dropped. A host that ignores Range sends it all, and the rest is passed over. */
 export async function* readUrl(url: string, start: number, end: number): AsyncGenerator<Uint8Array> {
-  for (let at = start, failures = 0; at < end; ) {
+  for (let at = start, failures = 0; at < end;) {
     const before = at;
     try {
       const response = await request(url, [at, end]);

@@ -39,7 +39,10 @@ export async function* inflate(
       yield chunk;
     }
   } catch {
-    throw readError ?? failure('Error', 'DAMAGED_ARCHIVE', `the compressed data is damaged or cut short after ${given} bytes`);
+    throw (
+      readError ??
+      failure('Error', 'DAMAGED_ARCHIVE', `the compressed data is damaged or cut short after ${given} bytes`)
+    );
   }
   if (tooLarge()) throw failure('Error', 'LIMIT', `it expands more than ${MAX_EXPANSION} times, which no log does`);
 }

@@ -37,7 +37,11 @@ function parseManifest(bytes: Uint8Array): Manifest {
     throw failure('ValueError', 'BAD_MANIFEST', `the manifest is not valid JSON: ${messageOf(error)}`);
   }
   if (manifest.version > 1) {
-    throw failure('ValueError', 'NEWER_FORMAT', `the manifest has version ${manifest.version}; update tensorpane to open it`);
+    throw failure(
+      'ValueError',
+      'NEWER_FORMAT',
+      `the manifest has version ${manifest.version}; update tensorpane to open it`,
+    );
   }
   const valid = (file: Manifest['files'][0]) => typeof file?.path === 'string' && Number.isSafeInteger(file.size);
   if (!Array.isArray(manifest.files) || !manifest.files.every(valid)) {
@@ -68,7 +72,14 @@ export function urlOrigin(given: string | URL): Origin {
     if (large) ranges ??= await answersRanges(urlOf(large));
     const entries = files.map((file) => {
       const location: Location = { type: 'url', url: urlOf(file), ranges: ranges ?? true };
-      return { path: file.path, location, size: file.size, modified: file.modified ?? 0, direct: file.direct, loose: file.loose };
+      return {
+        path: file.path,
+        location,
+        size: file.size,
+        modified: file.modified ?? 0,
+        direct: file.direct,
+        loose: file.loose,
+      };
     });
     return { folder: name, entries, problems: Array.isArray(problems) ? problems : [], stepColumn, interval };
   }
@@ -80,11 +91,14 @@ export function urlOrigin(given: string | URL): Origin {
     let bytes = await collect(bodyOf(response));
     const declared = Number(response.headers.get('Content-Range')?.split('/')[1]);
     const complete = response.status !== 206 || declared === bytes.length || (bytes.length < HEAD && !declared);
-    isManifest = new RegExp(`"format"\\s*:\\s*"${MANIFEST_FORMAT}"`).test(new TextDecoder().decode(bytes.subarray(0, HEAD)));
+    isManifest = new RegExp(`"format"\\s*:\\s*"${MANIFEST_FORMAT}"`).test(
+      new TextDecoder().decode(bytes.subarray(0, HEAD)),
+    );
     // Another origin may hide the file's size, and then it is fetched whole.
     if (!complete && (isManifest || !declared)) bytes = await whole();
     if (isManifest) return fromManifest(bytes);
-    const location: Location = complete || !declared ? { type: 'blob', blob: new Blob([bytes]) } : { type: 'url', url, ranges: true };
+    const location: Location =
+      complete || !declared ? { type: 'blob', blob: new Blob([bytes]) } : { type: 'url', url, ranges: true };
     let path = baseName(address.pathname);
     try {
       path = decodeURIComponent(path);

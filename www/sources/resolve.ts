@@ -13,7 +13,14 @@ function memoryEntry({ path: given, bytes }: FileBytes, alone: boolean): Entry {
   // The Blob is a copy, so the caller may reuse its buffer.
   const blob = new Blob([bytes as Uint8Array<ArrayBuffer>]);
   const bare = !path.includes('/');
-  return { path, location: { type: 'blob', blob }, size: blob.size, modified: ++additions, direct: bare || alone, loose: bare && alone };
+  return {
+    path,
+    location: { type: 'blob', blob },
+    size: blob.size,
+    modified: ++additions,
+    direct: bare || alone,
+    loose: bare && alone,
+  };
 }
 
 /** Files in memory come apart from the origins: they share one folder, whichever call added them. */
@@ -46,9 +53,16 @@ export function resolveSource(source: Source, platform: Platform): { origins: Or
       Array.from(item as ArrayLike<unknown>).forEach(visit);
     } else {
       const expected = 'a File, a FileList, dropped items, a handle, a URL, { path, bytes }, or an array of these';
-      throw failure('TypeError', 'BAD_SOURCE', `cannot open ${Object.prototype.toString.call(item)}; expected ${expected}`);
+      throw failure(
+        'TypeError',
+        'BAD_SOURCE',
+        `cannot open ${Object.prototype.toString.call(item)}; expected ${expected}`,
+      );
     }
   };
   visit(source);
-  return { origins: [...origins, ...fileOrigins(files)], memory: memory.map((file) => memoryEntry(file, memory.length === 1)) };
+  return {
+    origins: [...origins, ...fileOrigins(files)],
+    memory: memory.map((file) => memoryEntry(file, memory.length === 1)),
+  };
 }

@@ -25,7 +25,11 @@ export function through(
 }
 
 /** The part from `start` to `end` of a stream that began at zero. */
-export async function* within(chunks: AsyncIterable<Uint8Array>, start: number, end: number): AsyncGenerator<Uint8Array> {
+export async function* within(
+  chunks: AsyncIterable<Uint8Array>,
+  start: number,
+  end: number,
+): AsyncGenerator<Uint8Array> {
   let at = 0;
   for await (const chunk of chunks) {
     if (at + chunk.length > start) yield chunk.subarray(Math.max(0, start - at), end - at);

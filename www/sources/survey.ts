@@ -67,7 +67,11 @@ export class Surveyor {
   constructor(private readonly stepColumn?: string) {}
 
   /** `isGrowing` vouches for a known log that has merely become longer. */
-  async survey(entries: readonly Entry[], signal?: AbortSignal, isGrowing?: (entry: Entry) => Found | undefined): Promise<Survey> {
+  async survey(
+    entries: readonly Entry[],
+    signal?: AbortSignal,
+    isGrowing?: (entry: Entry) => Found | undefined,
+  ): Promise<Survey> {
     const verdicts: typeof this.verdicts = new Map();
     const sorted = entries.toSorted((a, b) => (a.path < b.path ? -1 : 1));
     await inParallel(sorted, 8, async (entry) => {
@@ -77,19 +81,24 @@ export class Surveyor {
       const growing = isGrowing?.(entry);
       let survey: Survey = { found: [], problems: [] };
       if (growing) survey.found.push({ ...growing, ...entry });
-      else if (known?.stamp === stamp && !known.survey.problems.some(({ kind }) => kind === 'error')) survey = known.survey;
+      else if (known?.stamp === stamp && !known.survey.problems.some(({ kind }) => kind === 'error'))
+        survey = known.survey;
       else await this.look(entry, entry.path, entries.length === 1, survey);
       verdicts.set(entry.path, { stamp, survey });
     });
     this.verdicts = verdicts;
     const surveys = sorted.flatMap(({ path }) => verdicts.get(path)?.survey ?? []);
-    return withoutCopies({ found: surveys.flatMap(({ found }) => found), problems: surveys.flatMap(({ problems }) => problems) });
+    return withoutCopies({
+      found: surveys.flatMap(({ found }) => found),
+      problems: surveys.flatMap(({ problems }) => problems),
+    });
   }
 
   private async look(entry: Entry, container: string, alone: boolean, out: Survey, gunzipped = false): Promise<void> {
     const name = baseName(entry.path);
     const accept = (format: Format, arrays?: string[]) => void out.found.push({ ...entry, format, arrays, container });
-    const refuse = (message: string) => void out.problems.push({ kind: entry.direct ? 'error' : 'skipped', file: entry.path, message });
+    const refuse = (message: string) =>
+      void out.problems.push({ kind: entry.direct ? 'error' : 'skipped', file: entry.path, message });
     if (name.startsWith('._') || name === '.DS_Store') return;
     const namedEvents = name.includes('tfevents');
     if (namedEvents && (gunzipped || !/\.(gz|zip|csv|jsonl?)$/i.test(name))) return accept('events');
@@ -100,10 +109,17 @@ export class Surveyor {
       const format = await sniff(entry, this.stepColumn);
       if (format === 'gzip' && !gunzipped) {
         const location: Location = { type: 'inflate', of: entry.location, size: entry.size };
-        return await this.look({ ...entry, location, size: Infinity, packedSize: entry.size }, container, alone, out, true);
+        return await this.look(
+          { ...entry, location, size: Infinity, packedSize: entry.size },
+          container,
+          alone,
+          out,
+          true,
+        );
       }
       if (format === 'zip' && entry.path === container && !gunzipped) return await this.lookInZip(entry, alone, out);
-      if (format === 'zip' && /\.npz$/i.test(name)) return accept('npz', arraysOf(await listZip(entry.location, entry.size)));
+      if (format === 'zip' && /\.npz$/i.test(name))
+        return accept('npz', arraysOf(await listZip(entry.location, entry.size)));
       if (format === 'gzip' || format === 'zip') return refuse('it is an archive inside an archive; unpack it first');
       if (format === 'parquet') return refuse('Parquet is not read; write the table as CSV or JSON Lines');
       accept(format as Format);
@@ -121,7 +137,11 @@ export class Surveyor {
       return;
     }
     if (!archive.direct && !members.some(({ name }) => name.includes('tfevents'))) {
-      out.problems.push({ kind: 'skipped', file: archive.path, message: 'an archive with no event file; open it by itself to look inside' });
+      out.problems.push({
+        kind: 'skipped',
+        file: archive.path,
+        message: 'an archive with no event file; open it by itself to look inside',
+      });
       return;
     }
     const stem = archive.path.replace(/\.zip$/i, '');
@@ -151,7 +171,8 @@ function withoutCopies({ found, problems }: Survey): Survey {
   const isLog = ({ format }: Found) => format === 'events' || format === 'table';
   const isCopy = (file: Found) => file.format === 'table' && /(^|\/)checkpoint-[^/]*(\/|$)/.test(dirName(file.path));
   if (found.some((file) => isLog(file) && !isCopy(file))) {
-    for (const { path } of found.filter(isCopy)) problems.push({ kind: 'skipped', file: path, message: 'a copy saved with a checkpoint' });
+    for (const { path } of found.filter(isCopy))
+      problems.push({ kind: 'skipped', file: path, message: 'a copy saved with a checkpoint' });
     found = found.filter((file) => !isCopy(file));
   }
   const skipped = problems.filter(({ kind }) => kind === 'skipped');

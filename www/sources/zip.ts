@@ -38,9 +38,11 @@ async function findDirectory(location: Location, size: number): Promise<[number,
 
 function parseDirectory(view: DataView): ZipEntry[] {
   const entries = [];
-  for (let at = 0; at < view.byteLength; ) {
+  for (let at = 0; at < view.byteLength;) {
     if (view.getUint32(at, true) !== 0x02014b50) throw damaged();
-    const [flags, method, nameLength, extraLength, commentLength] = [8, 10, 28, 30, 32].map((field) => view.getUint16(at + field, true));
+    const [flags, method, nameLength, extraLength, commentLength] = [8, 10, 28, 30, 32].map((field) =>
+      view.getUint16(at + field, true),
+    );
     const numbers = [24, 20, 42].map((field) => view.getUint32(at + field, true));
     const extraStart = at + 46 + nameLength;
     for (let extra = extraStart; extra + 4 <= extraStart + extraLength; extra += 4 + view.getUint16(extra + 2, true)) {
@@ -51,7 +53,15 @@ function parseDirectory(view: DataView): ZipEntry[] {
     }
     const [size, packedSize, offset] = numbers;
     const name = new TextDecoder().decode(new Uint8Array(view.buffer, at + 46, nameLength)).replaceAll('\\', '/');
-    entries.push({ name, offset, method, encrypted: (flags & 1) === 1, crc: view.getUint32(at + 16, true), packedSize, size });
+    entries.push({
+      name,
+      offset,
+      method,
+      encrypted: (flags & 1) === 1,
+      crc: view.getUint32(at + 16, true),
+      packedSize,
+      size,
+    });
     at = extraStart + extraLength + commentLength;
   }
   return entries.filter(({ name }) => !name.endsWith('/'));
@@ -60,7 +70,8 @@ function parseDirectory(view: DataView): ZipEntry[] {
 export async function listZip(location: Location, size: number): Promise<ZipEntry[]> {
   try {
     const [start, length] = await findDirectory(location, size);
-    if (length > MAX_DIRECTORY_BYTES) throw failure('Error', 'LIMIT', "the archive's directory is over the limit of 64 MiB");
+    if (length > MAX_DIRECTORY_BYTES)
+      throw failure('Error', 'LIMIT', "the archive's directory is over the limit of 64 MiB");
     const entries = parseDirectory(await viewOf(location, start, start + length));
     // Entries that share their bytes are a way to expand without limit.
     if (entries.reduce((sum, entry) => sum + entry.packedSize, 0) > size) throw damaged();

@@ -52,7 +52,10 @@ export class Lane {
     }
   }
 
-  async call<Name extends keyof Service>(method: Name, ...args: Parameters<Service[Name]>): Promise<Awaited<ReturnType<Service[Name]>>> {
+  async call<Name extends keyof Service>(
+    method: Name,
+    ...args: Parameters<Service[Name]>
+  ): Promise<Awaited<ReturnType<Service[Name]>>> {
     type Result = Awaited<ReturnType<Service[Name]>>;
     this.load++;
     try {
@@ -126,7 +129,10 @@ export class Pool {
   lane(): Lane {
     if (this.closed) throw closedError();
     this.lanes = this.lanes.filter((lane) => !lane.ended);
-    const best = this.lanes.reduce<Lane | undefined>((best, lane) => (best && best.load <= lane.load ? best : lane), undefined);
+    const best = this.lanes.reduce<Lane | undefined>(
+      (best, lane) => (best && best.load <= lane.load ? best : lane),
+      undefined,
+    );
     if (best && (best.load === 0 || this.lanes.length >= this.width)) return best;
     const lane = new Lane(this.platform);
     this.lanes.push(lane);

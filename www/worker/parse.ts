@@ -87,7 +87,8 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
           }
         }
         if (end === Infinity) break;
-        if (wanted && at < end) throw failure('Error', 'FILE_CHANGED', `it became shorter while it was read, ending at byte ${at}`);
+        if (wanted && at < end)
+          throw failure('Error', 'FILE_CHANGED', `it became shorter while it was read, ending at byte ${at}`);
       }
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) throw error;

@@ -20,7 +20,10 @@ export function serve(post: (reply: Reply, transfer: ArrayBuffer[]) => void): (r
       post({ id, result }, method === 'task' ? [] : largeBuffers(result));
     } catch (cause) {
       const { name = 'Error', code } = cause as { name?: string; code?: string };
-      post({ id, error: { name, code, message: messageOf(cause), fatal: cause instanceof WebAssembly.RuntimeError } }, []);
+      post(
+        { id, error: { name, code, message: messageOf(cause), fatal: cause instanceof WebAssembly.RuntimeError } },
+        [],
+      );
     }
   }
   return (request) => void answer(request);

@@ -51,7 +51,8 @@ export function createService() {
     read(path) {
       const file = files.get(path);
       if (!file) throw failure('KeyError', 'NOT_FOUND', `${path} is no longer there`);
-      if (file.size > MAX_ATTACHMENT_BYTES && file.size < Infinity) throw failure('ValueError', 'LIMIT', `${path} is over the limit of 2 GiB`);
+      if (file.size > MAX_ATTACHMENT_BYTES && file.size < Infinity)
+        throw failure('ValueError', 'LIMIT', `${path} is over the limit of 2 GiB`);
       return readRange(file.location, 0, Math.min(file.size, MAX_ATTACHMENT_BYTES));
     },
     version: (path) => files.get(path)?.version ?? '',
@@ -83,7 +84,14 @@ export function createService() {
       return batches.flatMap((batch) => store.ingest(id, batch) as ReadProblem[]);
     },
     removeFile: (id: number) => store.removeFile(id),
-    append(id: number, header: FileHeader | undefined, step: number, time: number, tags: string[], values: Float64Array): void {
+    append(
+      id: number,
+      header: FileHeader | undefined,
+      step: number,
+      time: number,
+      tags: string[],
+      values: Float64Array,
+    ): void {
       if (header) store.openFile(id, ...header);
       store.append(id, step, time, tags, values);
     },
@@ -96,12 +104,16 @@ export function createService() {
     media: (run: string, tag: string, kind: Kind, index: number, sample: number) =>
       store.media(run, tag, kind, index, sample) as Uint8Array | MediaPlace | undefined,
     facts: (runs: string[]) =>
-      runs.map((run) => ({ hparams: store.hparams(run) as [string, JsonValue][], layout: store.layout(run) as Layout })),
+      runs.map((run) => ({
+        hparams: store.hparams(run) as [string, JsonValue][],
+        layout: store.layout(run) as Layout,
+      })),
     curves: (query: object) => store.curves(query) as Curves,
     summarize: (query: object) => store.summarize(query) as LineSummary[],
     distribution: (run: string, tag: string, bins: number) => store.distribution(run, tag, bins) as Distribution,
     packRun: (id: number, run: string) => packer(id).run(run),
-    packSeries: (id: number, run: string, tag: string, kind: Kind, media: Uint8Array[][]) => packer(id).series(store, run, tag, kind, media),
+    packSeries: (id: number, run: string, tag: string, kind: Kind, media: Uint8Array[][]) =>
+      packer(id).series(store, run, tag, kind, media),
     finishPack(id: number, note: string): Uint8Array {
       const finished = packer(id);
       packers.delete(id);
@@ -112,7 +124,10 @@ export function createService() {
     /** `changed` replaces the files that tasks can read. */
     task(changed: TaskFiles | undefined, name: string, args: unknown[]): unknown {
       files = changed ?? files;
-      return (tasks as Record<string, (context: TaskContext, ...args: never[]) => unknown>)[name](context, ...(args as never[]));
+      return (tasks as Record<string, (context: TaskContext, ...args: never[]) => unknown>)[name](
+        context,
+        ...(args as never[]),
+      );
     },
 
     /** Only needed in the calling thread, where there is no worker to end. */

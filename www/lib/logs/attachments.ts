@@ -21,14 +21,17 @@ export class Attachments {
 
   all(): readonly Attachment[] {
     const sources = this.current().filter((files) => files.length > 0);
-    if (sources.length === this.sources.length && sources.every((files, i) => files === this.sources[i])) return this.list;
+    if (sources.length === this.sources.length && sources.every((files, i) => files === this.sources[i]))
+      return this.list;
     this.sources = sources;
     this.files = new Map();
-    this.list = sortNaturally(sources.flat(), ({ path }) => path).map(({ path, format, arrays = [], location, size, packedSize, modified }) => {
-      const version = `${packedSize ?? size}-${modified}`;
-      this.files.set(path, { location, size, version });
-      return { path, kind: format as Attachment['kind'], arrays, size: packedSize ?? size, version };
-    });
+    this.list = sortNaturally(sources.flat(), ({ path }) => path).map(
+      ({ path, format, arrays = [], location, size, packedSize, modified }) => {
+        const version = `${packedSize ?? size}-${modified}`;
+        this.files.set(path, { location, size, version });
+        return { path, kind: format as Attachment['kind'], arrays, size: packedSize ?? size, version };
+      },
+    );
     return this.list;
   }
 

@@ -25,7 +25,10 @@ export function packNotes(file: LogFile): PackNote[] {
       const note = JSON.parse(json) as Partial<PackNote>;
       return { runs: objects(note.runs), problems: objects(note.problems) };
     } catch {
-      return { runs: [], problems: [{ kind: 'damage', file: file.found.path, message: "the report's notes are damaged" }] };
+      return {
+        runs: [],
+        problems: [{ kind: 'damage', file: file.found.path, message: "the report's notes are damaged" }],
+      };
     }
   });
 }

@@ -56,7 +56,12 @@ export class LogFile {
 
   get problems(): Problem[] {
     const file = this.found.path;
-    return this.reported.map(({ kind, offset, message }) => ({ kind, file, ...(offset !== undefined && { offset }), message }));
+    return this.reported.map(({ kind, offset, message }) => ({
+      kind,
+      file,
+      ...(offset !== undefined && { offset }),
+      message,
+    }));
   }
 
   get isStale(): boolean {
@@ -123,7 +128,18 @@ export class LogFile {
     const { format, location, size, path, direct = false } = this.found;
     const state = this.cursor?.state ?? new Uint8Array();
     const { stepColumn } = context;
-    return { format: format as Job['format'], location, size, start, stop, aligned, state, stepColumn, direct, namedLines: isNamedLines(path) };
+    return {
+      format: format as Job['format'],
+      location,
+      size,
+      start,
+      stop,
+      aligned,
+      state,
+      stepColumn,
+      direct,
+      namedLines: isNamedLines(path),
+    };
   }
 
   /** One worker reads from the cursor to the end, handing over batches as it goes. */
@@ -191,7 +207,8 @@ export class LogFile {
       if (interrupted !== undefined) this.note('error', interrupted);
       this.notes = outcome.notes;
       const first = header ? { offset: 0, bytes: head } : (cursor?.head ?? { offset, bytes: head });
-      if (next !== undefined) this.cursor = { next, state, head: first, tail: { offset: end - tail.length, bytes: tail } };
+      if (next !== undefined)
+        this.cursor = { next, state, head: first, tail: { offset: end - tail.length, bytes: tail } };
     }
     context.onData(outcome?.end ?? offset);
   }

@@ -10,7 +10,8 @@ const MAX_DEPTH = 64;
 /** Python's tags, such as `!!python/tuple`, are dropped, and what they wrap is kept as plain data. */
 function schema() {
   const kinds = ['scalar', 'sequence', 'mapping'] as const;
-  const construct = (data: unknown, tag?: string) => (data === '' || data === null ? (tag?.split(':').at(-1) ?? null) : data);
+  const construct = (data: unknown, tag?: string) =>
+    data === '' || data === null ? (tag?.split(':').at(-1) ?? null) : data;
   return CORE_SCHEMA.extend(kinds.map((kind) => new Type('', { kind, multi: true, construct })));
 }
 

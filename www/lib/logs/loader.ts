@@ -1,5 +1,13 @@
 /** Keeps the store in step with the sources: lists them, and reads whatever is new. */
-import { baseName, combine, type Entry, type Listing, type Origin, unusedName, withPrefix } from '../../sources/origin.js';
+import {
+  baseName,
+  combine,
+  type Entry,
+  type Listing,
+  type Origin,
+  unusedName,
+  withPrefix,
+} from '../../sources/origin.js';
 import { type Found, Surveyor } from '../../sources/survey.js';
 import type { Lane, Pool } from '../../worker/lane.js';
 import { groupBy, inParallel } from '../collections.js';
@@ -108,7 +116,9 @@ export class Loader {
     const controller = new AbortController();
     const { signal } = controller;
     const abort = () => controller.abort(outer?.reason);
-    const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason as Error)));
+    const aborted = new Promise<never>((_, reject) =>
+      signal.addEventListener('abort', () => reject(signal.reason as Error)),
+    );
     outer?.addEventListener('abort', abort);
     if (outer?.aborted) abort();
     this.reads.add(controller);
@@ -125,16 +135,23 @@ export class Loader {
   /** Admits a new mount. A folder that is opened again takes the place of its earlier self. */
   private place(mount: Mount, { folder, entries }: Listing): Mount {
     if (this.mounts.includes(mount)) return mount;
-    const sharesEvents = ({ files, prefix }: Mount) => entries.some(({ path }) => baseName(path).includes('tfevents') && files.has(prefix + path));
-    const earlier = this.mounts.find((other) => other.folder === folder && !other.origin.key && other !== this.memoryMount && sharesEvents(other));
-    if (earlier && mount !== this.memoryMount) return Object.assign(earlier, { origin: mount.origin, surveyor: undefined });
+    const sharesEvents = ({ files, prefix }: Mount) =>
+      entries.some(({ path }) => baseName(path).includes('tfevents') && files.has(prefix + path));
+    const earlier = this.mounts.find(
+      (other) => other.folder === folder && !other.origin.key && other !== this.memoryMount && sharesEvents(other),
+    );
+    if (earlier && mount !== this.memoryMount)
+      return Object.assign(earlier, { origin: mount.origin, surveyor: undefined });
     this.mounts.push(mount);
     mount.folder = folder;
     return mount;
   }
 
   private choosePrefix(mount: Mount, found: Found[]): string {
-    const others = this.mounts.flatMap((other) => [...Array.from(other.files.values(), (file) => file.found), ...other.attachments]);
+    const others = this.mounts.flatMap((other) => [
+      ...Array.from(other.files.values(), (file) => file.found),
+      ...other.attachments,
+    ]);
     const taken = new Set(others.map(runOf));
     const collides = (prefix: string) => found.some((file) => taken.has(runOf({ ...file, path: prefix + file.path })));
     return collides('') ? `${unusedName(mount.folder ?? 'added', (name) => collides(`${name}/`))}/` : '';
@@ -150,7 +167,8 @@ export class Loader {
   private async survey(mount: Mount, listing: Listing, signal: AbortSignal): Promise<void> {
     const stepColumn = this.stepColumn ?? mount.stepColumn ?? listing.stepColumn;
     if (!mount.surveyor || stepColumn !== mount.stepColumnInUse) mount.surveyor = new Surveyor(stepColumn);
-    if (stepColumn !== mount.stepColumnInUse) mount.files.forEach((file) => file.found.format === 'table' && file.forget());
+    if (stepColumn !== mount.stepColumnInUse)
+      mount.files.forEach((file) => file.found.format === 'table' && file.forget());
     mount.stepColumnInUse = stepColumn;
     mount.interval = listing.interval;
 
@@ -159,8 +177,15 @@ export class Loader {
       return file?.couldGrowTo(size) ? { ...file.found, container: path } : undefined;
     });
     const prefix = (mount.prefix ??= this.choosePrefix(mount, survey.found));
-    const found = survey.found.map((file) => ({ ...file, path: prefix + file.path, container: prefix + file.container }));
-    this.setProblems(mount, withPrefix({ entries: [], problems: [...listing.problems, ...survey.problems] }, prefix).problems);
+    const found = survey.found.map((file) => ({
+      ...file,
+      path: prefix + file.path,
+      container: prefix + file.container,
+    }));
+    this.setProblems(
+      mount,
+      withPrefix({ entries: [], problems: [...listing.problems, ...survey.problems] }, prefix).problems,
+    );
 
     const attachments = found.filter(isAttachment);
     const describe = (files: Found[]) => files.map(({ path, size, modified }) => `${path} ${size} ${modified}`).join();
@@ -180,7 +205,12 @@ export class Loader {
     if (before.size > 0) this.host.changed();
   }
 
-  private async sync(mount: Mount, listing: Listing, signal: AbortSignal, onProgress: ReadOptions['onProgress']): Promise<void> {
+  private async sync(
+    mount: Mount,
+    listing: Listing,
+    signal: AbortSignal,
+    onProgress: ReadOptions['onProgress'],
+  ): Promise<void> {
     const { pool } = this.host;
     await this.survey(mount, listing, signal);
     const files = [...mount.files.values()];
@@ -221,9 +251,13 @@ export class Loader {
     try {
       report();
       // A run's files go in order, since a tag's kind may be given only in the first.
-      await inParallel([...groupBy(stale, (file) => runOf(file.found)).values()], totalBytes / stale.length > 4 << 20 ? 2 : 12, async (run) => {
-        for (const file of run) await read(file);
-      });
+      await inParallel(
+        [...groupBy(stale, (file) => runOf(file.found)).values()],
+        totalBytes / stale.length > 4 << 20 ? 2 : 12,
+        async (run) => {
+          for (const file of run) await read(file);
+        },
+      );
     } catch (error) {
       const { code } = error as { code?: string };
       const full = code === 'OUT_OF_MEMORY';

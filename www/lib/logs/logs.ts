@@ -11,7 +11,18 @@ import { fileFacts, packNotes, type RunFacts } from './facts.js';
 import { INTERNALS, type Internals } from './internals.js';
 import { Loader } from './loader.js';
 import { expect, expectWhole, toQuery } from './query.js';
-import type { Center, CurveOptions, Kind, LineSpec, Logs, LogsOptions, Problem, ReadOptions, Series, Source } from './types.js';
+import type {
+  Center,
+  CurveOptions,
+  Kind,
+  LineSpec,
+  Logs,
+  LogsOptions,
+  Problem,
+  ReadOptions,
+  Series,
+  Source,
+} from './types.js';
 import { toNumber, toPrCurve, toText } from './values.js';
 
 /** WebAssembly can address 4 GiB, and queries need some of that. */
@@ -40,7 +51,13 @@ export class LogsOnWorkers implements Logs {
     expect(memoryLimit > 0, 'memoryLimit', memoryLimit, 'a positive number of bytes');
     this.memoryLimit = memoryLimit;
     this.pool = new Pool(platform);
-    this.loader = new Loader({ pool: this.pool, prepare: () => platform.prepare(), store: () => this.store, newFileId: () => this.ids++, changed: () => this.changed() });
+    this.loader = new Loader({
+      pool: this.pool,
+      prepare: () => platform.prepare(),
+      store: () => this.store,
+      newFileId: () => this.ids++,
+      changed: () => this.changed(),
+    });
     this.attachments = new Attachments(platform, () => this.loader.mounts.map((mount) => mount.attachments));
   }
 
@@ -127,7 +144,12 @@ export class LogsOnWorkers implements Logs {
     return this.store.call('series', run, tag, kind);
   }
 
-  private async payloads<Value>(run: string, tag: string, kind: Kind, convert: (payload: Payload) => Value): Promise<Series<Value[]>> {
+  private async payloads<Value>(
+    run: string,
+    tag: string,
+    kind: Kind,
+    convert: (payload: Payload) => Value,
+  ): Promise<Series<Value[]>> {
     const series = await this.series(run, tag, kind);
     return { ...series, values: (series.values as Payload[]).map(convert) };
   }
@@ -171,7 +193,8 @@ export class LogsOnWorkers implements Logs {
     const place = await this.store.call('media', run, tag, kind, index, sample);
     if (place instanceof Uint8Array) return place;
     const file = this.loader.files.find(({ id }) => id === place?.file);
-    if (!place || !file) throw failure('KeyError', 'UNKNOWN_SAMPLE', `"${tag}" of run "${run}" has no sample ${sample} at index ${index}`);
+    if (!place || !file)
+      throw failure('KeyError', 'UNKNOWN_SAMPLE', `"${tag}" of run "${run}" has no sample ${sample} at index ${index}`);
     const { location, path } = file.found;
     return this.pool
       .lane()
@@ -182,7 +205,9 @@ export class LogsOnWorkers implements Logs {
   private async facts(runs: string[]): Promise<RunFacts[]> {
     runs.forEach((run) => expectNames(run, ''));
     const stored = await this.store.call('facts', runs);
-    const others = new Map(this.loader.mounts.flatMap(({ files, prefix = '' }) => [...fileFacts([...files.values()], prefix)]));
+    const others = new Map(
+      this.loader.mounts.flatMap(({ files, prefix = '' }) => [...fileFacts([...files.values()], prefix)]),
+    );
     return stored.map(({ hparams, layout }, i) => {
       const other = others.get(runs[i]);
       return {
@@ -237,7 +262,10 @@ export class LogsOnWorkers implements Logs {
 
   problems(): Promise<Problem[]> {
     if (this.closed) return Promise.reject(closedError());
-    const ofFiles = this.loader.files.flatMap((file) => [...file.problems, ...packNotes(file).flatMap((note) => note.problems)]);
+    const ofFiles = this.loader.files.flatMap((file) => [
+      ...file.problems,
+      ...packNotes(file).flatMap((note) => note.problems),
+    ]);
     const all = [...this.ownProblems.values(), ...ofFiles, ...this.loader.mounts.flatMap((mount) => mount.problems)];
     return Promise.resolve(all.map((problem) => ({ ...problem })));
   }
@@ -255,7 +283,10 @@ export class LogsOnWorkers implements Logs {
     facts: (runs) => this.facts(runs),
     attachments: () => this.attachments.all(),
     readAttachment: (path) => this.attachments.read(path),
-    runTask: (async (name: string, ...args: unknown[]) => (this.assertOpen(), this.attachments.run(name, args))) as RunTask,
+    runTask: (async (name: string, ...args: unknown[]) => (
+      this.assertOpen(),
+      this.attachments.run(name, args)
+    )) as RunTask,
     status: () => ({
       sources: this.loader.mounts.map((mount) => mount.folder ?? mount.origin.name),
       progress: this.loader.progress,
@@ -282,5 +313,9 @@ export class LogsOnWorkers implements Logs {
 
 function expectNames(run: unknown, tag: unknown): void {
   if (typeof run === 'string' && typeof tag === 'string') return;
-  throw failure('TypeError', 'NOT_STRINGS', `a run and a tag are named by strings; got ${typeof run} and ${typeof tag}`);
+  throw failure(
+    'TypeError',
+    'NOT_STRINGS',
+    `a run and a tag are named by strings; got ${typeof run} and ${typeof tag}`,
+  );
 }

@@ -4,12 +4,18 @@ import type { CurveOptions, LineSpec, RunSpec } from './types.js';
 
 export function expect(holds: boolean, name: string, value: unknown, expected: string): void {
   if (holds) return;
-  const shown = typeof value === 'object' || typeof value === 'string' ? JSON.stringify(value) : String(value as number);
+  const shown =
+    typeof value === 'object' || typeof value === 'string' ? JSON.stringify(value) : String(value as number);
   throw failure('ValueError', 'INVALID_OPTIONS', `${name} is ${shown}; expected ${expected}`);
 }
 
 export function expectWhole(name: string, value: number, least: number, most: number): void {
-  expect(Number.isInteger(value) && value >= least && value <= most, name, value, `a whole number from ${least} to ${most}`);
+  expect(
+    Number.isInteger(value) && value >= least && value <= most,
+    name,
+    value,
+    `a whole number from ${least} to ${most}`,
+  );
 }
 
 function oneOf(name: string, value: string, choices: string[]): string {

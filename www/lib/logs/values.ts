@@ -11,7 +11,9 @@ export function toText({ shape, strings }: Payload): NestedText {
 }
 
 export function toPrCurve({ shape: [, width], numbers }: Payload): PrCurve {
-  const [tp, fp, tn, fn, precision, recall] = [0, 1, 2, 3, 4, 5].map((row) => numbers.slice(row * width, (row + 1) * width));
+  const [tp, fp, tn, fn, precision, recall] = [0, 1, 2, 3, 4, 5].map((row) =>
+    numbers.slice(row * width, (row + 1) * width),
+  );
   return { tp, fp, tn, fn, precision, recall };
 }
 
