@@ -110,10 +110,12 @@ export async function buildJs() {
     wasmSize: statSync(wasmFile).size,
     worker,
   });
+  const taskWorker = await script('www/worker/tasks-main.ts');
+  writeModule('inline-tasks', { worker: taskWorker });
   writeModule('inline-node', { worker: await script('www/worker/node-main.ts', 'cjs') });
   await bundle({ entryPoints: pkg.entries, format: 'esm', splitting: true, outdir: dist });
   chmodSync(join(dist, 'cli.js'), 0o755);
-  writeFileSync(join(dist, 'worker.js'), worker);
+  writeFileSync(join(dist, 'worker.js'), taskWorker);
   copyFileSync(wasmFile, join(dist, 'tensorpane.wasm'));
   await writePage();
   writeLicences();

@@ -7,14 +7,15 @@ import { browserCores, browserPort, type Platform } from './platform.js';
 
 provideModule(() => new WebAssembly.Module(unpackLzma(fromBase64(wasm), wasmSize)));
 
-let workerUrl: string | undefined;
+const urls = new Map<string, string>();
 
 export const inlinePlatform: Platform = {
   prepare: () => Promise.resolve(),
-  spawn() {
+  spawn(script = worker) {
     if (typeof Worker === 'undefined') throw new Error('there are no workers here');
-    workerUrl ??= URL.createObjectURL(new Blob([worker], { type: 'text/javascript' }));
-    return browserPort(workerUrl);
+    const url = urls.get(script) ?? URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
+    urls.set(script, url);
+    return browserPort(url);
   },
   cores: browserCores,
 };

@@ -1,4 +1,5 @@
 import type { Origin } from '../sources/origin.js';
+import type { TaskTable } from '../worker/task.js';
 
 /** What a browser's worker and Node's have in common. */
 export interface WorkerPort {
@@ -13,8 +14,13 @@ export interface WorkerPort {
 export interface Platform {
   /** Resolves once the core can be used. */
   prepare(): Promise<void>;
-  /** Throws where workers cannot start; the work is then done in the calling thread. */
-  spawn(): WorkerPort;
+  /**
+   * Throws where workers cannot start; the work is then done in the calling thread. Where scripts are inlined,
+   * `script` replaces the usual one.
+   */
+  spawn(script?: string): WorkerPort;
+  /** The panels' tasks, for work in the calling thread. */
+  tasks?: TaskTable;
   cores(): number;
   /** Where a string can name a path on disk. */
   openPath?(path: string | URL): Origin;

@@ -22,7 +22,7 @@ export class Lane {
   private readonly ready: Promise<void>;
 
   constructor(
-    platform: Platform,
+    private readonly platform: Platform,
     private readonly onCrash?: (error: Error) => void,
   ) {
     this.ready = this.start(platform);
@@ -62,7 +62,7 @@ export class Lane {
       await this.ready;
       if (this.ended) throw this.ended;
       if (this.port) return (await this.send(method, args)) as Result;
-      this.local ??= createService();
+      this.local ??= createService(this.platform.tasks);
       return (await (this.local[method] as (...args: unknown[]) => unknown)(...args)) as Result;
     } finally {
       this.load--;

@@ -2,11 +2,15 @@ import { core, provideModule } from '../lib/core.js';
 import { messageOf } from '../lib/errors.js';
 import { largeBuffers, type Reply, type Request } from './protocol.js';
 import { createService } from './service.js';
+import type { TaskTable } from './task.js';
 
 /** Returns the handler for a worker's messages. */
-export function serve(post: (reply: Reply, transfer: ArrayBuffer[]) => void): (request: Request) => void {
+export function serve(
+  post: (reply: Reply, transfer: ArrayBuffer[]) => void,
+  tasks?: TaskTable,
+): (request: Request) => void {
   const methods = {
-    ...createService(),
+    ...createService(tasks),
     start(module: WebAssembly.Module) {
       provideModule(() => module);
       core();

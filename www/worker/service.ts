@@ -5,8 +5,7 @@ import { failure } from '../lib/errors.js';
 import type { Curves, Distribution, JsonValue, Kind, Layout, LineSummary, Series, TagInfo } from '../lib/logs/types.js';
 import { type Location, readRange } from '../sources/bytes.js';
 import { hasAnchors, type Job, parse, type Piece, type ReadProblem } from './parse.js';
-import type { TaskContext } from './task.js';
-import { tasks } from './tasks.js';
+import type { TaskContext, TaskTable } from './task.js';
 
 export interface Catalog {
   /** `tags` are indices into the catalog's tags. */
@@ -35,7 +34,8 @@ export type TaskFiles = Map<string, { location: Location; size: number; version:
 
 const MAX_ATTACHMENT_BYTES = 2 ** 31 - 1;
 
-export function createService() {
+/** Only the viewer has `tasks`, which keeps them out of the library's download. */
+export function createService(tasks: TaskTable = {}) {
   const jobs = new Map<number, AsyncGenerator<Piece, Piece>>();
   const packers = new Map<number, Packer>();
   let store: Store;
@@ -124,10 +124,7 @@ export function createService() {
     /** `changed` replaces the files that tasks can read. */
     task(changed: TaskFiles | undefined, name: string, args: unknown[]): unknown {
       files = changed ?? files;
-      return (tasks as Record<string, (context: TaskContext, ...args: never[]) => unknown>)[name](
-        context,
-        ...(args as never[]),
-      );
+      return tasks[name](context, ...(args as never[]));
     },
 
     /** Only needed in the calling thread, where there is no worker to end. */

@@ -16,3 +16,5 @@ export interface TaskContext {
   /** The attachment's `version`, for cache keys. */
   version(path: string): string;
 }
+
+export type TaskTable = Record<string, (context: TaskContext, ...args: never[]) => unknown>;

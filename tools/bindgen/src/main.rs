@@ -1,6 +1,9 @@
 //! Generates the JavaScript glue, and packs the wasm for inlining: `bindgen INPUT.wasm OUT_DIR [--names]`.
+//! With `--names`, function names and panic paths stay, for profilers and stack traces.
 //!
 //! As a workspace member it shares `Cargo.lock` with the core, which keeps the two wasm-bindgen versions equal.
+
+mod panics;
 
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use std::{fs, io::Write, path::Path};
@@ -11,15 +14,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [input, out_dir, flags @ ..] = args.as_slice() else {
         return Err("usage: bindgen INPUT.wasm OUT_DIR [--names]".into());
     };
-    Bindgen::new()
+    let names = flags.iter().any(|flag| flag == "--names");
+    let mut output = Bindgen::new()
         .input_path(input)
         .out_name("core")
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        .remove_name_section(!flags.iter().any(|flag| flag == "--names"))
+        .remove_name_section(!names)
         .remove_producers_section(true)
-        .generate(out_dir)?;
+        .generate_output()?;
+    if !names {
+        panics::strip(output.wasm_mut());
+    }
+    output.emit(out_dir)?;
 
     let out_dir = Path::new(out_dir);
     // These must match the decoder, www/lib/lzma.ts.

@@ -1,11 +1,10 @@
 /** Arrays and pipeline snapshots among the logs, and the worker that analyses them. */
 import { readRange } from '../../sources/bytes.js';
 import type { Found } from '../../sources/survey.js';
-import { Lane } from '../../worker/lane.js';
+import type { Lane } from '../../worker/lane.js';
 import type { TaskFiles } from '../../worker/service.js';
 import type { Attachment } from '../../worker/task.js';
 import { sortNaturally } from '../metrics.js';
-import type { Platform } from '../platform.js';
 
 export class Attachments {
   private sources: Found[][] = [];
@@ -14,10 +13,7 @@ export class Attachments {
   private lane: Lane | undefined;
   private sent: TaskFiles | undefined;
 
-  constructor(
-    private readonly platform: Platform,
-    private readonly current: () => Found[][],
-  ) {}
+  constructor(private readonly current: () => Found[][]) {}
 
   all(): readonly Attachment[] {
     const sources = this.current().filter((files) => files.length > 0);
@@ -40,9 +36,9 @@ export class Attachments {
     return file ? readRange(file.location, 0, file.size) : Promise.resolve(new Uint8Array());
   }
 
-  run(name: string, args: unknown[]): Promise<unknown> {
+  run(start: () => Lane, name: string, args: unknown[]): Promise<unknown> {
     this.all();
-    if (!this.lane || this.lane.ended) [this.lane, this.sent] = [new Lane(this.platform), undefined];
+    if (!this.lane || this.lane.ended) [this.lane, this.sent] = [start(), undefined];
     const changed = this.sent === this.files ? undefined : this.files;
     this.sent = this.files;
     return this.lane.call('task', changed, name, args);

@@ -1,19 +1,11 @@
 /** Lightning's `hparams.yaml`. */
-import { CORE_SCHEMA, load, Type } from 'js-yaml';
 import { failure, messageOf } from '../errors.js';
 import type { JsonValue } from './types.js';
+import { parseYaml } from './yaml.js';
 
 /** Aliases can make a small file stand for an enormous or endless value. */
 const MAX_VALUES = 100_000;
 const MAX_DEPTH = 64;
-
-/** Python's tags, such as `!!python/tuple`, are dropped, and what they wrap is kept as plain data. */
-function schema() {
-  const kinds = ['scalar', 'sequence', 'mapping'] as const;
-  const construct = (data: unknown, tag?: string) =>
-    data === '' || data === null ? (tag?.split(':').at(-1) ?? null) : data;
-  return CORE_SCHEMA.extend(kinds.map((kind) => new Type('', { kind, multi: true, construct })));
-}
 
 export function parseHparams(bytes: Uint8Array, limit: number): Record<string, JsonValue> {
   let values = 0;
@@ -27,7 +19,7 @@ export function parseHparams(bytes: Uint8Array, limit: number): Record<string, J
   try {
     if (bytes.length > limit) throw new Error('it is over the limit of 1 MiB');
     const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-    const hparams = plain(load(new TextDecoder(encoding).decode(bytes), { schema: schema(), json: true }) ?? {}, 0);
+    const hparams = plain(parseYaml(new TextDecoder(encoding).decode(bytes)) ?? {}, 0);
     if (typeof hparams !== 'object' || hparams === null || Array.isArray(hparams)) throw new Error('it is not a map');
     return hparams;
   } catch (error) {

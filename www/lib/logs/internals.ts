@@ -1,7 +1,7 @@
 /** What the viewer and the command need of `Logs` beyond its public methods. None of this is a promise to users. */
+import type { Lane } from '../../worker/lane.js';
 import type { Catalog } from '../../worker/service.js';
 import type { Attachment } from '../../worker/task.js';
-import type { RunTask } from '../../worker/tasks.js';
 import { failure } from '../errors.js';
 import type { RunFacts } from './facts.js';
 import type { Kind, Logs, Progress } from './types.js';
@@ -13,7 +13,8 @@ export interface Internals {
   /** The same array until one of them changes. */
   attachments(): readonly Attachment[];
   readAttachment(path: string): Promise<Uint8Array>;
-  runTask: RunTask;
+  /** Runs a task in a lane from `start`, which is kept until the logs close. Panels use `runTaskOf`. */
+  runTaskIn(start: () => Lane, name: string, args: unknown[]): Promise<unknown>;
   status(): { sources: string[]; progress?: Progress; interval?: number; hasTables: boolean };
   cancel(): void;
   setStepColumn(name: string | undefined): Promise<void>;

@@ -2,7 +2,6 @@
 import { resolveSource } from '../../sources/resolve.js';
 import { closedError, Lane, Pool } from '../../worker/lane.js';
 import type { Catalog, FileHeader, Payload } from '../../worker/service.js';
-import type { RunTask } from '../../worker/tasks.js';
 import { failure, messageOf } from '../errors.js';
 import { extractAndRewrapMetrics, flattenMetrics } from '../metrics.js';
 import type { Platform } from '../platform.js';
@@ -58,7 +57,7 @@ export class LogsOnWorkers implements Logs {
       newFileId: () => this.ids++,
       changed: () => this.changed(),
     });
-    this.attachments = new Attachments(platform, () => this.loader.mounts.map((mount) => mount.attachments));
+    this.attachments = new Attachments(() => this.loader.mounts.map((mount) => mount.attachments));
   }
 
   static async open(platform: Platform, source: Source, options?: ReadOptions & LogsOptions): Promise<Logs> {
@@ -283,10 +282,7 @@ export class LogsOnWorkers implements Logs {
     facts: (runs) => this.facts(runs),
     attachments: () => this.attachments.all(),
     readAttachment: (path) => this.attachments.read(path),
-    runTask: (async (name: string, ...args: unknown[]) => (
-      this.assertOpen(),
-      this.attachments.run(name, args)
-    )) as RunTask,
+    runTaskIn: async (...args) => (this.assertOpen(), this.attachments.run(...args)),
     status: () => ({
       sources: this.loader.mounts.map((mount) => mount.folder ?? mount.origin.name),
       progress: this.loader.progress,
