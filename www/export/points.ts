@@ -53,7 +53,7 @@ function jsonRows({ run, tag, steps, wallTimes, values, superseded }: Slice): st
   return text;
 }
 
-async function* parquet(logs: Logs, selection: Selection): AsyncGenerator<Uint8Array> {
+async function* parquet(logs: Logs, selection: Selection): AsyncGenerator<Uint8Array, void> {
   let wholeSteps = true;
   for await (const { steps } of slices(logs, selection)) wholeSteps &&= steps.every(Number.isSafeInteger);
   const required = { repetition_type: 'REQUIRED' } as const;
