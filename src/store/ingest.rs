@@ -158,16 +158,9 @@ impl Store {
             self.runs[run].find(tag).ok().filter(|_| !self.tags[tag].plugin.is_empty()).map(|_| tag)
         });
         let Some(Tag { kind, plugin, .. }) = known.min().map(|tag| &self.tags[tag]) else {
-            let count: usize = column.chunks.iter().map(Chunk::count).sum();
-            let message = format!(
-                "{count} values of \"{}\" are not shown: the metadata that gives their kind is missing",
-                column.tag
-            );
-            out.report(
-                "damage",
-                column.payloads.first().and_then(|first| first.place).map_or(0, |at| at.offset),
-                message,
-            );
+            let message =
+                format!("values of \"{}\" are not shown: the metadata that gives their kind is missing", column.tag);
+            out.report("damage", 0, message);
             return Ok(vec![Column { tag: column.tag, kind: Kind::Other.into(), ..Column::default() }]);
         };
         if column.kind() == Kind::BareNumber {

@@ -12,6 +12,8 @@ import type { JsonValue, Problem } from './types.js';
 /** Workers share a large event file in parts of this size. */
 const SEGMENT = 8 << 20;
 const MAX_HPARAMS_BYTES = 1 << 20;
+/** The reader limits the problems of one read, but a large or growing file has many reads. */
+const MAX_PROBLEMS = 500;
 
 export interface ReadContext {
   pool: Pool;
@@ -56,12 +58,18 @@ export class LogFile {
 
   get problems(): Problem[] {
     const file = this.found.path;
-    return this.reported.map(({ kind, offset, message }) => ({
+    const problems = this.reported.map(({ kind, offset, message }) => ({
       kind,
       file,
       ...(offset !== undefined && { offset }),
       message,
     }));
+    const more = { kind: 'damage', file, message: `problems after the first ${MAX_PROBLEMS} are not listed` } as const;
+    return this.isCrowded ? [...problems, more] : problems;
+  }
+
+  private get isCrowded(): boolean {
+    return this.reported.length >= MAX_PROBLEMS;
   }
 
   get isStale(): boolean {
@@ -200,10 +208,18 @@ export class LogFile {
     this.header = this.cursor = undefined;
     const settled = header ? [] : this.reported.filter(({ provisional }) => !provisional);
     const unsettled = await context.store.call('ingest', this.id, header, batches);
-    this.reported = [...settled, ...unsettled];
+    // The store's problems are about a whole tag, so each batch of that tag brings the same one.
+    const known = new Set(settled.map(({ message }) => message));
+    const fresh = unsettled.filter(
+      ({ message }) => known.size < MAX_PROBLEMS && !known.has(message) && known.add(message),
+    );
+    this.reported = [...settled, ...fresh.map((problem) => ({ ...problem, offset: problem.offset || undefined }))];
     if (outcome) {
       const { next, state, head, tail, end, interrupted, problems } = outcome;
-      this.reported.push(...problems.filter(({ provisional }) => !provisional || interrupted === undefined));
+      for (const problem of problems) {
+        if (problem.provisional ? interrupted !== undefined : problem.kind !== 'error' && this.isCrowded) continue;
+        this.reported.push(problem);
+      }
       if (interrupted !== undefined) this.note('error', interrupted);
       this.notes = outcome.notes;
       const first = header ? { offset: 0, bytes: head } : (cursor?.head ?? { offset, bytes: head });

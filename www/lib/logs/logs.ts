@@ -40,6 +40,8 @@ export class LogsOnWorkers implements Logs {
   private readonly memoryLimit: number;
   private lane: Lane | undefined;
   private known: { structure: number; catalog: Catalog } | undefined;
+  /** The read that follows a crash of the store. */
+  private recovery: Promise<void> | undefined;
   private ids = 0;
   private closed = false;
 
@@ -94,7 +96,7 @@ export class LogsOnWorkers implements Logs {
     this.appended.clear();
     this.loader.reset(again);
     this.changed();
-    if (!again) this.refresh().catch(() => undefined);
+    if (!again) this.recovery = this.loader.refresh({}).catch(() => undefined);
   }
 
   private changed(): void {
@@ -114,11 +116,13 @@ export class LogsOnWorkers implements Logs {
     void this.store;
     this.pool.lane();
     await this.loader.add(origins, memory, options);
+    await this.recovery;
   }
 
   async refresh(options: ReadOptions = {}): Promise<void> {
     this.assertOpen();
     await this.loader.refresh(options);
+    await this.recovery;
   }
 
   private async catalog(): Promise<Catalog> {

@@ -4,8 +4,8 @@ import type { CurveOptions, LineSpec, RunSpec } from './types.js';
 
 export function expect(holds: boolean, name: string, value: unknown, expected: string): void {
   if (holds) return;
-  const shown =
-    typeof value === 'object' || typeof value === 'string' ? JSON.stringify(value) : String(value as number);
+  const isNumber = typeof value === 'number' || typeof value === 'bigint';
+  const shown = isNumber ? String(value) : JSON.stringify(value);
   throw failure('ValueError', 'INVALID_OPTIONS', `${name} is ${shown}; expected ${expected}`);
 }
 
@@ -23,17 +23,33 @@ function oneOf(name: string, value: string, choices: string[]): string {
   return value;
 }
 
+function toSource(spec: RunSpec, tag: string): [run: string, tag: string, repeat: number] {
+  const { run, repeat } = typeof spec === 'string' ? { run: spec, repeat: -1 } : (spec ?? {});
+  const valid = typeof spec === 'string' || (typeof run === 'string' && Number.isInteger(repeat) && repeat >= 0);
+  expect(valid, 'lines: a run', spec, 'a name, or { run, repeat }');
+  expect(typeof tag === 'string', 'lines: a tag', tag, 'a name');
+  return [run, tag, repeat];
+}
+
+function toLine(line: LineSpec): unknown[] {
+  const valid = typeof line === 'object' && line !== null && (!('runs' in line) || Array.isArray(line.runs));
+  expect(valid, 'lines: an item', line, '{ run, tag } or { runs, tag }');
+  const runs = 'runs' in line ? line.runs : [line.run];
+  return [runs.map((run) => toSource(run, line.tag)), 'runs' in line];
+}
+
 export function toQuery(lines: readonly LineSpec[], options: CurveOptions = {}): object {
   const { x = 'step', smoothing = 0, range, pixels, center = 'mean', band = 'std', logX } = options;
-  expect(smoothing === 'auto' || (smoothing >= 0 && smoothing < 1), 'smoothing', smoothing, '"auto", or 0 to below 1');
-  const ordered = !range || (range.every(Number.isFinite) && range[0] <= range[1] && !(logX && range[0] <= 0));
+  expect(Array.isArray(lines), 'lines', lines, 'a list of { run, tag } or { runs, tag }');
+  expect(typeof x === 'string' || typeof x?.tag === 'string', 'x', x, 'a name of an axis, or { tag }');
+  const weight = Number.isFinite(smoothing) && Number(smoothing) >= 0 && Number(smoothing) < 1;
+  expect(weight || smoothing === 'auto', 'smoothing', smoothing, '"auto", or 0 to below 1');
+  const ordered =
+    !range || (range.length === 2 && range.every(Number.isFinite) && range[0] <= range[1] && !(logX && range[0] <= 0));
   expect(ordered, 'range', range, 'two ascending numbers, positive on a log axis');
   if (pixels !== undefined) expectWhole('pixels', pixels, 1, 100_000);
-  const source = (run: RunSpec, tag: string) => (typeof run === 'string' ? [run, tag, -1] : [run.run, tag, run.repeat]);
   return {
-    lines: lines.map((line) =>
-      'runs' in line ? [line.runs.map((run) => source(run, line.tag)), true] : [[source(line.run, line.tag)], false],
-    ),
+    lines: lines.map(toLine),
     x: typeof x === 'string' ? oneOf('x', x, ['step', 'relative', 'wall', 'index']) : 'metric',
     xTag: typeof x === 'string' ? '' : x.tag,
     smoothing: smoothing === 'auto' ? -1 : smoothing,
