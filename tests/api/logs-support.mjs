@@ -1,71 +1,14 @@
-// Writes event files without the library's help, and opens logs that are closed when their test ends.
+// Log folders and open logs that last for one test.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createLogs, openLogs } from '../../dist/node.js';
+import { event, header, value } from '../event-writer.mjs';
+
+export * from '../event-writer.mjs';
 
 export const corpus = (path) => fileURLToPath(new URL(`../fixtures/corpus/${path}`, import.meta.url));
-
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, n) => {
-  for (let k = 0; k < 8; k++) n = n & 1 ? (n >>> 1) ^ 0x82f63b78 : n >>> 1;
-  return n;
-});
-
-function maskedCrc(bytes) {
-  let crc = -1;
-  for (let i = 0; i < bytes.length; i++) crc = CRC_TABLE[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
-  return (((~crc >>> 15) | (~crc << 17)) + 0xa282ead8) >>> 0;
-}
-
-const join8 = (parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
-const doubles = (...numbers) => new Uint8Array(Float64Array.from(numbers).buffer);
-const float = (number) => new Uint8Array(Float32Array.of(number).buffer);
-
-function varint(number) {
-  const bytes = [];
-  let rest = BigInt.asUintN(64, BigInt(number));
-  for (; rest > 127n; rest >>= 7n) bytes.push(Number(rest & 127n) | 128);
-  return [...bytes, Number(rest)];
-}
-
-function field(number, ...parts) {
-  const body = join8(parts);
-  return join8([[(number << 3) | 2], varint(body.length), body]);
-}
-
-export function record(payload) {
-  const bytes = Buffer.alloc(payload.length + 16);
-  bytes.writeUInt32LE(payload.length);
-  bytes.writeUInt32LE(maskedCrc(bytes.subarray(0, 8)), 8);
-  bytes.set(payload, 12);
-  bytes.writeUInt32LE(maskedCrc(payload), 12 + payload.length);
-  return bytes;
-}
-
-const stamped = (step, time, body) => record(join8([[0x09], doubles(time), step ? [0x10, ...varint(step)] : [], body]));
-
-export const header = (time = 1) => stamped(0, time, field(3, 'brain.Event:2'));
-export const restart = (step, time) => stamped(step, time, field(7, [0x08, 1]));
-export const event = (step, time, ...values) => stamped(step, time, field(5, ...values));
-
-const metadata = (plugin) => (plugin ? field(9, field(1, field(1, plugin))) : []);
-const shape = (...sizes) => field(2, ...sizes.map((size) => field(2, [0x08, ...varint(size)])));
-
-/** Summary values. A plugin of '' leaves the metadata out, as TensorFlow 1 does after a tag's first value. */
-export const value = {
-  simple: (tag, number) => field(1, field(1, tag), [0x15], float(number)),
-  double: (tag, number, plugin = 'scalars') =>
-    field(1, field(1, tag), field(8, [0x08, 2], shape(), field(4, doubles(number))), metadata(plugin)),
-  histogram: (tag, buckets, plugin = 'histograms') =>
-    field(
-      1,
-      field(1, tag),
-      field(8, [0x08, 2], shape(buckets.length, 3), field(4, doubles(...buckets.flat()))),
-      metadata(plugin),
-    ),
-  image: (tag, bytes) => field(1, field(1, tag), field(4, [0x08, 1, 0x10, 1], field(4, bytes))),
-};
 
 export const range = (length, item = (i) => i) => Array.from({ length }, (_, i) => item(i));
 
