@@ -29,7 +29,7 @@ Serving
   --reload_interval SECONDS    default 5; 0 loads once
   --no-open                    do not open a browser
 
-Export and report
+Inspect, export and report
   -o, --output FILE            written whole or not at all; an export goes to standard output by default
   --format csv|jsonl|parquet   by default from the file name, or csv
   --run REGEX, --tag REGEX     only the runs and tags that match
@@ -52,6 +52,8 @@ const IGNORED: Record<string, string> = {
   reload_task: 'the browser does the reading',
   reuse_port: 'a free port is found instead',
   generic_data: 'there is one loader',
+  extra_data_server_flags: 'there is one loader',
+  verbosity: 'problems are listed in the page',
 };
 
 const text = { type: 'string' } as const;
@@ -66,6 +68,17 @@ const OPTIONS = {
 } as const;
 
 const COMMANDS = ['serve', 'inspect', 'export', 'report', 'site', 'page'] as const;
+type Command = (typeof COMMANDS)[number];
+
+/** Flags that some commands have no use for. TensorBoard's own are left out, since it takes them with `--inspect`. */
+const USED_BY: Record<string, readonly Command[]> = {
+  output: ['export', 'report', 'site', 'page'],
+  json: ['inspect'],
+  format: ['export'],
+  run: ['inspect', 'export', 'report'],
+  tag: ['inspect', 'export', 'report'],
+  media_limit: ['report'],
+};
 
 export interface Root {
   path: string;
@@ -111,7 +124,11 @@ export function parseOptions(argv: readonly string[]) {
       (path) => path !== undefined,
     );
     const roots: Root[] = [...paths.map((path) => ({ path })), ...parseSpec(values.logdir_spec ?? '')];
-    return { ...values, command: named ?? (values.inspect ? 'inspect' : 'serve'), roots, notices };
+    const command = named ?? (values.inspect ? 'inspect' : 'serve');
+    const misplaced = Object.keys(values).find((name) => USED_BY[name]?.includes(command) === false);
+    if (misplaced && !values.help) throw new Error(`--${misplaced} is only for ${USED_BY[misplaced].join(', ')}`);
+    if (command === 'page' && roots.length > 0) throw new Error('page takes no logs; report puts them in a page');
+    return { ...values, command, roots, notices };
   } catch (error) {
     throw new UsageError(messageOf(error).split('. ')[0]);
   }

@@ -1,7 +1,7 @@
 /** `tensorpane export`, `report` and `page` */
-import { extname, resolve } from 'node:path';
+import { basename, extname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { EXPORT_FORMATS, exportPoints } from '../export/points.js';
+import { EXPORT_FORMATS, type ExportFormat, exportPoints } from '../export/points.js';
 import { DEFAULT_MEDIA_MIB, reportHtml } from '../export/report.js';
 import { internalsOf } from '../lib/logs/internals.js';
 import type { Logs } from '../lib/logs/types.js';
@@ -31,14 +31,19 @@ async function check(logs: Logs, found: number): Promise<void> {
   if (found === 0) throw new Error('no logs were found there');
 }
 
+function formatOf(asked: string | undefined, output = ''): ExportFormat {
+  const extension = extname(output).slice(1).toLowerCase();
+  const wanted = asked ?? (/^(nd)?json$/.test(extension) ? 'jsonl' : extension);
+  const format = EXPORT_FORMATS.find((name) => name === wanted);
+  const expected = `expected one of ${EXPORT_FORMATS.join(', ')}`;
+  if (!format && asked !== undefined) throw new UsageError(`--format is "${asked}"; ${expected}`);
+  if (/^(gz|zip|xlsx?)$/.test(extension)) throw new UsageError(`export writes no .${extension} file; ${expected}`);
+  return format ?? 'csv';
+}
+
 export function exportCommand(options: Options): Promise<void> {
   const output = options.output === undefined || options.output === '-' ? undefined : requireOutput(options);
-  const extension = extname(output ?? '')
-    .slice(1)
-    .toLowerCase();
-  const format =
-    EXPORT_FORMATS.find((name) => name === (options.format ?? extension)) ?? (options.format ? undefined : 'csv');
-  if (!format) throw new UsageError(`--format is "${options.format}"; expected one of ${EXPORT_FORMATS.join(', ')}`);
+  const format = formatOf(options.format, output);
   if (format === 'parquet' && !output && process.stdout.isTTY) throw new UsageError('Parquet is binary; give -o FILE');
   return withLogs(options, async (logs) => {
     await check(logs, (await logs.runs()).length);
@@ -53,10 +58,12 @@ export function reportCommand(options: Options): Promise<void> {
   return withLogs(options, async (logs) => {
     const internals = internalsOf(logs);
     await check(logs, (await logs.runs()).length + internals.attachments().length);
-    const title = options.window_title ?? internals.status().sources.join(', ');
+    // Only the last part of each path, since the report leaves this machine.
+    const title =
+      options.window_title ?? options.roots.map(({ name, path }) => name ?? basename(resolve(path))).join(', ');
     await write(
       output,
-      reportHtml(logs, await pageTemplate(), { ...(await select(logs, options)), mediaLimit, title }),
+      reportHtml(logs, await pageTemplate(), { ...(await select(logs, options)), mediaLimit, title, onNotice: say }),
     );
   });
 }

@@ -53,6 +53,24 @@ function jsonRows({ run, tag, steps, wallTimes, values, superseded }: Slice): st
   return text;
 }
 
+function parquetColumns(group: Slice[], rows: number, wholeSteps: boolean) {
+  const [runs, tags] = [new Array<string>(rows), new Array<string>(rows)];
+  const [steps, values] = [wholeSteps ? new BigInt64Array(rows) : new Float64Array(rows), new Float64Array(rows)];
+  const [times, superseded] = [new Array<number | null>(rows), new Array<boolean>(rows)];
+  let row = 0;
+  for (const slice of group) {
+    values.set(slice.values, row);
+    for (let i = 0; i < slice.steps.length; i++, row++) {
+      runs[row] = slice.run;
+      tags[row] = slice.tag;
+      steps[row] = wholeSteps ? BigInt(slice.steps[i]) : slice.steps[i];
+      times[row] = Number.isNaN(slice.wallTimes[i]) ? null : slice.wallTimes[i];
+      superseded[row] = slice.superseded[i] === 1;
+    }
+  }
+  return [runs, tags, steps, times, values, superseded];
+}
+
 async function* parquet(logs: Logs, selection: Selection): AsyncGenerator<Uint8Array, void> {
   let wholeSteps = true;
   for await (const { steps } of slices(logs, selection)) wholeSteps &&= steps.every(Number.isSafeInteger);
@@ -73,21 +91,18 @@ async function* parquet(logs: Logs, selection: Selection): AsyncGenerator<Uint8A
     writer.index = 0;
     return bytes;
   };
-  let group: unknown[][] = columns.map(() => []);
+  let [group, rows]: [Slice[], number] = [[], 0];
   const writeGroup = async () => {
+    const data = parquetColumns(group, rows, wholeSteps);
     // Plain doubles: a dictionary would merge -0 with 0.
-    const encodingOf = (type: string) => (type === 'DOUBLE' ? ('PLAIN' as const) : undefined);
-    const columnData = columns.map(({ name, type }, i) => ({ name, data: group[i], encoding: encodingOf(type) }));
-    if (group[0].length > 0) await file.write({ columnData, rowGroupSize: group[0].length });
-    group = columns.map(() => []);
+    const encodingOf = (type: string) => (type === 'DOUBLE' || type === 'INT64' ? ('PLAIN' as const) : undefined);
+    const columnData = columns.map(({ name, type }, i) => ({ name, data: data[i], encoding: encodingOf(type) }));
+    if (rows > 0) await file.write({ columnData, rowGroupSize: rows });
+    [group, rows] = [[], 0];
   };
-  for await (const { run, tag, steps, wallTimes, values, superseded } of slices(logs, selection)) {
-    steps.forEach((step, i) => {
-      const time = Number.isNaN(wallTimes[i]) ? null : wallTimes[i];
-      const row = [run, tag, wholeSteps ? BigInt(step) : step, time, values[i], superseded[i] === 1];
-      row.forEach((cell, column) => group[column].push(cell));
-    });
-    if (group[0].length < 4 * ROWS) continue;
+  for await (const slice of slices(logs, selection)) {
+    group.push(slice);
+    if ((rows += slice.steps.length) < 4 * ROWS) continue;
     await writeGroup();
     yield drain();
   }

@@ -16,6 +16,8 @@ export interface ReportOptions extends Selection {
   mediaLimit: number;
   title: string;
   view?: unknown;
+  /** Told what the report says it leaves out. */
+  onNotice?: (notice: string) => void;
 }
 
 interface Item extends TagInfo {
@@ -90,6 +92,7 @@ export async function* reportHtml(logs: Logs, template: string, options: ReportO
       ? `its media is limited to ${formatBytes(options.mediaLimit)}`
       : 'it was saved without media';
   const notice = omitted.length > 0 ? `This report leaves out ${omitted.join(' and ')}: ${why}.` : undefined;
+  if (notice) options.onNotice?.(notice);
 
   const facts = await internals.facts([...options.runs]);
   const inRuns = ({ file }: Problem) =>
