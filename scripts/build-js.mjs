@@ -19,6 +19,16 @@ const trimStyles = /** @type {import('esbuild').Plugin} */ ({
   },
 });
 
+/** Lit uses these two as it loads. Stand-ins let a server import the viewer, and no global changes. */
+const guardLit = /** @type {import('esbuild').Plugin} */ ({
+  name: 'guard-lit',
+  setup(builder) {
+    builder.onLoad({ filter: /[\\/](lit-html|reactive-element)\.js$/ }, ({ path }) => ({
+      contents: `const { document = { createTreeWalker() {} }, HTMLElement = class {} } = globalThis;${readFileSync(path, 'utf8')}`,
+    }));
+  },
+});
+
 /** @type {import('esbuild').BuildOptions} */
 const common = {
   absWorkingDir: root,
@@ -27,7 +37,7 @@ const common = {
   target: 'es2022',
   external: ['node:*'],
   legalComments: 'none',
-  plugins: [trimStyles],
+  plugins: [trimStyles, guardLit],
   logOverride: { 'empty-import-meta': 'silent', 'commonjs-variable-in-esm': 'silent' },
 };
 

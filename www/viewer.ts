@@ -1,1 +1,9 @@
-export {};
+/** `tensorpane/viewer`: defines `<tensor-pane>` and `<tensor-chart>`. On a server it does nothing. */
+import { inlinePlatform } from './lib/inline.js';
+import './viewer/pane.js';
+import { usePlatform } from './viewer/session.js';
+import './viewer/single-chart.js';
+
+export type * from './viewer/elements.js';
+
+usePlatform(inlinePlatform);

@@ -1,1 +1,111 @@
-export {};
+/** The standalone page: one `<tensor-pane>` that owns the window, its address and its title. */
+import { fromBase64 } from '../lib/base64.js';
+import { groupBy } from '../lib/collections.js';
+import type { FileBytes } from '../lib/logs/types.js';
+import { concat } from '../sources/bytes.js';
+import '../viewer.js';
+import type { PageHooks } from '../viewer/chrome/page-hooks.js';
+import type { Pane } from '../viewer/pane.js';
+import { parseView } from '../viewer/view.js';
+import { viewFromHash, viewToHash } from './address.js';
+import { CONFIG_ID, DATA_TYPE, type PageConfig } from './document.js';
+import { recentFolder, rememberFolder } from './recent.js';
+
+const REPORT_VERSION = 1;
+const THEME_KEY = 'tensorpane-theme';
+
+/** Takes a report's files out of the document. */
+function embeddedFiles(): FileBytes[] {
+  const elements = [...document.querySelectorAll<HTMLElement>(`script[type="${DATA_TYPE}"]`)];
+  elements.forEach((element) => element.remove());
+  return Array.from(
+    groupBy(elements, ({ dataset }) => decodeURIComponent(dataset.path ?? '')),
+    ([path, pieces]) => ({
+      path,
+      bytes: concat(pieces.map(({ textContent }) => fromBase64(textContent ?? ''))),
+    }),
+  );
+}
+
+/** Storage may be forbidden, and the choice then lasts for this visit. */
+function storedTheme(theme?: string): Pane['theme'] {
+  try {
+    if (theme) localStorage.setItem(THEME_KEY, theme);
+    return (['light', 'dark'] as const).find((name) => name === localStorage.getItem(THEME_KEY));
+  } catch {
+    return undefined;
+  }
+}
+
+function keepViewInAddress(pane: Pane, initial: unknown): void {
+  const read = (fallback?: unknown) => {
+    const { view, notice } = viewFromHash(location.hash) ?? parseView(fallback);
+    pane.view = view;
+    pane.say(notice);
+  };
+  read(initial);
+  addEventListener('hashchange', () => read(initial));
+  // Browsers limit how often the address may change, so a burst of changes is written at its start and its end.
+  let [cooling, pending] = [false, false];
+  const write = () => {
+    pending = cooling;
+    if (cooling) return;
+    history.replaceState(null, '', viewToHash(pane.view));
+    cooling = true;
+    setTimeout(() => {
+      cooling = false;
+      if (pending) write();
+    }, 100);
+  };
+  pane.addEventListener('viewchange', write);
+}
+
+async function offerRecent(pane: Pane): Promise<void> {
+  const folder = await recentFolder();
+  if (!folder || !pane.page) return;
+  const open = async (ask: 'queryPermission' | 'requestPermission') =>
+    (await folder[ask]({ mode: 'read' })) === 'granted' && pane.open(folder);
+  pane.page = { ...pane.page, recent: { name: folder.name, reopen: () => void open('requestPermission') } };
+  // After a reload, the view needs its logs back.
+  if (viewFromHash(location.hash)) await open('queryPermission');
+}
+
+function start(): void {
+  const config = JSON.parse(document.getElementById(CONFIG_ID)?.textContent ?? '{}') as PageConfig;
+  const pane = document.createElement('tensor-pane') as Pane;
+  let files: FileBytes[] = [];
+  pane.say(config.notice);
+  try {
+    files = embeddedFiles();
+  } catch {
+    pane.say("This report's data is damaged. Ask for the file again.");
+  }
+  if ((config.version ?? 1) > REPORT_VERSION)
+    pane.say('This report is from a newer tensorpane, and parts of it may be missing.');
+
+  const blank = document.documentElement.cloneNode(true) as HTMLElement;
+  const page: PageHooks = {
+    title: config.title,
+    samples: config.samples ?? [],
+    linkTo: ({ src }) => `?src=${src.replace(/^[^#]*/, encodeURIComponent)}`,
+    template: () => `<!doctype html>\n${blank.outerHTML}\n`,
+    switchTheme() {
+      const dark = pane.theme ? pane.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+      pane.theme = dark ? 'light' : 'dark';
+      storedTheme(pane.theme);
+    },
+    remember: (source) => void rememberFolder(source),
+  };
+  const src = new URLSearchParams(location.search).get('src') ?? config.src;
+  Object.assign(pane, { page, theme: storedTheme() });
+  keepViewInAddress(pane, config.view);
+  document.querySelector('main')?.replaceChildren(pane);
+  if (config.title) document.title = `${config.title} · tensorpane`;
+
+  if (files.length > 0) void pane.open(files);
+  else if (src) pane.src = src;
+  else void offerRecent(pane).catch(() => undefined);
+  if (config.serviceWorker) navigator.serviceWorker?.register(config.serviceWorker).catch(() => undefined);
+}
+
+start();

@@ -24,10 +24,10 @@ export const theme = css`
     color: var(--text);
     text-align: start;
   }
-  :host([data-theme='light']) {
+  :host([theme='light']) {
     color-scheme: light;
   }
-  :host([data-theme='dark']) {
+  :host([theme='dark']) {
     color-scheme: dark;
   }
 `;
@@ -93,6 +93,10 @@ export const base = css`
     width: 68px;
     padding-right: 2px;
   }
+  input:is([type='checkbox'], [type='radio']) {
+    flex: none;
+    margin: 0;
+  }
   input::placeholder {
     color: var(--muted);
   }
@@ -120,7 +124,8 @@ export const base = css`
     color: var(--text);
     background: var(--hover);
   }
-  button[aria-pressed='true'] {
+  button[aria-pressed='true'],
+  button.offer {
     color: var(--accent);
     background: var(--tint);
     border-color: transparent;
@@ -135,6 +140,49 @@ export const base = css`
     gap: 6px;
     align-items: center;
     max-width: 100%;
+  }
+  .icon {
+    flex: none;
+    width: 16px;
+    height: 16px;
+    fill: none;
+    stroke: currentColor;
+    stroke-width: 1.4;
+    stroke-linecap: round;
+    stroke-linejoin: round;
+  }
+  .icon.more {
+    stroke-width: 2.2;
+  }
+  .icon.chevron {
+    margin-inline: -3px;
+  }
+  .swatch {
+    display: inline-block;
+    flex: none;
+    width: 9px;
+    height: 9px;
+    background: var(--color);
+    border-radius: 50%;
+  }
+  .row {
+    display: flex;
+    gap: 6px;
+    align-items: center;
+    min-width: 0;
+  }
+  .grow {
+    flex: 1;
+    min-width: 0;
+  }
+  .empty {
+    margin: 0;
+    padding: 48px 16px;
+    color: var(--muted);
+    text-align: center;
+  }
+  input[aria-invalid='true'] {
+    border-color: var(--bad);
   }
   .controls {
     display: flex;

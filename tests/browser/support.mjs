@@ -1,0 +1,122 @@
+// A real Chromium on the standalone page, served by the real command or opened from disk.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after } from 'node:test';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+import { ensureChromium } from '../../scripts/setup.mjs';
+
+const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const fixture = (path) => inCheckout(`tests/fixtures/${path}`);
+export const corpus = (name) => fixture(`corpus/logs/${name}`);
+export const expected = (name) => JSON.parse(readFileSync(fixture(`corpus/expected/${name}.json`), 'utf8')).runs;
+
+let browser;
+after(async () => (await browser)?.close());
+
+export function scratch(t) {
+  const dir = mkdtempSync(join(tmpdir(), 'tensorpane-browser-'));
+  t.after(() => rmSync(dir, { recursive: true, force: true }));
+  return dir;
+}
+
+/** Starts `tensorpane DIR` on a free port. */
+export async function serve(t, dir, ...flags) {
+  const server = spawn(process.execPath, [inCheckout('dist/cli.js'), dir, '--port', '0', '--no-open', ...flags]);
+  t.after(() => server.kill());
+  let output = '';
+  server.stderr.on('data', (text) => (output += text));
+  const url = await new Promise((resolve, reject) => {
+    server.stdout.on('data', (text) => /http:\S+/.test(text) && resolve(/http:\S+/.exec(text)[0]));
+    server.on('exit', () => reject(new Error(`the command ended: ${output}`)));
+  });
+  return { url, server };
+}
+
+/** A page that fails its test on an uncaught error, or on a request to anywhere but where it came from. */
+export async function newPage(t, url, options = {}) {
+  browser ??= chromium.launch({ executablePath: ensureChromium() });
+  const context = await (await browser).newContext({ viewport: { width: 1400, height: 900 }, ...options });
+  const page = await context.newPage();
+  const faults = [];
+  page.setDefaultTimeout(60_000);
+  page.on('pageerror', (error) => faults.push(error.stack));
+  page.on('request', (request) => {
+    if (/^https?:/.test(request.url()) && new URL(request.url()).origin !== new URL(url).origin)
+      faults.push(request.url());
+  });
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** Serves `dir`, or picks `files` or a `folder` in the page on disk. `view` goes in the address. */
+export async function openViewer(t, { dir, flags = [], files, folder, view, ...options } = {}) {
+  const url = dir ? (await serve(t, dir, ...flags)).url : pathToFileURL(inCheckout('dist/tensorpane.html')).href;
+  const hash = view ? `#view=${encodeURIComponent(JSON.stringify({ version: 1, ...view }))}` : '';
+  const page = await newPage(t, url + hash, options);
+  if (files) await page.locator('#files').setInputFiles(files);
+  if (folder) await page.locator('#folder').setInputFiles(folder);
+  return page;
+}
+
+/** Waits until `read` gives `wanted`, or passes it if that is a function or a regular expression. */
+export async function eventually(read, wanted) {
+  for (const deadline = Date.now() + 60_000; ; await new Promise((resolve) => setTimeout(resolve, 50))) {
+    const value = await read();
+    try {
+      if (wanted instanceof RegExp) assert.match(value, wanted);
+      else if (typeof wanted === 'function') assert.ok(wanted(value), `${JSON.stringify(value)} fails ${wanted}`);
+      else assert.deepEqual(value, wanted);
+      return value;
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export const card = (page, name) => page.getByRole('group', { name, exact: true });
+export const button = (scope, name) => scope.getByRole('button', { name, exact: typeof name === 'string' });
+export const openTab = (page, name) => page.getByRole('tab', { name, exact: true }).click();
+export const hasLines = (chart, count) => eventually(() => chart.getAttribute('data-lines'), String(count));
+
+/** The tooltip's rows of cells, with the pointer at these shares of the plot's width and height. */
+export async function tooltipAt(chart, across, down = 0.5) {
+  const area = chart.locator('.u-over');
+  const { width, height } = await area.boundingBox();
+  await area.hover({
+    position: {
+      x: Math.max(1, Math.min(width - 1, across * width)),
+      y: Math.max(1, Math.min(height - 1, down * height)),
+    },
+  });
+  const rows = chart.getByRole('tooltip').locator('tr');
+  return rows.evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+}
+
+/** The bytes and the name of the file that `click` downloads. */
+export async function downloaded(page, click) {
+  const [download] = await Promise.all([page.waitForEvent('download'), click()]);
+  return Object.assign(readFileSync(await download.path()), { fileName: download.suggestedFilename() });
+}
+
+export async function exportChart(page, chart, format) {
+  await button(chart, /^Options for/).click();
+  return downloaded(page, () => button(chart, new RegExp(`^Download ${format}`)).click());
+}
+
+export async function seriousFindings(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  return serious.map(
+    ({ id, nodes }) => `${id}: ${nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`).join('\n')}`,
+  );
+}

@@ -1,0 +1,36 @@
+/** Logged text as Markdown. Raw HTML stays text, and nothing in it loads. */
+import { micromark } from 'micromark';
+import { gfmTable, gfmTableHtml } from 'micromark-extension-gfm-table';
+
+/** Longer text is shown as it is, since some Markdown takes quadratic time to parse. */
+const MAX_MARKDOWN = 10_000;
+
+export function plainText(text: string): Node {
+  return Object.assign(document.createElement('pre'), { textContent: text });
+}
+
+export function markdown(text: string): Node {
+  if (text.length > MAX_MARKDOWN) return plainText(text);
+  // A template's content is inert: its images do not load.
+  const template = document.createElement('template');
+  try {
+    template.innerHTML = micromark(text, { extensions: [gfmTable()], htmlExtensions: [gfmTableHtml()] });
+  } catch {
+    // The page requires Trusted Types.
+    return plainText(text);
+  }
+  const { content } = template;
+  for (const image of content.querySelectorAll('img')) {
+    const link = Object.assign(content.ownerDocument.createElement('a'), {
+      textContent: `[image: ${image.alt || 'not loaded'}]`,
+    });
+    link.setAttribute('href', image.getAttribute('src') ?? '');
+    image.replaceWith(link);
+  }
+  for (const link of content.querySelectorAll('a')) {
+    if (/^(https?|mailto):/i.test(link.getAttribute('href') ?? ''))
+      Object.assign(link, { target: '_blank', rel: 'noopener noreferrer' });
+    else link.removeAttribute('href');
+  }
+  return content;
+}

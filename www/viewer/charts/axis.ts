@@ -1,0 +1,167 @@
+/** Axes: where a value falls, and which values get a tick. */
+import { formatDuration, formatNumber } from '../format.js';
+
+export interface Axis {
+  /** The values at the left or bottom end and at the other. They differ, and `min` may be the greater. */
+  min: number;
+  max: number;
+  label: string;
+  log?: boolean;
+  unit?: 'whole' | 'duration' | 'time';
+  /** Where ticks may stand, if not along the whole axis. */
+  ticksWithin?: [number, number];
+}
+
+export interface Tick {
+  /** From 0 to 1 along the axis. */
+  at: number;
+  label: string;
+}
+
+/** Maps a value to 0 at `min` and 1 at `max`. Halving keeps the span of extreme values finite. */
+export function scaleOf({ min, max, log }: Axis): (value: number) => number {
+  const [from, to] = log ? [Math.log(min), Math.log(max)] : [min / 2, max / 2];
+  const span = to - from;
+  return log ? (value) => (Math.log(value) - from) / span : (value) => (value / 2 - from) / span;
+}
+
+export function valueAt({ min, max, log }: Axis, share: number): number {
+  return log ? Math.exp(Math.log(min) * (1 - share) + Math.log(max) * share) : min * (1 - share) + max * share;
+}
+
+/** Whether rounding would show in an axis this short. */
+export const isFlat = (low: number, high: number, precision = 1e-13): boolean =>
+  high - low <= Math.max(Math.abs(low) * precision, 1e-300);
+
+/** The ends of an axis for data in this range, with a margin on both sides. */
+export function fit(
+  range: readonly [number, number] | undefined,
+  log: boolean,
+  margin: number,
+): { min: number; max: number } {
+  if (!range) return { min: log ? 1 : 0, max: log ? 10 : 1 };
+  const [low, high] = range;
+  const finite = (value: number) =>
+    Math.max(log ? Number.MIN_VALUE : -Number.MAX_VALUE, Math.min(value, Number.MAX_VALUE));
+  if (isFlat(low, high)) {
+    const reach = Math.abs(low) < 1e-290 ? 1 : Math.abs(low) / 2;
+    return log
+      ? { min: finite(low / 2), max: finite(high * 2) }
+      : { min: finite(low - reach), max: finite(high + reach) };
+  }
+  const axis = { min: low, max: high, log, label: '' };
+  return { min: finite(valueAt(axis, -margin)), max: finite(valueAt(axis, 1 + margin)) };
+}
+
+function multiples(low: number, high: number, step: number): number[] {
+  const first = Math.ceil(low / step - 1e-9);
+  const length = Math.floor(high / step + 1e-9) - first + 1;
+  return Array.from({ length: Math.max(0, Math.min(length, 50)) || 0 }, (_, i) => (first + i) * step + 0);
+}
+
+function roundStep(rough: number): number {
+  const power = 10 ** Math.floor(Math.log10(rough));
+  return power * ([1, 2, 5].find((factor) => factor * power * 1.25 >= rough) ?? 10);
+}
+
+type Labelled = [value: number, label: string][];
+
+/** With just the digits that tell neighbours apart. */
+function linearTicks(low: number, high: number, most: number, whole = false): Labelled {
+  const step = Math.max(whole ? 1 : 0, roundStep(high / most - low / most) || 0);
+  const size = Math.max(Math.abs(low), Math.abs(high));
+  const magnitude = (value: number) => Math.floor(Math.log10(value) + 1e-9);
+  const [unit, suffix] =
+    size < 1e4 || step < 100 ? [1, ''] : size < 1e6 || step < 1e4 ? [1e3, 'k'] : size < 1e9 ? [1e6, 'M'] : [1e9, 'B'];
+  const label = (value: number) => {
+    if (value === 0) return '0';
+    if (size >= 1e-3 && size < 1e12) return (value / unit).toFixed(Math.max(0, -magnitude(step / unit))) + suffix;
+    const digits = Math.max(1, Math.min(17, magnitude(Math.abs(value)) - magnitude(step) + 1));
+    return Number(value.toPrecision(digits)).toExponential().replace('e+', 'e');
+  };
+  return multiples(low, high, step).map((value) => [value, label(value)]);
+}
+
+function logTicks(low: number, high: number, most: number): Labelled {
+  const [from, to] = [Math.log10(low), Math.log10(high)];
+  if (to - from < 0.9) return linearTicks(low, high, most);
+  const factors = (to - from) * 3 <= most + 2 ? [1, 2, 5] : (to - from) * 2 <= most + 2 ? [1, 3] : [1];
+  const powers = multiples(
+    Math.floor(from),
+    to,
+    factors.length > 1 ? 1 : Math.max(1, Math.ceil((to - from) / (most + 1))),
+  );
+  const values = powers.flatMap((power) => factors.map((factor) => Number(`${factor}e${power}`)));
+  const label = (value: number) => (value >= 1e5 ? value.toExponential().replace('e+', 'e') : formatNumber(value));
+  return values.filter((value) => value >= low && value <= high).map((value) => [value, label(value)]);
+}
+
+const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
+const DAY = 86400;
+
+function durationTicks(low: number, high: number, most: number): Labelled {
+  const [unit, suffix] =
+    high < 180 ? [1, 's'] : high < 3 * 3600 ? [60, 'min'] : high < 4 * DAY ? [3600, 'h'] : [DAY, 'd'];
+  return linearTicks(low / unit, high / unit, most).map(([value, label]) => [
+    value * unit,
+    value === 0 ? '0' : `${label} ${suffix}`,
+  ]);
+}
+
+/** In local time. */
+function timeTicks(low: number, high: number, most: number): Labelled {
+  const rough = (high - low) / most;
+  const step =
+    rough < 0.5
+      ? roundStep(Math.max(rough, 0.001))
+      : (CLOCK_STEPS.find((step) => step >= rough) ?? DAY * Math.ceil(roundStep(rough / DAY)));
+  const zone = new Date(low * 1000).getTimezoneOffset() * 60;
+  return multiples(low - zone, high - zone, step).map((local) => {
+    const stamp = localStamp(local + zone);
+    const isDate = step >= DAY || (step >= 60 && stamp.slice(11, 16) === '00:00');
+    return [
+      local + zone,
+      isDate
+        ? stamp.slice(step > 20 * DAY ? 0 : 5, 10)
+        : stamp.slice(step < 1 ? 14 : 11, step < 1 ? 23 : step < 60 ? 19 : 16),
+    ];
+  });
+}
+
+/** `2026-03-01 14:05:09.250`. */
+function localStamp(seconds: number): string {
+  const local = new Date(Math.round(seconds * 1000) - new Date(seconds * 1000).getTimezoneOffset() * 60_000);
+  return Number.isNaN(local.getTime()) ? '' : local.toISOString().replace('T', ' ').slice(0, -1);
+}
+
+export function ticksOf(axis: Axis, most: number): Tick[] {
+  const [low, high] = axis.ticksWithin ?? [Math.min(axis.min, axis.max), Math.max(axis.min, axis.max)];
+  most = Math.max(2, Math.floor(most));
+  const make = axis.log
+    ? logTicks
+    : axis.unit === 'time'
+      ? timeTicks
+      : axis.unit === 'duration'
+        ? durationTicks
+        : undefined;
+  const scale = scaleOf(axis);
+  return (make?.(low, high, most) ?? linearTicks(low, high, most, axis.unit === 'whole'))
+    .map(([value, label]) => ({ at: Math.max(0, Math.min(1, scale(value))), label }))
+    .sort((a, b) => a.at - b.at);
+}
+
+/** As many ticks as have room for their labels along this many pixels. */
+export function ticksAcross(axis: Axis, pixels: number): Tick[] {
+  const ticks = ticksOf(axis, pixels / 64);
+  const widest = Math.max(0, ...ticks.map(({ label }) => label.length)) * 6.6 + 14;
+  let last = -Infinity;
+  return (widest > 50 ? ticksOf(axis, pixels / widest / 1.3) : ticks).filter(
+    ({ at }) => (at - last) * pixels >= widest - 8 && (last = at) >= 0,
+  );
+}
+
+export function formatOn({ unit }: Axis, value: number): string {
+  if (unit === 'time') return localStamp(value).slice(0, 19);
+  if (unit === 'whole' && Number.isSafeInteger(value)) return value.toLocaleString('en-US');
+  return unit === 'duration' ? formatDuration(value) : formatNumber(value, 6);
+}

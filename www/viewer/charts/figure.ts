@@ -1,0 +1,139 @@
+/** A chart as plain shapes in data coordinates. The screen and the exported picture are both made from it. */
+import type { Points } from '../../lib/logs/types.js';
+import type { Rgb } from '../colors.js';
+import { type Axis, scaleOf } from './axis.js';
+
+interface Painted {
+  color: Rgb;
+  alpha: number;
+}
+
+export interface Stroke extends Painted {
+  type: 'stroke';
+  points: Points;
+  width: number;
+  /** An index into `DASHES`. */
+  dash?: number;
+}
+
+export interface Area extends Painted {
+  type: 'area';
+  lower: Points;
+  upper: Points;
+}
+
+export type Glyph = 'dot' | 'cross' | 'up' | 'down' | 'above' | 'below';
+
+export interface Marks extends Painted {
+  type: 'marks';
+  glyph: Glyph;
+  /** Only dots have a y; the others sit at the plot's edge. */
+  at: [x: number, y?: number][];
+}
+
+export type Shape = Stroke | Area | Marks;
+
+export interface Key {
+  label: string;
+  color: Rgb;
+  dash?: number;
+}
+
+export interface Figure {
+  x: Axis;
+  y: Axis;
+  /** From back to front. */
+  shapes: Shape[];
+  /** Whether x ascends in every shape, so that many points can be painted column by column. */
+  columnar?: boolean;
+  legend: Key[];
+  /** What the reader must know: what was left out, and what the marks mean. */
+  notes: string[];
+}
+
+export const DASHES = [[], [6, 4], [2, 3], [9, 3, 2, 3], [12, 6], [2, 6]];
+export const dashOf = (index = 0): number[] => DASHES[index % DASHES.length];
+
+export interface Box {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** From data to pixels. */
+export interface Frame extends Box {
+  x(value: number): number;
+  y(value: number): number;
+}
+
+export function frameOf(figure: Pick<Figure, 'x' | 'y'>, { left, top, width, height }: Box): Frame {
+  const [x, y] = [scaleOf(figure.x), scaleOf(figure.y)];
+  // Renderers give up on coordinates far outside the picture.
+  const near = (pixel: number) => Math.max(-1e6, Math.min(pixel, 1e6));
+  return {
+    left,
+    top,
+    width,
+    height,
+    x: (value) => near(left + x(value) * width),
+    y: (value) => near(top + (1 - y(value)) * height),
+  };
+}
+
+/** One SVG path, with how to paint it. */
+export interface Path {
+  d: string;
+  color: Rgb;
+  alpha: number;
+  /** Filled if absent. */
+  width?: number;
+  dash?: number[];
+}
+
+const round = (pixel: number) => Math.round(pixel * 100) / 100;
+
+/** The unbroken stretches of a line, as "x y" pairs. */
+function stretches({ x, y }: Points, frame: Frame): string[][] {
+  const all: string[][] = [[]];
+  for (let i = 0; i < x.length; i++) {
+    const top = frame.y(y[i]);
+    if (Number.isFinite(y[i]) && !Number.isNaN(top)) all[all.length - 1].push(`${round(frame.x(x[i]))} ${round(top)}`);
+    else if (all[all.length - 1].length > 0) all.push([]);
+  }
+  return all.filter((pairs) => pairs.length > 0);
+}
+
+function outline({ lower, upper }: Area, frame: Frame): string {
+  let [below, above] = [stretches(lower, frame), stretches(upper, frame)];
+  if (below.length !== above.length) [below, above] = [[below.flat()], [above.flat()]];
+  return above.map((pairs, i) => (pairs.length > 0 ? `M${[...pairs, ...below[i].reverse()].join('L')}Z` : '')).join('');
+}
+
+const GLYPHS: Record<Glyph, { d: string; edge?: 'top' | 'bottom'; width?: number }> = {
+  dot: { d: 'm-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0' },
+  cross: { d: 'm-3-3l6 6m0-6l-6 6', edge: 'top', width: 1.6 },
+  up: { d: 'm0-4l4 7h-8z', edge: 'top' },
+  down: { d: 'm0 4l4-7h-8z', edge: 'bottom' },
+  above: { d: 'm-3.5 1l3.5-4l3.5 4', edge: 'top', width: 1.5 },
+  below: { d: 'm-3.5-1l3.5 4l3.5-4', edge: 'bottom', width: 1.5 },
+};
+
+export function pathOf(shape: Shape, frame: Frame): Path {
+  const { color, alpha } = shape;
+  if (shape.type === 'area') return { d: outline(shape, frame), color, alpha };
+  if (shape.type === 'stroke') {
+    const d = stretches(shape.points, frame).map((pairs) => `M${pairs.join('L')}`);
+    return { d: d.join(''), color, alpha, width: shape.width, dash: dashOf(shape.dash) };
+  }
+  const { d, edge, width } = GLYPHS[shape.glyph];
+  const places = new Map<string, string>();
+  for (const [x, y = NaN] of shape.at) {
+    const left = frame.x(x) - frame.left;
+    const top = edge === 'top' ? 5 : edge === 'bottom' ? frame.height - 5 : frame.y(y) - frame.top;
+    if (!(left > -1 && left < frame.width + 1 && top > -1 && top < frame.height + 1)) continue;
+    // Marks that would overlap are drawn once.
+    places.set(`${left >> 3} ${top >> 2}`, `M${round(frame.left + left)} ${round(frame.top + top)}${d}`);
+  }
+  return { d: [...places.values()].join(''), color, alpha, width };
+}

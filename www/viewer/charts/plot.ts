@@ -1,0 +1,212 @@
+/**
+ * A figure on the screen. uPlot keeps the canvas, the axes, the cursor and the drag selection. Both its scales run from 0
+ * to 1, since it cannot take lines with x columns of their own, non-finite values or extreme ranges.
+ */
+import { css } from 'lit';
+import uPlot from 'uplot';
+import { hex, type Ink } from '../colors.js';
+import { type Tick, ticksAcross, ticksOf } from './axis.js';
+import type { Figure } from './figure.js';
+import { paintFigure } from './paint.js';
+
+export const plotStyles = css`
+  .u-wrap {
+    position: relative;
+    user-select: none;
+  }
+  .uplot {
+    position: absolute;
+  }
+  .uplot canvas {
+    position: relative;
+    display: block;
+    width: 100%;
+    height: 100%;
+  }
+  .u-over,
+  .u-under,
+  .u-axis {
+    position: absolute;
+  }
+  .u-over {
+    cursor: crosshair;
+  }
+  .u-select,
+  .u-cursor-x,
+  .spot {
+    position: absolute;
+    top: 0;
+    left: 0;
+    pointer-events: none;
+  }
+  .u-select {
+    background: color-mix(in srgb, var(--accent) 16%, transparent);
+  }
+  .u-cursor-x {
+    height: 100%;
+    border-right: 1px solid color-mix(in srgb, var(--muted) 60%, transparent);
+  }
+  .u-off {
+    display: none;
+  }
+  .spot {
+    width: 10px;
+    height: 10px;
+    margin: -5px;
+    border: 2px solid var(--surface);
+    border-radius: 50%;
+  }
+`;
+
+export interface PlotEvents {
+  /** In CSS pixels from the plot area's corner; nothing when the pointer leaves. */
+  point(at: [left: number, top: number] | undefined): void;
+  /** As shares of the x axis. */
+  select(from: number, to: number): void;
+  reset(): void;
+}
+
+const FONT_SIZE = 11;
+const [TOP, RIGHT, BOTTOM] = [8, 14, 22];
+/** A task that has painted for this long leaves the other charts to the next. */
+const SLICE_MS = 12;
+
+const waiting = new Set<Plot>();
+let channel: MessageChannel | undefined;
+
+function paintWaiting(): void {
+  const start = performance.now();
+  for (const plot of waiting) {
+    if (performance.now() - start > SLICE_MS) return channel?.port2.postMessage(null);
+    waiting.delete(plot);
+    plot.paint();
+  }
+}
+
+export class Plot {
+  private chart: uPlot | undefined;
+  private next: (() => Figure) | undefined;
+  private shown: { figure: Figure; x: Tick[]; y: Tick[]; gutter: number } | undefined;
+  private ink!: Ink;
+  private size = { width: 0, height: 0 };
+  private readonly spot = Object.assign(document.createElement('div'), { className: 'spot', hidden: true });
+
+  constructor(
+    private readonly container: HTMLElement,
+    private readonly events: PlotEvents,
+    private readonly selectable: boolean,
+    private readonly painted: () => void,
+  ) {}
+
+  get figure(): Figure | undefined {
+    return this.shown?.figure;
+  }
+
+  /** The plot area, inside the axes. */
+  get area(): HTMLElement | undefined {
+    return this.chart?.over;
+  }
+
+  show(figure: () => Figure, ink: Ink, size: { width: number; height: number }): void {
+    if (this.ink?.font !== ink.font) this.destroy();
+    [this.next, this.ink, this.size] = [figure, ink, size];
+    if (!channel) (channel = new MessageChannel()).port1.onmessage = paintWaiting;
+    if (waiting.size === 0) channel.port2.postMessage(null);
+    waiting.add(this);
+  }
+
+  paint(): void {
+    const { width, height } = this.size;
+    if (!this.next || width < 80 || height < 50) return;
+    const figure = this.next();
+    const y = ticksOf(figure.y, (height - TOP - BOTTOM) / 36);
+    const gutter = Math.max(38, Math.max(0, ...y.map(({ label }) => label.length)) * 6.6 + 12);
+    this.shown = { figure, x: ticksAcross(figure.x, width - gutter - RIGHT), y, gutter };
+    const { chart } = this;
+    if (!chart) this.chart = this.create();
+    else if (chart.width === width && chart.height === height) chart.batch(() => chart.redraw(false, true));
+    else chart.batch(() => chart.setSize({ width, height }));
+  }
+
+  /** Puts the cursor at a share of the x axis, or takes it away. */
+  setCursor(share: number | undefined): void {
+    const inside = share !== undefined && share >= 0 && share <= 1;
+    const width = (this.chart?.bbox.width ?? 0) / uPlot.pxRatio;
+    this.chart?.setCursor(inside ? { left: share * width, top: 0 } : { left: -10, top: -10 }, false);
+  }
+
+  setSpot(spot: { left: number; top: number; color: string } | undefined): void {
+    this.spot.hidden = !spot;
+    if (spot) Object.assign(this.spot.style, { translate: `${spot.left}px ${spot.top}px`, background: spot.color });
+  }
+
+  destroy(): void {
+    waiting.delete(this);
+    this.chart?.destroy();
+    this.chart = undefined;
+  }
+
+  private create(): uPlot {
+    const shown = () => this.shown as NonNullable<Plot['shown']>;
+    const axis = (name: 'x' | 'y'): uPlot.Axis => ({
+      font: `${FONT_SIZE}px ${this.ink.font}`,
+      stroke: () => hex(this.ink.muted),
+      grid: { width: 1, stroke: () => hex(this.ink.grid) },
+      ticks: { show: false },
+      gap: 6,
+      space: 1,
+      size: () => (name === 'x' ? BOTTOM : shown().gutter),
+      splits: () => shown()[name].map(({ at }) => at),
+      filter: (_, splits) => splits,
+      values: () => shown()[name].map(({ label }) => label),
+    });
+    const unit: uPlot.Scale = { time: false, auto: false, range: [0, 1] };
+    const select = (chart: uPlot) => {
+      const [{ left, width }, whole] = [chart.select, chart.bbox.width / uPlot.pxRatio];
+      chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+      if (width > 4) this.events.select(left / whole, (left + width) / whole);
+    };
+    const draw = ({ ctx, bbox }: uPlot) => {
+      paintFigure(ctx, shown().figure, bbox, uPlot.pxRatio, this.ink, [shown().x, shown().y]);
+      this.painted();
+    };
+    const options: uPlot.Options = {
+      ...this.size,
+      padding: [TOP, RIGHT, 0, 0],
+      legend: { show: false },
+      scales: { x: unit, y: unit },
+      axes: [axis('x'), axis('y')],
+      series: [{}, { paths: () => null, points: { show: false } }],
+      cursor: {
+        y: false,
+        points: { show: false },
+        drag: { x: this.selectable, y: false, setScale: false },
+        bind: { dblclick: () => null },
+      },
+      hooks: { draw: [draw], setSelect: [select] },
+    };
+    const chart = new uPlot(
+      options,
+      [
+        [0, 1],
+        [null, null],
+      ],
+      this.container,
+    );
+    const point = (event: PointerEvent) => {
+      // uPlot cannot hear scrolling inside a shadow root.
+      chart.syncRect();
+      this.events.point([event.clientX - chart.rect.left, event.clientY - chart.rect.top]);
+    };
+    chart.over.append(this.spot);
+    chart.over.addEventListener('pointermove', point);
+    chart.over.addEventListener('pointerdown', point);
+    chart.over.addEventListener(
+      'pointerleave',
+      (event) => event.pointerType === 'touch' || this.events.point(undefined),
+    );
+    chart.over.addEventListener('pointercancel', () => this.events.point(undefined));
+    chart.over.addEventListener('dblclick', () => this.events.reset());
+    return chart;
+  }
+}

@@ -1,0 +1,153 @@
+/** Curves from the core, as a figure. */
+import type { Curve, CurveOptions, Points, XAxis } from '../../lib/logs/types.js';
+import { type Ink, runColor } from '../colors.js';
+import { count } from '../format.js';
+import type { Series } from '../model/cards.js';
+import type { Run } from '../model/runs.js';
+import { type Axis, fit, isFlat } from './axis.js';
+import type { Figure, Glyph, Shape } from './figure.js';
+
+export interface Trace {
+  label: string;
+  color: number;
+  dash: number;
+  runs: readonly Run[];
+  series: Series;
+  curve: Curve;
+  margin?: [Points, Points];
+}
+
+export interface ScalarData {
+  traces: Trace[];
+  options: CurveOptions;
+  xRange?: [number, number];
+  yRange?: [number, number];
+}
+
+export const X_NAMES = { step: 'Step', relative: 'Relative time', wall: 'Wall time', index: 'Index' };
+export const BAND_NAMES = {
+  std: '± standard deviation',
+  stderr: '± standard error',
+  minmax: 'min–max',
+  quartiles: 'quartiles',
+  none: 'no band',
+};
+export const xName = (x: XAxis): string => (typeof x === 'string' ? X_NAMES[x] : x.tag);
+
+function xAxis({ options: { x = 'step', range, logX = false }, xRange }: ScalarData): Axis {
+  const unit = typeof x !== 'string' ? undefined : x === 'wall' ? 'time' : x === 'relative' ? 'duration' : 'whole';
+  let extent = range ?? xRange;
+  if (extent && unit && !logX && isFlat(extent[0], extent[1], 0)) extent = [extent[0] - 1, extent[0] + 1];
+  const ends = extent && extent[0] < extent[1] ? { min: extent[0], max: extent[1] } : fit(extent, logX, 0);
+  // Fractional steps, such as epochs, need fractional ticks.
+  const fractional = unit === 'whole' && xRange?.some((end) => !Number.isInteger(end));
+  return { ...ends, log: logX, unit: fractional ? undefined : unit, label: xName(x) };
+}
+
+function yAxis({ options: { logY = false }, yRange }: ScalarData, label: string, limits: [number?, number?]): Axis {
+  const fitted = fit(yRange, logY, 0.05);
+  const [min = fitted.min, max = fitted.max] = limits.map((limit) => (logY && (limit ?? 0) <= 0 ? undefined : limit));
+  return { ...(min < max ? { min, max } : fitted), log: logY, label };
+}
+
+/** A band may reach below zero, where a log axis does not. */
+const floored = (y: Float64Array, { log, min }: Axis) => (log ? y.map((value) => (value <= 0 ? min / 2 : value)) : y);
+
+function marksOf({ x, y, raw, nonFinite, branches }: Curve, { min, max }: Axis): Map<Glyph, [number, number?][]> {
+  const marks = new Map<Glyph, [number, number?][]>();
+  const mark = (glyph: Glyph, at: [number, number?]) => marks.get(glyph)?.push(at) ?? marks.set(glyph, [at]);
+  for (let i = 0; i < x.length; i++) {
+    if (!Number.isFinite(y[i])) continue;
+    if (!Number.isFinite(y[i - 1]) && !Number.isFinite(y[i + 1])) mark('dot', [x[i], y[i]]);
+    const unsmoothed = raw ? raw[i] : y[i];
+    if (y[i] > max || unsmoothed > max) mark('above', [x[i]]);
+    if (y[i] < min || unsmoothed < min) mark('below', [x[i]]);
+  }
+  for (const branch of branches)
+    branch.y.forEach(
+      (value, i) => (value > max || value < min) && mark(value > max ? 'above' : 'below', [branch.x[i]]),
+    );
+  nonFinite?.y.forEach((value, i) => mark(Number.isNaN(value) ? 'cross' : value > 0 ? 'up' : 'down', [nonFinite.x[i]]));
+  return marks;
+}
+
+const GLYPH_NOTES: [Glyph, string][] = [
+  ['cross', '× NaN'],
+  ['up', '▲ +∞'],
+  ['down', '▼ −∞'],
+  ['above', '∧ clipped above'],
+  ['below', '∨ clipped below'],
+];
+
+function notesOf({ traces, options }: ScalarData, glyphs: Set<Glyph>): string[] {
+  const total = (key: 'nonPositive' | 'unplaced') => traces.reduce((sum, { curve }) => sum + curve[key], 0);
+  const missing = typeof options.x === 'object' ? `no ${options.x.tag} at their step` : 'no wall time';
+  return [
+    total('nonPositive') > 0 && `${count(total('nonPositive'), 'non-positive point')} left out by the log scale`,
+    total('unplaced') > 0 && `${count(total('unplaced'), 'point')} left out: ${missing}`,
+    GLYPH_NOTES.flatMap(([glyph, note]) => (glyphs.has(glyph) ? note : [])).join('  '),
+    traces.some(({ curve }) => curve.branches.length > 0) && 'faint dots: superseded by a restart',
+  ].filter((note): note is string => Boolean(note));
+}
+
+/** `lit` says which traces stand out; if none does, all are drawn alike. */
+export function scalarFigure(
+  data: ScalarData,
+  label: string,
+  limits: [number?, number?],
+  ink: Ink,
+  lit: (trace: Trace) => boolean,
+): Figure {
+  const [x, y] = [xAxis(data), yAxis(data, label, limits)];
+  const anyLit = data.traces.some(lit);
+  const [back, front, top]: Shape[][] = [[], [], []];
+  const glyphs = new Set<Glyph>();
+  const crowd = Math.min(1, Math.sqrt(6 / data.traces.length));
+  for (const trace of data.traces) {
+    const { curve, dash } = trace;
+    const isLit = anyLit && lit(trace);
+    const [color, strength] = [runColor(trace.color, ink.dark), anyLit && !isLit ? 0.16 : 1];
+    const faint = (alpha: number) => ({
+      color,
+      alpha: Math.round(100 * alpha * strength * (isLit ? 1.3 : Math.max(0.5, crowd))) / 100,
+    });
+    const [under, over] = isLit ? [top, top] : [back, front];
+    const [lower, upper] =
+      trace.margin ?? (curve.low && curve.high ? [curve.low, curve.high].map((y) => ({ x: curve.x, y })) : []);
+    if (lower) under.push({ type: 'area', lower: { x: lower.x, y: floored(lower.y, y) }, upper, ...faint(0.17) });
+    if (curve.raw) under.push({ type: 'stroke', points: { x: curve.x, y: curve.raw }, width: 1, ...faint(0.24) });
+    for (const points of curve.branches) {
+      const lone: Shape = { type: 'marks', glyph: 'dot', at: [[points.x[0], points.y[0]]], ...faint(0.3) };
+      under.push(points.x.length === 1 ? lone : { type: 'stroke', points, width: 1.5, dash: 2, ...faint(0.5) });
+    }
+    over.push({
+      type: 'stroke',
+      points: curve,
+      width: isLit ? 2.5 : data.traces.length > 40 ? 1 : 1.5,
+      dash,
+      color,
+      alpha: strength,
+    });
+    for (const [glyph, at] of marksOf(curve, y)) {
+      glyphs.add(glyph);
+      over.push({ type: 'marks', glyph, at, color, alpha: strength });
+    }
+  }
+  const legend = data.traces.map(({ label, color, dash }) => ({ label, color: runColor(color, ink.dark), dash }));
+  return { x, y, shapes: [...back, ...front, ...top], columnar: true, legend, notes: notesOf(data, glyphs) };
+}
+
+/** How the lines were made, for the caption of an exported figure. */
+export function methodNotes({ traces, options: { smoothing, center, band = 'std' } }: ScalarData): string[] {
+  const sizes = traces.filter(({ curve }) => curve.runs).map(({ runs }) => runs.length);
+  const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
+  const weight = smoothing === 'auto' ? 'a window of about 1/200 of each line' : `weight ${smoothing}`;
+  return [
+    ...(sizes.length > 0
+      ? [`Lines: ${center} of ${least < most ? `${least} to ` : ''}${count(most, 'run')}. Bands: ${BAND_NAMES[band]}.`]
+      : []),
+    ...(traces.some(({ curve }) => curve.raw)
+      ? [`Exponential moving average with ${weight}; faint lines are unsmoothed.`]
+      : []),
+  ];
+}

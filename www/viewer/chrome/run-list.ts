@@ -1,0 +1,205 @@
+/** The runs, in their groups: select, highlight, or show one alone. */
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { state } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { colorStyle } from '../colors.js';
+import { type Context, Part } from '../context.js';
+import { define } from '../define.js';
+import { icon } from '../icons.js';
+import { memo } from '../memo.js';
+import { alone, type Subject } from '../model/groups.js';
+import { type Run, selection } from '../model/runs.js';
+import { base } from '../styles.js';
+import { toggled } from '../view.js';
+import { Viewport } from '../viewport.js';
+
+const ROW = 26;
+
+/** A box that is ticked, or half ticked, by how many of these runs are selected. */
+export function selectBox(
+  { runs: all, selected, view, change }: Context,
+  runs: readonly Run[],
+  label: string,
+  color?: number,
+): TemplateResult {
+  const on = runs.filter((run) => selected.has(run)).length;
+  const toggle = () => {
+    const wanted = new Set(selected);
+    for (const run of runs) wanted[on < runs.length ? 'add' : 'delete'](run);
+    change(selection(all, wanted, view.others && view.solo.length === 0));
+  };
+  return html`<input
+    type="checkbox"
+    class="select"
+    aria-label=${label}
+    .style=${color === undefined ? '' : colorStyle(color)}
+    .checked=${live(on > 0 && on === runs.length)}
+    .indeterminate=${live(on > 0 && on < runs.length)}
+    @change=${toggle}
+  />`;
+}
+
+export const selectBoxStyles = css`
+  input.select {
+    display: grid;
+    place-content: center;
+    width: 15px;
+    height: 15px;
+    appearance: none;
+    cursor: pointer;
+    border: 1.5px solid var(--color, var(--muted));
+    border-radius: 4px;
+    outline-offset: 1px;
+  }
+  input.select:checked {
+    background: var(--color, var(--muted));
+  }
+  input.select:checked::after {
+    width: 7px;
+    height: 3.5px;
+    content: '';
+    border: solid var(--surface);
+    border-width: 0 0 1.5px 1.5px;
+    transform: translateY(-1px) rotate(-48deg);
+  }
+  input.select:indeterminate::after {
+    width: 7px;
+    content: '';
+    border-top: 2px solid var(--color, var(--muted));
+  }
+`;
+
+@define('tensorpane-run-list')
+export class RunList extends Part {
+  static override styles = [
+    base,
+    selectBoxStyles,
+    css`
+      :host {
+        display: block;
+        overflow: hidden auto;
+        scrollbar-width: thin;
+      }
+      ul {
+        margin: 0;
+        padding-inline: 6px;
+        list-style: none;
+      }
+      li {
+        height: ${ROW}px;
+        padding-inline: 6px 0;
+        border-radius: 5px;
+      }
+      li.member {
+        padding-inline-start: 24px;
+      }
+      li.lit {
+        background: var(--hover);
+      }
+      li button,
+      li button:hover {
+        height: 24px;
+        padding: 0 3px;
+        background: none;
+        border: 0;
+      }
+      .name {
+        gap: 0;
+      }
+      .group .name {
+        font-weight: 600;
+      }
+      .off .name {
+        color: var(--muted);
+      }
+      .tail {
+        flex: none;
+        white-space: pre;
+      }
+      .head {
+        white-space: pre;
+      }
+      .hint {
+        display: none;
+        margin-inline-start: auto;
+        padding-inline: 6px 3px;
+        font-size: 11px;
+        font-weight: 400;
+        color: var(--accent);
+      }
+      .name:is(:hover, :focus-visible, [aria-pressed='true']) .hint {
+        display: block;
+      }
+      [aria-expanded='false'] .icon {
+        rotate: -90deg;
+      }
+    `,
+  ];
+
+  @state() private folded: string[] = [];
+  private readonly viewport = new Viewport(this, () => this);
+  private readonly rows = memo((listed: readonly Subject[], folded: string[]) =>
+    listed.flatMap((subject) => {
+      const members = subject.isGroup && !folded.includes(subject.label) ? subject.runs : [];
+      return [
+        { subject, member: false },
+        ...members.map((run) => ({ subject: alone(run, subject.color), member: true })),
+      ];
+    }),
+  );
+
+  protected override onHighlight(): void {
+    this.requestUpdate();
+  }
+
+  protected override render(): TemplateResult {
+    const { listed, link, runs } = this.context;
+    const rows = this.rows(listed, this.folded);
+    const [from, to] = this.viewport.rows(rows.length, ROW);
+    if (rows.length === 0)
+      return html`<p class="empty">${runs.length > 0 ? 'No run passes the filters.' : 'No runs.'}</p>`;
+    const leave = () => link.highlight();
+    return html`<ul
+      aria-label="Runs"
+      .style=${`padding-block:${from * ROW}px ${(rows.length - to) * ROW + 8}px`}
+      @pointerleave=${leave}
+      @focusout=${leave}
+    >
+      ${repeat(
+        rows.slice(from, to),
+        ({ subject }) => `${subject.isGroup} ${subject.label}`,
+        ({ subject, member }) => this.renderRow(subject, member),
+      )}
+    </ul>`;
+  }
+
+  private renderRow({ label, color, runs, isGroup }: Subject, member: boolean): TemplateResult {
+    const { context } = this;
+    const { link, view, selected } = context;
+    const isAlone = view.solo.length === runs.length && runs.every(({ id }) => view.solo.includes(id));
+    const solo = () => context.change({ solo: isAlone ? [] : runs.map(({ id }) => id) });
+    const lit = runs.every(({ id }) => link.runs.has(id));
+    const classes = [
+      'row',
+      isGroup && 'group',
+      member && 'member',
+      lit && 'lit',
+      !runs.some((run) => selected.has(run)) && 'off',
+    ];
+    // A long name loses its middle, since names differ most at their ends.
+    const letters = [...label];
+    const cut = letters.length > 24 ? letters.length - 12 : letters.length;
+    const enter = (event: PointerEvent) => event.pointerType === 'touch' || link.highlight(runs);
+    const focus = ({ target }: { target: Element }) => target.matches(':focus-visible') && link.highlight(runs);
+    const fold = () => (this.folded = toggled(this.folded, label));
+    return html`<li class=${classes.filter(Boolean).join(' ')} @pointerenter=${enter} @focusin=${focus}>
+      ${selectBox(context, runs, label, color)}
+      <button class="name grow" title=${label} aria-label="Show only ${label}" aria-pressed=${isAlone} @click=${solo}>
+        <span class="head clip">${letters.slice(0, cut).join('')}</span
+        ><span class="tail">${letters.slice(cut).join('')}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
+      </button>
+      ${isGroup ? html`<button class="quiet" aria-label="Runs of ${label}" aria-expanded=${!this.folded.includes(label)} @click=${fold}>${runs.length}${icon('chevron')}</button>` : nothing}
+    </li>`;
+  }
+}

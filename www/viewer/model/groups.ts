@@ -1,0 +1,87 @@
+/** Runs gathered into groups, and what the charts then draw a line for. */
+import { groupBy } from '../../lib/collections.js';
+import { messageOf } from '../../lib/errors.js';
+import { captureAll, sortNaturally } from '../../lib/metrics.js';
+import { dirName } from '../../sources/origin.js';
+import type { View } from '../view.js';
+import { hparamText } from './hparams.js';
+import type { ColorBook, Run } from './runs.js';
+
+/** A run by itself, or a group. */
+export interface Subject {
+  label: string;
+  color: number;
+  runs: readonly Run[];
+  isGroup: boolean;
+}
+
+const SEED = /(^|[/_\-., ])(?:seed|trial|rep|repeat|fold|run|s)[=_\- ]?\d+(?=$|[/_\-, ]|\.\D)|\/\d+$| #\d+$/gi;
+
+/** The name without its last seed, or undefined if it has none. */
+export function withoutSeed(name: string): string | undefined {
+  const seed = [...name.matchAll(SEED)].at(-1);
+  if (!seed) return undefined;
+  const rest = name.slice(0, seed.index) + name.slice(seed.index + seed[0].length);
+  return rest.replace(/^[/_\-, ]+/, '') || 'all seeds';
+}
+
+/** How many groups leaving out the seeds gives, if that would gather most of the runs. */
+export function seedGroupCount(runs: readonly Run[]): number | undefined {
+  const groups = [...groupBy(runs, ({ id }) => withoutSeed(id))].filter(
+    ([key, members]) => key !== undefined && members.length > 1,
+  );
+  const gathered = groups.flatMap(([, members]) => members).length;
+  return gathered > 2 && gathered >= runs.length / 2 ? groups.length : undefined;
+}
+
+function groupNames(runs: readonly Run[], by: View['groupBy'], key: string): (string | undefined)[] {
+  if (by === 'regex' && key !== '')
+    return captureAll(
+      key,
+      runs.map(({ id }) => id),
+    );
+  return runs.map(({ id, hparams }) => {
+    if (by === 'seed') return withoutSeed(id);
+    if (by === 'folder') return dirName(id) || '.';
+    return by === 'hparam' && hparams.has(key) ? `${key} = ${hparamText(hparams.get(key))}` : undefined;
+  });
+}
+
+export const alone = (run: Run, color = run.color): Subject => ({ label: run.id, color, runs: [run], isGroup: false });
+
+/** Groups in natural order, then the runs that are in none. */
+export function gather(
+  runs: readonly Run[],
+  by: View['groupBy'],
+  key: string,
+  book: ColorBook,
+  partial: boolean,
+): { subjects: Subject[]; error?: string } {
+  let names: (string | undefined)[];
+  try {
+    names = groupNames(runs, by, key);
+  } catch (error) {
+    return { subjects: runs.map((run) => alone(run)), error: messageOf(error) };
+  }
+  const nameOf = new Map(runs.map((run, i) => [run, names[i] || undefined]));
+  const members = groupBy(runs, (run) => nameOf.get(run));
+  const loose = members.get(undefined) ?? [];
+  if (loose.length === runs.length) return { subjects: runs.map((run) => alone(run)) };
+  const labels = sortNaturally([...members.keys()].filter((label) => label !== undefined));
+  const colors = book.assign(
+    [...labels.map((label) => `group ${label}`), ...loose.map(({ id }) => `run ${id}`)],
+    partial,
+  );
+  const groups = labels.map((label, i) => ({ label, color: colors[i], runs: members.get(label) ?? [], isGroup: true }));
+  return { subjects: [...groups, ...loose.map((run, i) => alone(run, colors[labels.length + i]))] };
+}
+
+export function narrowed(subjects: readonly Subject[], keep: ReadonlySet<Run>): Subject[] {
+  return subjects
+    .map((subject) => ({ ...subject, runs: subject.runs.filter((run) => keep.has(run)) }))
+    .filter(({ runs }) => runs.length > 0);
+}
+
+/** Each run by itself, in its group's colour. */
+export const ungrouped = (subjects: readonly Subject[]): Subject[] =>
+  subjects.flatMap(({ runs, color }) => runs.map((run) => alone(run, color)));

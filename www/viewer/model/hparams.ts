@@ -1,0 +1,60 @@
+/** Hyperparameters as columns: flat, of mixed types, and comparable. */
+import type { JsonValue } from '../../lib/logs/types.js';
+import { sortNaturally } from '../../lib/metrics.js';
+import { formatNumber } from '../format.js';
+import type { Condition } from '../view.js';
+
+export type Hparam = string | number | boolean;
+export type Hparams = ReadonlyMap<string, Hparam>;
+
+/** Nested maps become keys joined by "/", and lists become text. */
+export function flatHparams(nested: Record<string, JsonValue>, prefix = '', flat = new Map<string, Hparam>()): Hparams {
+  for (const [key, value] of Object.entries(nested)) {
+    if (typeof value !== 'object') flat.set(prefix + key, value);
+    else if (value === null || Array.isArray(value)) flat.set(prefix + key, JSON.stringify(value));
+    else flatHparams(value, `${prefix}${key}/`, flat);
+  }
+  return flat;
+}
+
+export const hparamText = (value: Hparam | undefined): string =>
+  typeof value === 'number' ? formatNumber(value, 12) : String(value ?? '');
+
+const words = new Intl.Collator('en', { numeric: true });
+
+/** Numbers, then booleans, then text. */
+export function compareValues(a: Hparam, b: Hparam): number {
+  const rank = (value: Hparam) => ['number', 'boolean', 'string'].indexOf(typeof value);
+  return rank(a) - rank(b) || (typeof a === 'string' ? words.compare(a, b as string) : Number(a) - Number(b) || 0);
+}
+
+export interface HparamColumn {
+  key: string;
+  /** Distinct, and in order. */
+  values: Hparam[];
+  /** Whether the runs disagree on it. Runs with no hyperparameters at all have no say. */
+  differs: boolean;
+}
+
+export function hparamColumns(runs: readonly { hparams: Hparams }[]): HparamColumn[] {
+  const all = new Map<string, Hparam[]>();
+  const voters = runs.filter(({ hparams }) => hparams.size > 0);
+  for (const { hparams } of voters) {
+    for (const [key, value] of hparams) if (all.get(key)?.push(value) === undefined) all.set(key, [value]);
+  }
+  return sortNaturally([...all], ([key]) => key).map(([key, given]) => {
+    const values = [...new Set(given)].sort(compareValues);
+    return { key, values, differs: values.length > 1 || given.length < voters.length };
+  });
+}
+
+/** A condition with no value yet lets every run through. */
+export function meets(hparams: Hparams, { key, op, value }: Condition): boolean {
+  const own = hparams.get(key);
+  if (value.trim() === '') return true;
+  if (own === undefined) return op === '≠';
+  const numeric = typeof own === 'number' && !Number.isNaN(Number(value));
+  if (typeof own === 'number' && !numeric) return op === '≠';
+  const order = numeric ? Number(hparamText(own)) - Number(value) : words.compare(String(own), value);
+  return { '=': order === 0, '≠': order !== 0, '≤': order <= 0, '≥': order >= 0 }[op];
+}

@@ -1,0 +1,75 @@
+/** All that follows from the logs and the view. Each part is worked out again only when its inputs change. */
+import type { Catalog } from '../../worker/service.js';
+import { memo } from '../memo.js';
+import type { Snapshot } from '../session.js';
+import type { Condition, View } from '../view.js';
+import { indexTags, type Tags } from './cards.js';
+import { gather, narrowed, type Subject, ungrouped } from './groups.js';
+import { type HparamColumn, hparamColumns, meets } from './hparams.js';
+import { matching } from './match.js';
+import { ColorBook, listRuns, type Run, selectedRuns } from './runs.js';
+
+export interface Model {
+  catalog: Catalog;
+  tags: Tags;
+  runs: readonly Run[];
+  hparams: HparamColumn[];
+  selected: ReadonlySet<Run>;
+  /** The groups and runs that pass the filters, selected or not. */
+  listed: readonly Subject[];
+  /** What scalar charts draw a line for. */
+  drawn: readonly Subject[];
+  /** The same runs one by one, for the kinds that cannot be combined. */
+  drawnRuns: readonly Subject[];
+  filterError?: string;
+  groupError?: string;
+}
+
+export function createModeller(): (snapshot: Snapshot, view: View) => Model {
+  const runColors = new ColorBook();
+  const groupColors = memo<[string, string], ColorBook>(() => new ColorBook());
+  const [runsOf, tagsOf, columnsOf, selectedOf, gathered] = [
+    memo(listRuns),
+    memo(indexTags),
+    memo(hparamColumns),
+    memo(selectedRuns),
+    memo(gather),
+  ];
+  const filtered = memo((runs: Run[], pattern: string, conditions: Condition[]) => {
+    const { items, error } = matching(pattern, runs, ({ id }) => id);
+    return {
+      passing: new Set(items.filter(({ hparams }) => conditions.every((condition) => meets(hparams, condition)))),
+      error,
+    };
+  });
+  const [listedOf, drawnOf, oneByOne] = [memo(narrowed), memo(narrowed), memo(ungrouped)];
+
+  return ({ catalog, facts, partial }, view) => {
+    const runs = runsOf(catalog, facts, view.splitRepeats, runColors, partial);
+    const selected = selectedOf(runs, view.shown, view.hidden, view.others, view.solo);
+    const { passing, error: filterError } = filtered(runs, view.runFilter, view.conditions);
+    const { subjects, error: groupError } = gathered(
+      runs,
+      view.groupBy,
+      view.groupKey,
+      groupColors(view.groupBy, view.groupKey),
+      partial,
+    );
+    const listed = listedOf(subjects, passing);
+    const combined = drawnOf(listed, selected);
+    const drawnRuns = oneByOne(combined);
+    const drawn = view.center === 'each' ? drawnRuns : combined;
+    return {
+      catalog,
+      tags: tagsOf(catalog),
+      runs,
+      hparams: columnsOf(runs),
+      selected,
+      listed,
+      drawn,
+      drawnRuns,
+      filterError,
+      groupError,
+    };
+  };
+}
