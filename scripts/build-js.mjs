@@ -56,9 +56,10 @@ async function bundle(options) {
 
 /**
  * @param {string} entry
- * @param {import('esbuild').Format} format
+ * @param {import('esbuild').BuildOptions} [options]
  */
-const script = (entry, format = 'iife') => bundle({ entryPoints: [entry], format, write: false });
+export const bundleScript = (entry, options) =>
+  bundle({ entryPoints: [entry], format: 'iife', write: false, ...options });
 
 /**
  * @param {string} name
@@ -81,7 +82,7 @@ function writeModule(name, values) {
 
 async function writePage() {
   // Inside a script element, these two would end it or change how it is parsed.
-  const code = (await script('www/page/main.ts')).replace(/<(\/script|!--)/gi, '\\x3c$1');
+  const code = (await bundleScript('www/page/main.ts')).replace(/<(\/script|!--)/gi, '\\x3c$1');
   const html = readFileSync(join(root, 'www/index.html'), 'utf8');
   writeFileSync(
     join(dist, 'tensorpane.html'),
@@ -105,7 +106,7 @@ function writeLicences() {
 /** Each entry is measured with everything that it imports, as a user's bundler would ship it. */
 async function checkBudgets() {
   for (const [entry, budget] of Object.entries(pkg.gzipBudgets)) {
-    const size = gzipSync(await script(`dist/${entry}.js`, 'esm'), { level: 9 }).length;
+    const size = gzipSync(await bundleScript(`dist/${entry}.js`, { format: 'esm' }), { level: 9 }).length;
     console.error(`dist/${entry}.js: ${size} bytes gzipped, of ${budget} allowed`);
     if (size > budget) throw new Error(`dist/${entry}.js is over its budget in pkg.json`);
   }
@@ -114,15 +115,15 @@ async function checkBudgets() {
 export async function buildJs() {
   rmSync(dist, { recursive: true, force: true });
   const wasmFile = join(generated, 'core_bg.wasm');
-  const worker = await script('www/worker/browser-main.ts');
+  const worker = await bundleScript('www/worker/browser-main.ts');
   writeModule('inline', {
     wasm: readFileSync(`${wasmFile}.lzma`).toString('base64'),
     wasmSize: statSync(wasmFile).size,
     worker,
   });
-  const taskWorker = await script('www/worker/tasks-main.ts');
+  const taskWorker = await bundleScript('www/worker/tasks-main.ts');
   writeModule('inline-tasks', { worker: taskWorker });
-  writeModule('inline-node', { worker: await script('www/worker/node-main.ts', 'cjs') });
+  writeModule('inline-node', { worker: await bundleScript('www/worker/node-main.ts', { format: 'cjs' }) });
   await bundle({ entryPoints: pkg.entries, format: 'esm', splitting: true, outdir: dist });
   chmodSync(join(dist, 'cli.js'), 0o755);
   writeFileSync(join(dist, 'worker.js'), taskWorker);
