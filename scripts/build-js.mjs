@@ -123,7 +123,10 @@ export async function buildJs() {
   });
   const taskWorker = await bundleScript('www/worker/tasks-main.ts');
   writeModule('inline-tasks', { worker: taskWorker });
-  writeModule('inline-node', { worker: await bundleScript('www/worker/node-main.ts', { format: 'cjs' }) });
+  writeModule('inline-node', {
+    wasm: readFileSync(wasmFile).toString('base64'),
+    worker: await bundleScript('www/worker/node-main.ts', { format: 'cjs' }),
+  });
   await bundle({ entryPoints: pkg.entries, format: 'esm', splitting: true, outdir: dist });
   chmodSync(join(dist, 'cli.js'), 0o755);
   writeFileSync(join(dist, 'worker.js'), taskWorker);

@@ -15,6 +15,7 @@ pub mod order;
 pub mod pack;
 pub mod query;
 pub mod reader;
+pub mod simd;
 pub mod sniff;
 pub mod statistic;
 pub mod store;

@@ -18,6 +18,18 @@ struct Open {
 }
 
 impl Open {
+    #[cold]
+    #[inline(never)]
+    fn push_slowly(&mut self, point: Point, mark: u32) {
+        if self.points.len() >= CHUNK_POINTS || self.mark != mark {
+            self.seal();
+            self.mark = mark;
+        }
+        let len = self.points.len();
+        self.points.reserve_exact((3 * len).max(4).min(CHUNK_POINTS - len));
+        self.points.push(point);
+    }
+
     #[inline(never)]
     fn seal(&mut self) {
         if !self.points.is_empty() {
@@ -67,11 +79,11 @@ impl Builder {
     #[inline(always)]
     pub fn push(&mut self, id: ColumnId, point: Point) {
         let open = &mut self.open[id];
-        if open.points.len() == CHUNK_POINTS || open.mark != self.mark {
-            open.seal();
-            open.mark = self.mark;
+        if open.points.len() < open.points.capacity() && open.mark == self.mark {
+            open.points.push(point);
+        } else {
+            open.push_slowly(point, self.mark);
         }
-        open.points.push(point);
     }
 
     pub fn push_payload(&mut self, id: ColumnId, step: f64, time: f64, payload: Payload) {

@@ -1,8 +1,10 @@
-//! Lossless compression of up to a few thousand points.
+//! Lossless compression of up to a thousand points.
 
+use crate::simd::F64x2;
 use prost::Message;
 
-pub const CHUNK_POINTS: usize = 2048;
+/// A reader fills many columns in turn. These stay in the cache and, not being a power of two, in different sets of it.
+pub const CHUNK_POINTS: usize = 1000;
 
 /// Marks for formats that say themselves which points are superseded.
 pub const KEPT: u32 = u32::MAX - 1;
@@ -53,7 +55,8 @@ impl Chunk {
     }
 
     pub fn points(&self) -> Vec<Point> {
-        (0..self.count()).map(|i| [self.steps.get(i), self.times.get(i), self.values.get(i)]).collect()
+        let [steps, times, values] = [&self.steps, &self.times, &self.values].map(Packed::to_vec);
+        (0..self.count()).map(|i| [steps[i], times[i], values[i]]).collect()
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -165,19 +168,38 @@ impl Packed {
         }
     }
 
-    pub fn append_to(&self, out: &mut Vec<f64>) {
-        let indices = 0..self.count as usize;
+    /// `out` is as long as this.
+    pub fn unpack(&self, out: &mut [f64]) {
+        if self.form == RESIDUE {
+            for (i, number) in out.iter_mut().enumerate() {
+                *number = self.residue(i);
+            }
+            return;
+        }
         let (base, stride) = (f64::from_bits(self.base), f64::from_bits(self.stride));
-        match self.form {
-            LINEAR => out.extend(indices.map(|i| linear(base, stride, i))),
-            SINGLE => out.extend(self.bytes.as_chunks().0.iter().map(|&bytes| f64::from(f32::from_le_bytes(bytes)))),
-            _ => out.extend(indices.map(|i| self.residue(i))),
+        let (pairs, odd) = out.as_chunks_mut();
+        if self.form == SINGLE {
+            let singles = self.bytes.as_chunks().0;
+            for i in 0..pairs.len().min(singles.len()) {
+                F64x2::promote(&singles[i]).store(&mut pairs[i]);
+            }
+        } else if stride == 0.0 {
+            pairs.as_flattened_mut().fill(base);
+        } else {
+            let mut index = F64x2::new([0.0, 1.0]);
+            for pair in pairs {
+                F64x2::splat(base).plus(F64x2::splat(stride).times(index)).store(pair);
+                index = index.plus(F64x2::splat(2.0));
+            }
+        }
+        if let [last] = odd {
+            *last = self.get(self.count as usize - 1);
         }
     }
 
     pub fn to_vec(&self) -> Vec<f64> {
-        let mut numbers = Vec::new();
-        self.append_to(&mut numbers);
+        let mut numbers = vec![0.0; self.count as usize];
+        self.unpack(&mut numbers);
         numbers
     }
 }

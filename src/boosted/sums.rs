@@ -9,7 +9,7 @@
 use super::aggregate::{Summary, check_summary_size};
 use super::slots::Slots;
 use crate::error::Result;
-use crate::tensor::simd::add_masked;
+use crate::simd::add_masked;
 use crate::tensor::{Reader, reserve, zeroed};
 use ndarray::Array2;
 

@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::limits::EVENT_RECORD_BYTES;
 use crate::reader::{Output, Window};
 
-const HEADER: usize = 12;
-const FRAME: usize = HEADER + 4;
+pub const HEADER: usize = 12;
+pub const FRAME: usize = HEADER + 4;
 
 pub struct Record<'a> {
     pub payload: &'a [u8],
@@ -21,6 +21,14 @@ impl Record<'_> {
     pub fn offset(&self) -> u64 {
         self.payload_offset - HEADER as u64
     }
+}
+
+pub trait Records {
+    /// May verify and read some whole records at the start of `bytes`, none starting at or after `stop`. Returns their
+    /// length.
+    fn read_expected(&mut self, bytes: &[u8], stop: usize, out: &mut Output) -> usize;
+
+    fn read(&mut self, record: Record, out: &mut Output) -> Result<()>;
 }
 
 enum Frame<'a> {
@@ -102,7 +110,7 @@ impl Framer {
         window: &mut Window,
         last: bool,
         out: &mut Output,
-        mut on_record: impl FnMut(Record, &mut Output) -> Result<()>,
+        records: &mut impl Records,
     ) -> Result<bool> {
         let crc = &*CRC;
         let (bytes, base) = (window.bytes(), window.offset());
@@ -120,10 +128,11 @@ impl Framer {
                 }
                 Frame::Whole(payload, checksum) => {
                     let record = Record { payload, payload_offset: offset + HEADER as u64, checksum };
-                    if let Err(error) = on_record(record, out) {
+                    if let Err(error) = records.read(record, out) {
                         break Err(error);
                     }
                     at += FRAME + payload.len();
+                    at += records.read_expected(&bytes[at..], stop.saturating_sub(at), out);
                     continue;
                 }
                 Frame::Incomplete => break Ok(true),

@@ -1,6 +1,7 @@
 //! TensorBoard's event files: checksummed records, each an `Event` protocol buffer.
 
 pub mod crc;
+mod expected;
 mod framing;
 pub mod proto;
 pub mod summary;
@@ -35,7 +36,7 @@ impl Events {
 
 impl Format for Events {
     fn read(&mut self, window: &mut Window, last: bool, out: &mut Output) -> Result<bool> {
-        self.framer.read(window, last, out, |record, out| self.summaries.read(record, out))
+        self.framer.read(window, last, out, &mut self.summaries)
     }
 
     fn position(&self, window: &Window) -> Position {

@@ -1,6 +1,6 @@
 //! Turns events into points.
 
-use super::framing::Record;
+use super::framing::{Record, Records};
 use super::proto::{Event, SESSION_START, Value};
 use super::template::{Templates, VALUE_KEY, field, plain_event};
 use super::value::Content;
@@ -33,6 +33,34 @@ fn place(record: &Record, index: u32) -> Place {
     Place { offset: record.payload_offset, length: record.payload.len() as u32, checksum: record.checksum, index }
 }
 
+impl Records for Summaries {
+    #[inline(always)]
+    fn read_expected(&mut self, bytes: &[u8], stop: usize, out: &mut Output) -> usize {
+        self.templates.read_records(bytes, stop, &mut out.builder)
+    }
+
+    #[inline(always)]
+    fn read(&mut self, record: Record, out: &mut Output) -> Result<()> {
+        let Some((time, step, mut values)) = plain_event(record.payload).filter(|_| self.fast) else {
+            return self.read_with_prost(&record, out);
+        };
+        let mut index = 0;
+        while let Some((value, rest)) = field(VALUE_KEY, values) {
+            match self.templates.read(value) {
+                Some((column, number)) => {
+                    out.builder.push(column, [step, time, number]);
+                    if index == 0 && rest.is_empty() {
+                        self.templates.expect_again(record.payload);
+                    }
+                }
+                None => self.read_value(value, Origin { step, time, place: place(&record, index) }, out)?,
+            }
+            (values, index) = (rest, index + 1);
+        }
+        Ok(())
+    }
+}
+
 impl Summaries {
     pub fn new(fast: bool) -> Self {
         Self {
@@ -42,22 +70,6 @@ impl Summaries {
             plugins: Vec::new(),
             bare: Names::default(),
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn read(&mut self, record: Record, out: &mut Output) -> Result<()> {
-        let Some((time, step, mut values)) = plain_event(record.payload).filter(|_| self.fast) else {
-            return self.read_with_prost(&record, out);
-        };
-        let mut index = 0;
-        while let Some((value, rest)) = field(VALUE_KEY, values) {
-            match self.templates.read(value) {
-                Some((column, number)) => out.builder.push(column, [step, time, number]),
-                None => self.read_value(value, Origin { step, time, place: place(&record, index) }, out)?,
-            }
-            (values, index) = (rest, index + 1);
-        }
-        Ok(())
     }
 
     #[inline(never)]

@@ -3,7 +3,9 @@
 //! A tag's encoded values differ only in the bytes of the number. Once prost has decoded one of them, the rest are
 //! recognised by comparing bytes, and tags recur in the same order, so the first comparison is nearly always right.
 
-use crate::batch::ColumnId;
+use super::crc::CRC;
+use super::expected::Expected;
+use crate::batch::{Builder, ColumnId};
 use crate::limits;
 use crate::names::Names;
 
@@ -81,6 +83,8 @@ struct Template {
     number_at: usize,
     double: bool,
     column: ColumnId,
+    /// The latest record that held this value alone.
+    record: Option<Expected>,
     /// The template that followed this one last time.
     next: usize,
 }
@@ -131,6 +135,35 @@ impl Templates {
         self.look_up(value)
     }
 
+    /// Notes the payload of an event whose only value has just been read.
+    pub fn expect_again(&mut self, payload: &[u8]) {
+        let template = &mut self.all[self.previous];
+        if template.record.as_ref().is_none_or(|record| usize::from(record.length) != payload.len()) {
+            let at = payload.len() - template.len + template.number_at;
+            template.record = Expected::new(payload, at..at + if template.double { 8 } else { 4 });
+        }
+    }
+
+    /// Reads records for as long as each is the expected one. Returns their length.
+    #[inline(never)]
+    pub fn read_records(&mut self, bytes: &[u8], stop: usize, builder: &mut Builder) -> usize {
+        let (crc, all) = (&*CRC, self.all.as_slice());
+        let Some(mut previous) = all.get(self.previous) else { return 0 };
+        let (mut at, mut id) = (0, self.previous);
+        while at < stop
+            && let Some(view) = bytes[at..].first_chunk()
+            && let template = &all[previous.next]
+            && let Some(expected) = &template.record
+            && let Some((length, point)) = expected.read(crc, view)
+        {
+            builder.push(template.column, point);
+            (id, previous) = (previous.next, template);
+            at += length;
+        }
+        self.previous = id;
+        at
+    }
+
     #[inline(never)]
     fn look_up(&mut self, value: &[u8]) -> Option<(ColumnId, f64)> {
         let (at, width) = number_span(value)?;
@@ -160,7 +193,8 @@ impl Templates {
                 Word { at, mask, expected: word_at(value, at).unwrap_or(0) & mask }
             };
             let words = (0..value.len()).step_by(8).map(word).collect();
-            self.all.push(Template { len: value.len(), words, number_at, double: width == 8, column, next: id });
+            let (len, double) = (value.len(), width == 8);
+            self.all.push(Template { len, words, number_at, double, column, record: None, next: id });
         }
         self.follow(id);
     }

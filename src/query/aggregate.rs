@@ -4,7 +4,10 @@
 //! first and last, by linear interpolation, and if the result is finite. Nothing is extrapolated.
 
 use super::line::{Cursor, Line};
-use crate::order::{quantile, sort_floats};
+use super::scan::same;
+use crate::order::sort_floats;
+use crate::simd::F64x2;
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Center {
@@ -26,14 +29,32 @@ pub enum Band {
 /// fewer points than the longest member.
 const MAX_EVALUATIONS: usize = 8_000_000;
 
-fn union(members: &[Line]) -> Vec<f64> {
-    let mut all = Vec::new();
-    for (i, member) in members.iter().enumerate() {
-        if i == 0 || member.x != members[i - 1].x {
-            all.extend_from_slice(&member.x);
-        }
+/// Every x of the members, in order. Some may be there twice.
+fn merged(members: &[Line]) -> Cow<'_, [f64]> {
+    if members.len() < 2 {
+        return members.first().map_or(&[][..], |member| &member.x).into();
     }
-    sort_floats(&mut all);
+    let (left, right) = members.split_at(members.len() / 2);
+    let (mut a, mut b) = (merged(left), merged(right));
+    if a.len() < b.len() {
+        (a, b) = (b, a);
+    }
+    // Runs mostly log at the same steps, though some have come further.
+    if same(&a[..b.len()], &b) {
+        return a;
+    }
+    let (mut all, mut i, mut j) = (Vec::with_capacity(a.len() + b.len()), 0, 0);
+    while let (Some(&p), Some(&q)) = (a.get(i), b.get(j)) {
+        all.push(if p < q { p } else { q });
+        (i, j) = (i + usize::from(p <= q), j + usize::from(q <= p));
+    }
+    all.extend_from_slice(&a[i..]);
+    all.extend_from_slice(&b[j..]);
+    all.into()
+}
+
+fn union(members: &[Line]) -> Vec<f64> {
+    let mut all = merged(members).into_owned();
     all.dedup();
     let longest = members.iter().map(|member| member.x.len()).max().unwrap_or(0);
     let most = (MAX_EVALUATIONS / members.len().max(1)).max(longest).max(2) as u64;
@@ -41,57 +62,132 @@ fn union(members: &[Line]) -> Vec<f64> {
     if last < most { all } else { (0..most).map(|i| all[(i * last / (most - 1)) as usize]).collect() }
 }
 
-/// The centre and the band's edges. `values` is not empty.
+/// Sorts each lane by itself.
 #[inline(always)]
-fn describe(values: &mut [f64], center: Center, band: Band) -> [f64; 3] {
-    let n = values.len() as f64;
-    // Relative to the first, so that equal values have exactly that mean.
-    let mean = values[0] + values.iter().map(|value| value - values[0]).sum::<f64>() / n;
-    if center == Center::Median || matches!(band, Band::MinMax | Band::Quartiles) {
-        sort_floats(values);
+fn sort(values: &mut [F64x2]) {
+    if values.len() > 32 {
+        return sort_many(values);
     }
-    let middle = if center == Center::Mean { mean } else { quantile(values, 0.5) };
+    for i in 1..values.len() {
+        let mut new = values[i];
+        for old in &mut values[..i] {
+            (*old, new) = (old.lesser(new), new.greater(*old));
+        }
+        values[i] = new;
+    }
+}
+
+#[inline(never)]
+fn sort_many(values: &mut [F64x2]) {
+    let [a, b] = [0, 1].map(|lane| {
+        let mut lane: Vec<f64> = values.iter().map(|pair| pair.to_array()[lane]).collect();
+        sort_floats(&mut lane);
+        lane
+    });
+    values.iter_mut().enumerate().for_each(|(i, pair)| *pair = F64x2::new([a[i], b[i]]));
+}
+
+/// Interpolated linearly, as NumPy does by default.
+#[inline(always)]
+fn quartile(sorted: &[F64x2], quarters: usize) -> F64x2 {
+    let position = quarters * (sorted.len() - 1);
+    let (below, share) = (sorted[position / 4], f64::from(position as i32 % 4) / 4.0);
+    below.plus(sorted[position.div_ceil(4)].minus(below).times(F64x2::splat(share)))
+}
+
+/// The centre and the band's edges, at two x at once. `values` is finite and not empty.
+#[inline(always)]
+fn describe(values: &mut [F64x2], center: Center, band: Band) -> [F64x2; 3] {
+    let (first, count, zero) = (values[0], f64::from(values.len() as i32), F64x2::splat(0.0));
+    let n = F64x2::splat(count);
+    // Relative to the first, so that equal values have exactly that mean.
+    let mean = first.plus(values.iter().fold(zero, |sum, value| sum.plus(value.minus(first))).over(n));
+    if center == Center::Median || matches!(band, Band::MinMax | Band::Quartiles) {
+        sort(values);
+    }
+    let middle = if center == Center::Mean { mean } else { quartile(values, 2) };
     match band {
-        Band::None => [middle; 3],
+        Band::None => [middle, middle, middle],
         Band::MinMax => [middle, values[0], values[values.len() - 1]],
-        Band::Quartiles => [middle, quantile(values, 0.25), quantile(values, 0.75)],
+        Band::Quartiles => [middle, quartile(values, 1), quartile(values, 3)],
         Band::Deviation | Band::StandardError => {
-            let variance = values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (n - 1.0).max(1.0);
-            let spread = if band == Band::Deviation { variance } else { variance / n }.sqrt();
-            [middle, middle - spread, middle + spread]
+            let squares = values.iter().fold(zero, |sum, value| sum.plus(value.minus(mean).times(value.minus(mean))));
+            let variance = squares.over(F64x2::splat(count - 1.0).greater(F64x2::splat(1.0)));
+            let spread = if band == Band::Deviation { variance } else { variance.over(n) }.sqrt();
+            [middle, middle.minus(spread), middle.plus(spread)]
         }
     }
 }
 
+/// As `describe`, with the count of finite values last, where some are not finite.
+#[inline(never)]
+fn describe_with_gaps(values: &[F64x2], finite: &mut Vec<F64x2>, center: Center, band: Band) -> [F64x2; 4] {
+    let mut lanes = [[f64::NAN; 2]; 4];
+    for lane in 0..2 {
+        finite.clear();
+        finite.extend(values.iter().map(|pair| pair.to_array()[lane]).filter(|y| y.is_finite()).map(F64x2::splat));
+        lanes[3][lane] = finite.len() as f64;
+        if !finite.is_empty() {
+            for (both, result) in lanes.iter_mut().zip(describe(finite, center, band)) {
+                both[lane] = result.to_array()[0];
+            }
+        }
+    }
+    lanes.map(F64x2::new)
+}
+
+/// How many x are aligned at a time. It is even.
+const BLOCK: usize = 256;
+
+/// Centre, low edge, high edge and count at each of `x`.
+fn combine(members: &[Line], column: fn(&Line) -> &[f64], x: &[f64], center: Center, band: Band) -> [Vec<f64>; 4] {
+    let mut cursors: Vec<Cursor> = members.iter().map(|line| Cursor::new(&line.x)).collect();
+    let mut rows = vec![[0.0; BLOCK]; members.len()];
+    let (mut values, mut finite) = (vec![F64x2::splat(0.0); members.len()], Vec::new());
+    let mut results = [(); 4].map(|()| Vec::with_capacity(x.len()));
+    let mut block = [[0.0; BLOCK]; 4];
+    let everyone = F64x2::splat(members.len() as f64);
+    for x in x.chunks(BLOCK) {
+        for ((member, cursor), row) in members.iter().zip(&mut cursors).zip(&mut rows) {
+            let y = column(member);
+            match cursor.pass_exactly(x) {
+                Some(range) => row[..x.len()].copy_from_slice(&y[range]),
+                None => row.iter_mut().zip(x).for_each(|(value, &at)| *value = cursor.read(at, y)),
+            }
+        }
+        for pair in 0..x.len().div_ceil(2).min(BLOCK / 2) {
+            let mut broken = F64x2::splat(0.0);
+            for i in 0..values.len().min(rows.len()) {
+                values[i] = F64x2::load(&rows[i].as_chunks().0[pair]);
+                broken = broken.or(values[i].nan_unless_finite());
+            }
+            let [middle, low, high, count] = if broken.any_bit() {
+                describe_with_gaps(&values, &mut finite, center, band)
+            } else {
+                let [middle, low, high] = describe(&mut values, center, band);
+                [middle, low, high, everyone]
+            };
+            let mut store = |result: F64x2, i: usize| result.store(&mut block[i].as_chunks_mut().0[pair]);
+            store(middle, 0);
+            store(low, 1);
+            store(high, 2);
+            store(count, 3);
+        }
+        results.iter_mut().zip(&block).for_each(|(all, block)| all.extend_from_slice(&block[..x.len()]));
+    }
+    results
+}
+
 pub fn aggregate(members: &[Line], center: Center, band: Band) -> Line {
     let x = union(members);
-    let mut values = Vec::with_capacity(members.len());
-    let mut each_x = |column: fn(&Line) -> &[f64], band: Band, emit: &mut dyn FnMut([f64; 3], usize)| {
-        let mut cursors: Vec<(Cursor, &[f64])> =
-            members.iter().map(|line| (Cursor::new(&line.x), column(line))).collect();
-        for &at in &x {
-            values.clear();
-            for (cursor, y) in &mut cursors {
-                let value = cursor.read(at, y);
-                if value.is_finite() {
-                    values.push(value);
-                }
-            }
-            emit(if values.is_empty() { [f64::NAN; 3] } else { describe(&mut values, center, band) }, values.len());
-        }
-    };
-    let mut group = Line::default();
-    each_x(|line| &line.y, band, &mut |[middle, low, high], count| {
-        group.y.push(middle);
-        group.count.push(count as f64);
-        if band != Band::None {
-            group.low.push(low);
-            group.high.push(high);
-        }
-    });
+    let [y, low, high, count] = combine(members, |line| &line.y, &x, center, band);
+    let mut group = Line { y, count, ..Line::default() };
+    if band != Band::None {
+        (group.low, group.high) = (low, high);
+    }
     if members.iter().any(|line| !line.raw.is_empty()) {
         let unsmoothed: fn(&Line) -> &[f64] = |line| if line.raw.is_empty() { &line.y } else { &line.raw };
-        each_x(unsmoothed, Band::None, &mut |[middle, ..], _| group.raw.push(middle));
+        [group.raw, ..] = combine(members, unsmoothed, &x, center, Band::None);
     }
     Line { x, ..group }
 }

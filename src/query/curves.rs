@@ -4,6 +4,8 @@ use super::Extent;
 use super::aggregate::{Band, Center, aggregate};
 use super::decimate::{decimate, visible};
 use super::line::{Axis, Line, Source, load};
+use super::outliers::{include_bulk, y_extent};
+use super::scan::{all_finite, bounds};
 use super::smooth::Smoothing;
 use crate::batch::Kind;
 use crate::error::{Error, Result};
@@ -92,23 +94,33 @@ fn full_curve(store: &Store, sources: &[Source], grouped: bool, query: &CurveQue
         (curve.line, curve.unplaced) = (aggregate(&members, query.center, query.band), unplaced);
     }
     if query.log_x || query.log_y {
-        let fits = |line: &Line, i: usize| !(query.log_x && line.x[i] <= 0.0 || query.log_y && line.y[i] <= 0.0);
-        curve.non_positive = curve.line.retain(&fits);
-        curve.non_finite.retain(&|line, i| !query.log_x || line.x[i] > 0.0);
+        curve.non_positive = keep_positive(&mut curve.line, query.log_x, query.log_y);
+        keep_positive(&mut curve.non_finite, query.log_x, false);
         for branch in &mut curve.branches {
-            branch.retain(&fits);
-        }
-        for raw in curve.line.raw.iter_mut().filter(|raw| query.log_y && **raw <= 0.0) {
-            *raw = f64::NAN;
-            curve.non_positive += 1;
+            keep_positive(branch, query.log_x, query.log_y);
         }
     }
     Ok(curve)
 }
 
+/// Returns how many points a log axis has no place for.
+fn keep_positive(line: &mut Line, log_x: bool, log_y: bool) -> usize {
+    let mut lost = 0;
+    if log_x && line.x.first().is_some_and(|&x| x <= 0.0) || log_y && bounds(&line.y).0 <= 0.0 {
+        lost = line.retain(|line, i| !(log_x && line.x[i] <= 0.0 || log_y && line.y[i] <= 0.0));
+    }
+    if log_y && bounds(&line.raw).0 <= 0.0 {
+        for raw in line.raw.iter_mut().filter(|raw| **raw <= 0.0) {
+            *raw = f64::NAN;
+            lost += 1;
+        }
+    }
+    lost
+}
+
 fn non_finite(lines: &[Line]) -> Line {
     let mut found = Line::default();
-    for line in lines {
+    for line in lines.iter().filter(|line| !all_finite(&line.y)) {
         for (i, &y) in line.y.iter().enumerate() {
             if !y.is_finite() {
                 found.x.push(line.x[i]);
@@ -118,36 +130,4 @@ fn non_finite(lines: &[Line]) -> Line {
     }
     found.sort();
     found
-}
-
-/// Widens `bulk` to a line's 5th to 95th percentile. Going line by line, clipping can never hide a whole run.
-fn include_bulk(values: &[f64], bulk: &mut Extent) {
-    let mut finite: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
-    let Some(last) = finite.len().checked_sub(1) else { return };
-    let trim = if last < 2 { 0 } else { last.div_ceil(20) };
-    for rank in [trim, last - trim] {
-        bulk.include(*finite.select_nth_unstable_by(rank, f64::total_cmp).1);
-    }
-}
-
-fn y_extent(curves: &[Curve], query: &CurveQuery, bulk: Extent) -> Extent {
-    // Points within half the bulk's height of it are no outliers.
-    let fence = match bulk {
-        _ if bulk.is_empty() => Extent(f64::MIN, f64::MAX),
-        Extent(low, high) if query.log_y => Extent(low / (high / low).sqrt(), high * (high / low).sqrt()),
-        Extent(low, high) => Extent(low - (high - low) / 2.0, high + (high - low) / 2.0),
-    };
-    let mut extent = bulk;
-    for line in curves.iter().flat_map(|curve| std::iter::once(&curve.line).chain(&curve.branches)) {
-        let mut shown = visible(&line.x, query.range);
-        if shown.len() < 2 && shown.start > 0 && shown.end < line.x.len() {
-            // The line passes through the range between two points outside it.
-            shown = shown.start - 1..shown.end + 1;
-        }
-        for column in [&line.y, &line.raw, &line.low, &line.high] {
-            let values = column.get(shown.clone()).unwrap_or_default().iter();
-            values.filter(|&&y| fence.contains(y) && !(query.log_y && y <= 0.0)).for_each(|&y| extent.include(y));
-        }
-    }
-    extent
 }

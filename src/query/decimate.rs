@@ -2,6 +2,7 @@
 
 use super::Extent;
 use super::line::Line;
+use super::scan::{Extremes, extremes};
 use std::ops::Range;
 
 /// The indices of the points inside `range`.
@@ -11,30 +12,42 @@ pub fn visible(x: &[f64], range: Option<Extent>) -> Range<usize> {
     start..x.partition_point(|&x| x <= to).max(start)
 }
 
-/// Adds the indices of the least and greatest finite value, and of the first that is not finite.
-#[inline(always)]
-fn extremes(values: &[f64], start: usize, chosen: &mut Vec<usize>) {
-    let (mut low, mut high) = (f64::MAX, f64::MIN);
-    let (mut low_at, mut high_at, mut broken_at) = (0, 0, 0);
-    let mut i = values.len();
-    while i > 0 {
-        i -= 1;
-        let value = values[i];
-        // New extremes are rare, and NaN fails this test too.
-        if !(value > low && value < high) {
-            if !value.is_finite() {
-                broken_at = i;
-                continue;
-            }
-            if value <= low {
-                (low, low_at) = (value, i);
-            }
-            if value >= high {
-                (high, high_at) = (value, i);
-            }
+/// Adds, in order, the points that one pixel column needs.
+fn choose(columns: &[&[f64]], span: Range<usize>, indices: &mut Vec<usize>) {
+    // Three for each of four columns, and the last. Sorting by `min` and `max` leaves no branch to mispredict.
+    let (mut chosen, mut count) = ([0; 13], 0);
+    let mut insert = |mut index: usize| {
+        for other in &mut chosen[..count] {
+            (*other, index) = (index.min(*other), index.max(*other));
+        }
+        chosen[count] = index;
+        count += 1;
+    };
+    for column in columns {
+        let Extremes { low, high, broken } = extremes(&column[span.clone()]);
+        insert(low);
+        insert(high);
+        if let Some(broken) = broken {
+            insert(broken);
         }
     }
-    chosen.extend([start + low_at, start + high_at, start + broken_at]);
+    chosen[count] = span.len() - 1;
+    let (mut distinct, mut last) = ([span.start; 14], 0);
+    for &index in &chosen[..=count] {
+        last += usize::from(span.start + index != distinct[last]);
+        distinct[last] = span.start + index;
+    }
+    let len = indices.len();
+    indices.extend_from_slice(&distinct);
+    indices.truncate(len + last + 1);
+}
+
+/// How many of `x` lie before `edge`. With evenly spaced points that is `guess`, give or take one.
+fn count_before(x: &[f64], edge: f64, guess: usize) -> usize {
+    match x.get(guess.wrapping_sub(2)..guess + 2) {
+        Some(&[a, b, c, d]) if a < edge && d >= edge => guess - 1 + usize::from(b < edge) + usize::from(c < edge),
+        _ => x.partition_point(|&x| x < edge),
+    }
 }
 
 /// Keeps a neighbour on each side of the range, so that the line runs out of the picture.
@@ -45,31 +58,19 @@ pub fn decimate(line: &Line, range: Option<Extent>, pixels: Option<u32>, log: bo
     match pixels.filter(|&pixels| inside.len() > pixels as usize) {
         None => indices.extend(inside.clone()),
         Some(pixels) => {
+            let mut columns: Vec<&[f64]> = vec![&line.y, &line.raw, &line.low, &line.high];
+            columns.retain(|column| !column.is_empty());
             let Extent(from, to) = range.unwrap_or(Extent(x[0], x[x.len() - 1]));
-            let (mut start, mut chosen) = (inside.start, Vec::new());
+            let (mut start, mut len) = (inside.start, 0);
             for pixel in 1..=pixels {
                 let share = f64::from(pixel) / f64::from(pixels);
                 let edge = if log { from * (to / from).powf(share) } else { from + (to - from) * share };
-                let end = if pixel == pixels {
-                    inside.end
-                } else {
-                    start + x[start..inside.end].partition_point(|&x| x < edge)
-                };
-                if end > start {
-                    chosen.clear();
-                    for column in [&line.y, &line.raw, &line.low, &line.high] {
-                        if !column.is_empty() {
-                            extremes(&column[start..end], start, &mut chosen);
-                        }
-                    }
-                    chosen.push(end - 1);
-                    let mut next = Some(start);
-                    while let Some(index) = next {
-                        indices.push(index);
-                        next = chosen.iter().copied().filter(|&other| other > index).min();
-                    }
+                let rest = &x[start..inside.end];
+                len = if pixel == pixels { rest.len() } else { count_before(rest, edge, len) };
+                if len > 0 {
+                    choose(&columns, start..start + len, &mut indices);
                 }
-                start = end;
+                start += len;
             }
         }
     }

@@ -1,6 +1,7 @@
 //! One series as a line: its main points in order of x, and its superseded ones apart.
 
 use super::pick;
+use super::scan::{all_finite, same};
 use super::smooth::{Smoothing, smooth};
 use crate::batch::Kind;
 use crate::error::Result;
@@ -43,16 +44,23 @@ pub struct Line {
 }
 
 impl Line {
+    pub fn columns(&self) -> [&[f64]; 7] {
+        [&self.x, &self.y, &self.raw, &self.step, &self.low, &self.high, &self.count]
+    }
+
     pub fn pick(&self, indices: &[usize]) -> Self {
-        let [x, y, raw, step, low, high, count] =
-            [&self.x, &self.y, &self.raw, &self.step, &self.low, &self.high, &self.count]
-                .map(|column| pick(column, indices));
+        let [x, y, raw, step, low, high, count] = self.columns().map(|column| pick(column, indices));
         Self { x, y, raw, step, low, high, count }
     }
 
     /// Returns how many points it removed.
-    pub fn retain(&mut self, keep: &dyn Fn(&Self, usize) -> bool) -> usize {
-        let indices: Vec<usize> = (0..self.x.len()).filter(|&i| keep(self, i)).collect();
+    pub fn retain(&mut self, keep: impl Fn(&Self, usize) -> bool) -> usize {
+        let (mut indices, mut kept) = (vec![0; self.x.len()], 0);
+        for i in 0..self.x.len() {
+            indices[kept] = i;
+            kept += usize::from(keep(self, i));
+        }
+        indices.truncate(kept);
         let removed = self.x.len() - indices.len();
         if removed > 0 {
             *self = self.pick(&indices);
@@ -77,6 +85,15 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(x: &'a [f64]) -> Self {
         Self { x, passed: 0 }
+    }
+
+    /// If the points to come lie at exactly `at`, one at each, passes them and returns their indices.
+    pub fn pass_exactly(&mut self, at: &[f64]) -> Option<std::ops::Range<usize>> {
+        let range = self.passed..self.passed + at.len();
+        (same(self.x.get(range.clone())?, at) && self.x.get(range.end) != at.last()).then(|| {
+            self.passed = range.end;
+            range
+        })
     }
 
     #[inline(always)]
@@ -163,7 +180,7 @@ pub fn load(store: &Store, source: &Source, axis: &Axis, smoothing: Smoothing, b
                 line.x = line.step.iter().map(|&step| cursor.read(step, &metric.y)).collect();
             }
         }
-        let removed = line.retain(&|line, i| line.x[i].is_finite());
+        let removed = if all_finite(&line.x) { 0 } else { line.retain(|line, i| line.x[i].is_finite()) };
         line.sort();
         removed
     };

@@ -5,6 +5,8 @@ mod curves;
 mod decimate;
 mod distribution;
 mod line;
+mod outliers;
+mod scan;
 mod smooth;
 mod summary;
 
@@ -38,5 +40,9 @@ impl Extent {
 }
 
 fn pick(values: &[f64], indices: &[usize]) -> Vec<f64> {
-    if values.is_empty() { Vec::new() } else { indices.iter().map(|&i| values[i]).collect() }
+    let mut picked = vec![0.0; if values.is_empty() { 0 } else { indices.len() }];
+    for i in 0..picked.len().min(indices.len()) {
+        picked[i] = values[indices[i]];
+    }
+    picked
 }

@@ -24,17 +24,41 @@ pub fn smooth(values: &[f64], weight: f64) -> Option<Vec<f64>> {
     if weight <= 0.0 || finite.all(|value| value == first) {
         return None;
     }
-    let (mut average, mut bias) = (0.0, 1.0);
-    let mut smoothed = values.to_vec();
-    for value in &mut smoothed {
-        if value.is_finite() {
-            average = weight * average + (1.0 - weight) * *value;
-            *value = average;
-            if bias > 1e-17 {
-                bias *= weight;
-                *value /= 1.0 - bias;
-            }
+    let mut smoothed = vec![0.0; values.len()];
+    let (mut average, mut bias, mut i) = (0.0, 1.0, 0);
+    while i < values.len() {
+        if bias == 0.0 {
+            i += settled(&values[i..], weight, &mut average, &mut smoothed[i..]);
         }
+        let Some(&value) = values.get(i) else { break };
+        smoothed[i] = value;
+        if value.is_finite() {
+            average = weight * average + (1.0 - weight) * value;
+            bias = if bias > 1e-17 { bias * weight } else { 0.0 };
+            smoothed[i] = average / (1.0 - bias);
+        }
+        i += 1;
     }
     Some(smoothed)
+}
+
+/// Smooths four values at a time, for as long as they are finite, and returns how many. Expanding the recurrence lets
+/// the four be worked out side by side.
+#[inline(never)]
+fn settled(values: &[f64], w: f64, average: &mut f64, out: &mut [f64]) -> usize {
+    let (blocks, out) = (values.as_chunks::<4>().0, out.as_chunks_mut::<4>().0);
+    let (fresh, w2, mut m, mut i) = (1.0 - w, w * w, *average, 0);
+    while i < blocks.len().min(out.len()) {
+        let [a, b, c, d] = blocks[i];
+        let (a, c) = (fresh * a, fresh * c);
+        let (ab, cd) = (w * a + fresh * b, w * c + fresh * d);
+        let (second, fourth) = (w2 * m + ab, w2 * w2 * m + (w2 * ab + cd));
+        if !fourth.is_finite() {
+            break;
+        }
+        out[i] = [w * m + a, second, w * second + c, fourth];
+        (m, i) = (fourth, i + 1);
+    }
+    *average = m;
+    4 * i
 }

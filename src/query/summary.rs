@@ -3,6 +3,7 @@
 use super::aggregate::{Band, Center, aggregate};
 use super::curves::load_members;
 use super::line::{Axis, Source};
+use super::scan::{Extremes, extremes};
 use super::smooth::Smoothing;
 use crate::error::Result;
 use crate::store::Store;
@@ -28,11 +29,8 @@ pub struct Summary {
 pub fn summarize(store: &Store, sources: &[Source], grouped: bool, center: Center) -> Result<Summary> {
     let (mut members, _) = load_members(store, sources, &Axis::Step, Smoothing::Weight(0.0))?;
     let line = if grouped { aggregate(&members, center, Band::None) } else { members.pop().unwrap_or_default() };
-    let (mut min, mut max) = (None, None);
-    for (i, &value) in line.y.iter().enumerate().filter(|(_, value)| value.is_finite()) {
-        min = min.filter(|&at| line.y[at] <= value).or(Some(i));
-        max = max.filter(|&at| line.y[at] >= value).or(Some(i));
-    }
+    let Extremes { low, high, .. } = extremes(&line.y);
+    let [min, max] = [low, high].map(|at| line.y.get(at).is_some_and(|value| value.is_finite()).then_some(at));
     let mark = |i: usize| Mark { step: line.x[i], value: line.y[i], runs: line.count.get(i).copied().unwrap_or(1.0) };
     Ok(Summary { last: line.y.len().checked_sub(1).map(mark), min: min.map(mark), max: max.map(mark) })
 }

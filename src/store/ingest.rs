@@ -20,7 +20,7 @@ fn cost(column: &Column) -> usize {
 }
 
 impl Part {
-    fn push(&mut self, chunk: Chunk, provisional: bool) {
+    fn push(&mut self, mut chunk: Chunk, provisional: bool) {
         let first = self.chunks.first().unwrap_or(&chunk).first_step();
         let mut previous = self.chunks.last().map_or(first, Chunk::last_step);
         let steps = if chunk.rising { vec![chunk.first_step()] } else { chunk.steps.to_vec() };
@@ -28,16 +28,16 @@ impl Part {
             self.returns += u32::from(!provisional && step == first && previous > first);
             previous = step;
         }
-        match self.chunks.last_mut() {
-            Some(last) if !provisional && last.mark == chunk.mark && last.count().max(chunk.count()) < SMALL_CHUNK => {
-                *last = Chunk::new(&[last.points(), chunk.points()].concat(), chunk.mark);
-            }
-            _ => {
-                // Most parts of a large sweep hold one chunk, and a vector's first growth is to four.
-                self.chunks.reserve_exact(usize::from(self.chunks.is_empty()));
-                self.chunks.push(chunk);
-            }
+        // Joining only chunks of like size keeps both their number and the work logarithmic.
+        while let Some(last) = self.chunks.pop_if(|last| {
+            let (old, new) = (last.count(), chunk.count());
+            !provisional && last.mark == chunk.mark && old.max(new) < SMALL_CHUNK && old < (2 * new).max(32)
+        }) {
+            chunk = Chunk::new(&[last.points(), chunk.points()].concat(), chunk.mark);
         }
+        // Most parts of a large sweep hold one chunk, and a vector's first growth is to four.
+        self.chunks.reserve_exact(usize::from(self.chunks.is_empty()));
+        self.chunks.push(chunk);
     }
 }
 
@@ -56,7 +56,7 @@ impl Store {
     }
 
     pub fn remove_file(&mut self, id: FileId) {
-        let Some(file) = self.files.get_mut(id) else { return };
+        let Some(file) = self.files.get_mut(id).filter(|file| !file.name.is_empty()) else { return };
         self.bytes -= std::mem::take(file).bytes;
         for run in self.runs.iter_mut().filter(|run| run.files.contains(&id)) {
             run.files.retain(|&file| file != id);

@@ -158,8 +158,11 @@ impl<'a> SeriesRef<'a> {
     }
 
     fn unpack(self, column: fn(&Chunk) -> &Packed) -> Vec<f64> {
-        let mut numbers = Vec::with_capacity(self.count());
-        self.chunks().for_each(|chunk| column(chunk).append_to(&mut numbers));
+        let (mut numbers, mut at) = (vec![0.0; self.count()], 0);
+        for chunk in self.chunks() {
+            column(chunk).unpack(&mut numbers[at..at + chunk.count()]);
+            at += chunk.count();
+        }
         numbers
     }
 

@@ -6,7 +6,6 @@ pub mod half_float;
 pub mod npy;
 pub mod npz;
 mod reader;
-pub mod simd;
 pub mod stack;
 
 pub use bytes::Bytes;

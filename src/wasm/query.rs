@@ -1,10 +1,11 @@
 use super::convert::{array, floats, from_js, object, to_js};
 use super::store::JsStore;
 use crate::query::{self, Axis, Band, Center, Curve, CurveQuery, Extent, Line, Smoothing, Source};
+use js_sys::Float64Array;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-/// As `www/lib/query.ts` has checked and completed them.
+/// As `www/lib/logs/query.ts` has checked and completed them.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Options {
@@ -67,29 +68,56 @@ fn extent(extent: Extent) -> JsValue {
     if extent.is_empty() { JsValue::UNDEFINED } else { array(&mut [extent.0, extent.1].into_iter().map(JsValue::from)) }
 }
 
-fn optional(column: &[f64]) -> JsValue {
-    if column.is_empty() { JsValue::UNDEFINED } else { floats(column) }
+/// Columns as views of one buffer, which a worker can hand over without a copy.
+struct Slab {
+    numbers: Float64Array,
+    used: u32,
 }
 
-fn points(line: &Line) -> JsValue {
-    object(&[("x", floats(&line.x)), ("y", floats(&line.y))])
-}
+impl Slab {
+    fn for_curves(curves: &[Curve]) -> Self {
+        let mut len = 0;
+        for curve in curves {
+            len += curve.line.columns().iter().map(|column| column.len()).sum::<usize>();
+            len += curve.branches.iter().chain([&curve.non_finite]).map(|line| 2 * line.x.len()).sum::<usize>();
+        }
+        Self { numbers: Float64Array::new_with_length(len as u32), used: 0 }
+    }
 
-fn curve(curve: &Curve) -> JsValue {
-    let Line { x, y, raw, step, low, high, count } = &curve.line;
-    object(&[
-        ("x", floats(x)),
-        ("y", floats(y)),
-        ("raw", optional(raw)),
-        ("step", optional(step)),
-        ("low", optional(low)),
-        ("high", optional(high)),
-        ("runs", optional(count)),
-        ("branches", array(&mut curve.branches.iter().map(points))),
-        ("nonFinite", if curve.non_finite.x.is_empty() { JsValue::UNDEFINED } else { points(&curve.non_finite) }),
-        ("nonPositive", (curve.non_positive as u32).into()),
-        ("unplaced", (curve.unplaced as u32).into()),
-    ])
+    fn column(&mut self, column: &[f64]) -> JsValue {
+        let view = self.numbers.subarray(self.used, self.used + column.len() as u32);
+        view.copy_from(column);
+        self.used += column.len() as u32;
+        view.into()
+    }
+
+    fn optional(&mut self, column: &[f64]) -> JsValue {
+        if column.is_empty() { JsValue::UNDEFINED } else { self.column(column) }
+    }
+
+    fn points(&mut self, line: &Line) -> JsValue {
+        object(&[("x", self.column(&line.x)), ("y", self.column(&line.y))])
+    }
+
+    fn curve(&mut self, curve: &Curve) -> JsValue {
+        let Line { x, y, raw, step, low, high, count } = &curve.line;
+        object(&[
+            ("x", self.column(x)),
+            ("y", self.column(y)),
+            ("raw", self.optional(raw)),
+            ("step", self.optional(step)),
+            ("low", self.optional(low)),
+            ("high", self.optional(high)),
+            ("runs", self.optional(count)),
+            ("branches", array(&mut curve.branches.iter().map(|branch| self.points(branch)))),
+            (
+                "nonFinite",
+                if curve.non_finite.x.is_empty() { JsValue::UNDEFINED } else { self.points(&curve.non_finite) },
+            ),
+            ("nonPositive", (curve.non_positive as u32).into()),
+            ("unplaced", (curve.unplaced as u32).into()),
+        ])
+    }
 }
 
 #[wasm_bindgen(js_class = Store)]
@@ -97,7 +125,8 @@ impl JsStore {
     pub fn curves(&self, options: JsValue) -> Result<JsValue, JsValue> {
         let (lines, query) = parse(options)?;
         let result = query::curves(&self.0, &lines, &query)?;
-        let curves = array(&mut result.curves.iter().map(curve));
+        let mut slab = Slab::for_curves(&result.curves);
+        let curves = array(&mut result.curves.iter().map(|curve| slab.curve(curve)));
         Ok(object(&[("curves", curves), ("xRange", extent(result.x)), ("yRange", extent(result.y))]))
     }
 

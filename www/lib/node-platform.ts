@@ -1,14 +1,17 @@
 /** The inline platform, with Node's threads and its disk. */
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { worker as source } from '../../build/inline-node.js';
+import { wasm, worker as source } from '../../build/inline-node.js';
 import { provideDisk } from '../sources/bytes.js';
 import { diskOrigin, readDisk } from '../sources/disk.js';
+import { provideModule } from './core.js';
 import { messageOf } from './errors.js';
 import { inlinePlatform } from './inline.js';
 import type { Platform } from './platform.js';
 
 provideDisk(readDisk);
+// Nothing is downloaded here, so the wasm is not compressed: unpacking it would take longer than most loads.
+provideModule(() => new WebAssembly.Module(Buffer.from(wasm, 'base64')));
 
 export const nodePlatform: Platform = {
   ...inlinePlatform,

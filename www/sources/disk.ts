@@ -1,5 +1,5 @@
 /** Folders and files on disk, in Node. */
-import { closeSync, openSync, readSync, type Stats } from 'node:fs';
+import { closeSync, type Dirent, openSync, readSync, type Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -42,24 +42,23 @@ function entryOf(path: string, onDisk: string, stats: Stats): Entry {
   return { path, location: { type: 'disk', path: onDisk }, size: stats.size, modified: stats.mtimeMs };
 }
 
-/** Follows links, as researchers gather runs with them. `above` has the real paths of the enclosing folders. */
-async function walk(folder: string, prefix: string, above: readonly string[], listing: Listing): Promise<void> {
-  const real = await realpath(folder);
-  if (above.includes(real)) {
-    listing.problems.push({ kind: 'skipped', file: prefix.slice(0, -1), message: 'it links to a folder above it' });
-    return;
-  }
-  const visit = async (name: string) => {
-    const [path, onDisk] = [prefix + name, join(folder, name)];
+/** Follows links, as researchers gather runs with them. `trail` has the real paths of this folder and those above. */
+async function walk(trail: readonly string[], prefix: string, listing: Listing): Promise<void> {
+  const folder = trail[trail.length - 1];
+  const visit = async (item: Dirent) => {
+    const [path, onDisk] = [prefix + item.name, join(folder, item.name)];
     try {
-      const stats = await stat(onDisk);
-      if (stats.isFile()) listing.entries.push(entryOf(path, onDisk, stats));
-      else if (stats.isDirectory() && !isIgnoredFolder(name)) await walk(onDisk, `${path}/`, [...above, real], listing);
+      const stats = item.isDirectory() ? undefined : await stat(onDisk);
+      if (stats?.isFile()) listing.entries.push(entryOf(path, onDisk, stats));
+      if (stats?.isDirectory() === false || isIgnoredFolder(item.name)) return;
+      const real = stats ? await realpath(onDisk) : onDisk;
+      if (!trail.includes(real)) await walk([...trail, real], `${path}/`, listing);
+      else listing.problems.push({ kind: 'skipped', file: path, message: 'it links to a folder above it' });
     } catch (error) {
       listing.problems.push({ kind: 'error', file: path, message: `it cannot be read: ${causeOf(error)}` });
     }
   };
-  await Promise.all((await readdir(folder)).map(visit));
+  await Promise.all((await readdir(folder, { withFileTypes: true })).map(visit));
 }
 
 /** `label` replaces the folder's own name. */
@@ -79,7 +78,7 @@ export function diskOrigin(given: string | URL, label?: string): Origin {
           };
         }
         const listing: Listing = { folder: label ?? basename(path), entries: [], problems: [] };
-        await walk(path, '', [], listing);
+        await walk([await realpath(path)], '', listing);
         listing.problems.sort((a, b) => (a.file < b.file ? -1 : 1));
         return listing;
       } catch (error) {

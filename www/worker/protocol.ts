@@ -16,7 +16,8 @@ export interface Reply {
 /** The buffers worth moving rather than copying. Many small transfers are slower than copies. */
 export function largeBuffers(value: unknown, depth = 0, found: ArrayBuffer[] = []): ArrayBuffer[] {
   if (ArrayBuffer.isView(value)) {
-    if (value.byteLength > 64 << 10) found.push(value.buffer as ArrayBuffer);
+    const buffer = value.buffer as ArrayBuffer;
+    if (buffer.byteLength > 64 << 10 && !found.includes(buffer)) found.push(buffer);
   } else if (typeof value === 'object' && value !== null && depth < 3) {
     for (const item of Object.values(value)) largeBuffers(item, depth + 1, found);
   }

@@ -114,7 +114,7 @@ export interface Points {
   y: Float64Array;
 }
 
-/** A line in ascending x. The optional columns are as long as `x`. */
+/** A line in ascending x. The optional columns are as long as `x`. One result's columns share a buffer. */
 export interface Curve extends Points {
   /** Before smoothing, if that changed anything. */
   raw?: Float64Array;

@@ -2,6 +2,14 @@
 
 pub use lanes::{F64x2, add_masked};
 
+impl F64x2 {
+    /// A finite value becomes zero, with no bit set.
+    #[inline(always)]
+    pub fn nan_unless_finite(self) -> Self {
+        self.minus(self)
+    }
+}
+
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod lanes {
     use core::arch::wasm32::*;
@@ -13,6 +21,12 @@ mod lanes {
         #[inline(always)]
         pub fn new([a, b]: [f64; 2]) -> Self {
             Self(f64x2(a, b))
+        }
+
+        /// Not `new([value; 2])`: optimised for size, that array goes through memory and stalls the loop it is in.
+        #[inline(always)]
+        pub fn splat(value: f64) -> Self {
+            Self(f64x2(value, value))
         }
 
         #[inline(always)]
@@ -64,6 +78,59 @@ mod lanes {
         pub fn max(self, other: Self) -> Self {
             Self(f64x2_max(self.0, other.0))
         }
+
+        #[inline(always)]
+        pub fn from_bytes(bytes: &[u8; 16]) -> Self {
+            // SAFETY: the reference covers the 16 bytes, and `v128_load` needs no alignment.
+            Self(unsafe { v128_load(bytes.as_ptr().cast()) })
+        }
+
+        #[inline(always)]
+        pub fn over(self, other: Self) -> Self {
+            Self(f64x2_div(self.0, other.0))
+        }
+
+        #[inline(always)]
+        pub fn sqrt(self) -> Self {
+            Self(f64x2_sqrt(self.0))
+        }
+
+        /// `other` where it is less, so that a NaN in it is passed over.
+        #[inline(always)]
+        pub fn lesser(self, other: Self) -> Self {
+            Self(f64x2_pmin(self.0, other.0))
+        }
+
+        #[inline(always)]
+        pub fn greater(self, other: Self) -> Self {
+            Self(f64x2_pmax(self.0, other.0))
+        }
+
+        /// All ones where it holds, and zero elsewhere.
+        #[inline(always)]
+        pub fn is_below(self, other: Self) -> Self {
+            Self(f64x2_lt(self.0, other.0))
+        }
+
+        #[inline(always)]
+        pub fn and(self, other: Self) -> Self {
+            Self(v128_and(self.0, other.0))
+        }
+
+        #[inline(always)]
+        pub fn or(self, other: Self) -> Self {
+            Self(v128_or(self.0, other.0))
+        }
+
+        #[inline(always)]
+        pub fn xor(self, other: Self) -> Self {
+            Self(v128_xor(self.0, other.0))
+        }
+
+        #[inline(always)]
+        pub fn any_bit(self) -> bool {
+            v128_any_true(self.0)
+        }
     }
 
     /// Adds `value` to each sum whose mask is all ones, and +0 to each whose mask is zero.
@@ -85,6 +152,10 @@ mod lanes {
     impl F64x2 {
         pub fn new(values: [f64; 2]) -> Self {
             Self(values)
+        }
+
+        pub fn splat(value: f64) -> Self {
+            Self([value; 2])
         }
 
         pub fn load(values: &[f64; 2]) -> Self {
@@ -124,6 +195,46 @@ mod lanes {
         /// NaN wherever either side is.
         pub fn max(self, other: Self) -> Self {
             self.zip(other, |a, b| if a.is_nan() || a > b { a } else { b })
+        }
+
+        pub fn from_bytes(bytes: &[u8; 16]) -> Self {
+            Self([0, 1].map(|lane| f64::from_le_bytes(bytes.as_chunks().0[lane])))
+        }
+
+        pub fn over(self, other: Self) -> Self {
+            self.zip(other, |a, b| a / b)
+        }
+
+        pub fn sqrt(self) -> Self {
+            Self(self.0.map(f64::sqrt))
+        }
+
+        pub fn lesser(self, other: Self) -> Self {
+            self.zip(other, |a, b| if b < a { b } else { a })
+        }
+
+        pub fn greater(self, other: Self) -> Self {
+            self.zip(other, |a, b| if a < b { b } else { a })
+        }
+
+        pub fn is_below(self, other: Self) -> Self {
+            self.zip(other, |a, b| f64::from_bits(if a < b { u64::MAX } else { 0 }))
+        }
+
+        pub fn and(self, other: Self) -> Self {
+            self.zip(other, |a, b| f64::from_bits(a.to_bits() & b.to_bits()))
+        }
+
+        pub fn or(self, other: Self) -> Self {
+            self.zip(other, |a, b| f64::from_bits(a.to_bits() | b.to_bits()))
+        }
+
+        pub fn xor(self, other: Self) -> Self {
+            self.zip(other, |a, b| f64::from_bits(a.to_bits() ^ b.to_bits()))
+        }
+
+        pub fn any_bit(self) -> bool {
+            self.0.iter().any(|lane| lane.to_bits() != 0)
         }
 
         fn zip(self, other: Self, combine: impl Fn(f64, f64) -> f64) -> Self {
