@@ -1,0 +1,173 @@
+//! Chunks, restarts, packs and names, natively.
+
+mod support;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use support::*;
+use tensorpane::batch::{Builder, Chunk, Kind, Packed};
+use tensorpane::metrics::{Pattern, natural_order};
+use tensorpane::names::Names;
+use tensorpane::pack::{Pack, Packer, SIGNATURE};
+use tensorpane::store::Store;
+
+/// Columns for each encoding, and for its edges.
+fn any_column() -> impl Strategy<Value = Vec<f64>> {
+    let special = prop::sample::select(vec![0.0, -0.0, f64::NAN, -f64::NAN, f64::INFINITY, 5e-324, f64::MAX, 1.0]);
+    prop_oneof![
+        vec(any::<u64>().prop_map(f64::from_bits), 0..40),
+        vec(any::<u32>().prop_map(|bits| f32::from_bits(bits).into()), 0..40),
+        vec(special, 0..4),
+        (any::<f64>(), any::<f64>(), 0..40).prop_map(|(a, b, n)| (0..n).map(|i| a + b * f64::from(i)).collect()),
+        vec(0.0..1.0, 0..40).prop_map(|noise| noise.iter().zip(0..).map(|(x, i)| 1.7e9 + f64::from(i) + x).collect()),
+    ]
+}
+
+/// In one file after another: `Ok` is a point at that step, and `Err` a restart marker.
+type History = Vec<Vec<Result<i64, i64>>>;
+
+fn any_history() -> impl Strategy<Value = History> {
+    vec(vec(prop_oneof![9 => (0..12i64).prop_map(Ok), 1 => (0..12i64).prop_map(Err)], 0..8), 1..4)
+}
+
+/// The rule itself, applied as the records are read.
+fn superseded_by_rule(history: &History) -> Vec<u8> {
+    let mut points: Vec<(i64, u8)> = Vec::new();
+    for &item in history.iter().flatten() {
+        let back = item.map_or_else(Some, |step| points.last().is_some_and(|last| step < last.0).then_some(step));
+        points.iter_mut().filter(|point| back.is_some_and(|step| point.0 >= step)).for_each(|point| point.1 = 1);
+        points.extend(item.map(|step| (step, 0)));
+    }
+    points.into_iter().map(|point| point.1).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn packed_columns_keep_every_bit(column in any_column()) {
+        let (packed, bits) = (Packed::of(&column), |numbers: &[f64]| numbers.iter().map(|x| x.to_bits()).collect::<Vec<_>>());
+        prop_assert_eq!(bits(&packed.to_vec()), bits(&column));
+        prop_assert_eq!(bits(&(0..column.len()).map(|i| packed.get(i)).collect::<Vec<_>>()), bits(&column));
+    }
+
+    #[test]
+    fn restarts_follow_the_rule_however_the_files_arrive(history in any_history(), batch in 1..9usize) {
+        let mut store = Store::new(usize::MAX);
+        for (id, items) in history.iter().enumerate().rev() {
+            store.open_file(id, &format!("file{id}"), "run", "", true);
+            for (part, items) in items.chunks(batch).enumerate() {
+                let mut builder = Builder::default();
+                for item in items {
+                    match *item {
+                        Ok(step) => {
+                            let column = builder.scalar_column(None, "loss").unwrap();
+                            builder.push(column, [step as f64, (100 * id + part) as f64, 0.0]);
+                        }
+                        Err(step) => builder.restart(step as f64),
+                    }
+                }
+                store.ingest(id, builder.take()).unwrap();
+            }
+        }
+        let series = store.series("run", "loss", Kind::Scalar).ok();
+        let flags = series.map(|series| series.superseded(&series.steps(), None)).unwrap_or_default();
+        prop_assert_eq!(flags, superseded_by_rule(&history));
+    }
+
+    #[test]
+    fn names_are_numbered_in_order_of_first_appearance(list in vec(vec(vec(0..3u8, 0..3), 0..3), 0..80)) {
+        let (mut names, mut seen) = (Names::default(), Vec::new());
+        for name in &list {
+            let (parts, known) = (name.iter().map(Vec::as_slice).collect::<Vec<_>>(), seen.iter().position(|&old| old == name));
+            prop_assert_eq!(names.get(&parts), known);
+            prop_assert_eq!(names.intern(&parts), known.unwrap_or(seen.len()));
+            seen.extend(known.is_none().then_some(name));
+        }
+    }
+}
+
+#[test]
+fn regular_steps_and_float32_values_take_little_room() {
+    let point = |i: i32| [f64::from(10 * i), 1.7e9 + f64::from(i) + f64::from(i).sin() / 4.0, (i as f32).cos().into()];
+    let points: Vec<[f64; 3]> = (0..1000).map(point).collect();
+    // No bytes for a step, four for a value, and three for a wall time that wavers by half a second.
+    assert!(Chunk::new(&points, 0).heap_bytes() < 7200);
+}
+
+#[test]
+fn a_full_store_refuses_more_until_a_file_is_removed() {
+    let bytes: Vec<u8> = (0..1000).flat_map(|step| event(step, 1.0, &simple("loss", (step as f32).sin()))).collect();
+    let mut store = Store::new(6000);
+    read(&bytes).store_in(&mut store, 0);
+    let before = contents(&store);
+    store.open_file(1, "file1", "run", "", true);
+    let more = || read(&bytes).batches.remove(0);
+    assert_eq!(store.ingest(1, more()).unwrap_err().code, "OUT_OF_MEMORY");
+    assert_eq!(contents(&store), before);
+    store.remove_file(0);
+    store.ingest(1, more()).unwrap();
+    assert_eq!(contents(&store), before);
+}
+
+/// A store of these runs' first files, and its pack.
+fn packed(runs: &[&str]) -> (Store, Vec<u8>) {
+    let (mut store, mut packer) = (Store::new(usize::MAX), Packer::default());
+    for (id, run) in runs.iter().enumerate() {
+        read(&fixture(run)).store_in(&mut store, id);
+    }
+    for tag in store.catalog().tags {
+        let kind = Kind::named(tag.kind).unwrap();
+        let series = store.series("run", tag.tag, kind).unwrap();
+        let media = |i: usize| Some(vec![vec![1, 2, 3]; series.payloads().nth(i)?.1.shape[2] as usize]);
+        packer.series("run", tag.tag, kind, series, &media);
+    }
+    packer.note("{}".into());
+    packer.end();
+    (store, packer.take())
+}
+
+#[test]
+fn a_pack_holds_what_the_store_held() {
+    let (store, bytes) =
+        packed(&["tf2-summary/all-kinds", "pytorch/run", "edge-nonfinite/tensor", "edge-out-of-order/run"]);
+    for size in [7, bytes.len()] {
+        let (read, mut copy) = (read_with(Pack::default(), bytes.chunks(size)), Store::new(usize::MAX));
+        assert_eq!((&read.problems, &read.notes), (&vec![], &vec!["{}".to_string()]));
+        read.store_in(&mut copy, 0);
+        assert_eq!(contents(&copy), contents(&store));
+    }
+}
+
+#[test]
+fn bad_packs_are_refused_with_their_cause() {
+    let (_, mut bytes) = packed(&["edge-out-of-order/run"]);
+    let refusal = |bytes: &[u8]| read_with(Pack::default(), [bytes]).problems.remove(0).message;
+    (0..bytes.len()).for_each(|cut| assert!(refusal(&bytes[..cut]).ends_with("it ends early")));
+    assert!(refusal(&[SIGNATURE, &[2]].concat()).contains("format version 2; update tensorpane"));
+    assert!(refusal(&[SIGNATURE, &[1], &[255; 4]].concat()).contains("over 256 MiB"));
+    // An entry that claims four billion points and holds none.
+    let entry = [field(3, &[b"scalar"]), vec![0x28], varint(u32::MAX.into())].concat();
+    assert!(refusal(&[SIGNATURE, &[1, entry.len() as u8, 0, 0, 0], &entry].concat()).contains("sizes do not agree"));
+    bytes[0] ^= 1;
+    assert!(refusal(&bytes).ends_with("it has no signature"));
+}
+
+#[test]
+fn natural_order_is_tensorboards_without_its_ties() {
+    let tensorboard =
+        ["Z", "a10", "a/b", "a_b", "epoch", "layer2", "layer10", "lr1e-4", "lr3e-4", "lr1e-3", "v1.10", "v1.9"];
+    for sorted in [&tensorboard[..], &["3epochs", "10epochs", "a01", "a1", "a1x", "a/x", "seed2", "seed10", "é"]] {
+        let reversed: Vec<&str> = sorted.iter().rev().copied().collect();
+        assert_eq!(natural_order(&reversed).into_iter().map(|i| reversed[i]).collect::<Vec<_>>(), sorted);
+    }
+}
+
+#[test]
+fn patterns_cannot_take_exponential_time_or_room() {
+    assert_eq!(Pattern::new("^(a+)+$").unwrap().capture(&format!("{}!", "a".repeat(2000))), None);
+    assert_eq!(Pattern::new(r"LR(\d+)").unwrap().capture("run/lr30/seed1").as_deref(), Some("30"));
+    for refused in ["((a{100}){100}){100}", "(", &"(".repeat(10_000)] {
+        assert_eq!(Pattern::new(refused).err().unwrap().code, "INVALID_PATTERN");
+    }
+}
