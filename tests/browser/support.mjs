@@ -15,6 +15,8 @@ export const fixture = (path) => inCheckout(`tests/fixtures/${path}`);
 export const corpus = (name) => fixture(`corpus/logs/${name}`);
 export const expected = (name) => JSON.parse(readFileSync(fixture(`corpus/expected/${name}.json`), 'utf8')).runs;
 
+const PATIENCE = Number(process.env.TENSORPANE_TEST_TIMEOUT ?? 60_000);
+
 let browser;
 after(async () => (await browser)?.close());
 
@@ -43,7 +45,7 @@ export async function newPage(t, url, options = {}) {
   const context = await (await browser).newContext({ viewport: { width: 1400, height: 900 }, ...options });
   const page = await context.newPage();
   const faults = [];
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(PATIENCE);
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('request', (request) => {
     if (/^https?:/.test(request.url()) && new URL(request.url()).origin !== new URL(url).origin)
@@ -69,7 +71,7 @@ export async function openViewer(t, { dir, flags = [], files, folder, view, ...o
 
 /** Waits until `read` gives `wanted`, or passes it if that is a function or a regular expression. */
 export async function eventually(read, wanted) {
-  for (const deadline = Date.now() + 60_000; ; await new Promise((resolve) => setTimeout(resolve, 50))) {
+  for (const deadline = Date.now() + PATIENCE; ; await new Promise((resolve) => setTimeout(resolve, 50))) {
     const value = await read();
     try {
       if (wanted instanceof RegExp) assert.match(value, wanted);
@@ -119,4 +121,14 @@ export async function seriousFindings(page) {
   return serious.map(
     ({ id, nodes }) => `${id}: ${nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`).join('\n')}`,
   );
+}
+
+export const svgTexts = (svg) => [...String(svg).matchAll(/<text[^>]*>([^<]*)</g)].map(([, text]) => text);
+
+export async function dragAcross(page, chart, from, to) {
+  const { x, y, width, height } = await chart.locator('.u-over').boundingBox();
+  await page.mouse.move(x + from * width, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + to * width, y + height / 2, { steps: 4 });
+  await page.mouse.up();
 }

@@ -12,7 +12,7 @@ export class Latest<Value> {
   private key: readonly unknown[] | undefined;
   private next: (() => Promise<Value>) | undefined;
 
-  constructor(private readonly host: ReactiveControllerHost) {}
+  constructor(private readonly host: Pick<ReactiveControllerHost, 'requestUpdate'>) {}
 
   /** Asks again only if an item of `key` changed. Call it from `willUpdate`. */
   ask(key: readonly unknown[], question: () => Promise<Value>): void {
@@ -20,6 +20,10 @@ export class Latest<Value> {
     this.key = key;
     this.next = question;
     if (!this.pending) void this.drain();
+  }
+
+  forget(): void {
+    this.value = this.key = this.next = undefined;
   }
 
   private async drain(): Promise<void> {

@@ -61,7 +61,7 @@ const layout = css`
   }
   .frame {
     height: 100%;
-    container-type: inline-size;
+    container: pane / inline-size;
   }
   .columns {
     display: flex;

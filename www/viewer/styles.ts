@@ -86,8 +86,15 @@ export const base = css`
     border-radius: 6px;
   }
   select {
-    padding: 0 4px;
+    --arrow:
+      transparent calc(50% - 0.8px), currentColor calc(50% - 0.6px) calc(50% + 0.6px), transparent calc(50% + 0.8px);
+    padding: 0 22px 0 9px;
     text-overflow: ellipsis;
+    appearance: none;
+    background:
+      linear-gradient(45deg, var(--arrow)) right 13px center / 4px 4px no-repeat,
+      linear-gradient(-45deg, var(--arrow)) right 9px center / 4px 4px no-repeat,
+      var(--surface);
   }
   input[type='number'] {
     width: 68px;
@@ -258,5 +265,10 @@ export const base = css`
   .number {
     text-align: end;
     white-space: nowrap;
+  }
+  @container pane (max-width: 720px) {
+    .wide-only {
+      display: none;
+    }
   }
 `;

@@ -57,6 +57,17 @@ export abstract class CardElement extends Part {
         font-weight: 400;
         direction: rtl;
       }
+      h3.deep {
+        flex-direction: column;
+        align-items: start;
+        line-height: 1.2;
+      }
+      .deep > * {
+        max-width: 100%;
+      }
+      .deep .stem {
+        font-size: 11px;
+      }
       header .quiet {
         height: 26px;
         padding: 0 4px;
@@ -143,7 +154,7 @@ export abstract class CardElement extends Part {
         <hr />
         ${this.renderMenu?.()}`;
     return html`<header>
-        <h3 title=${path}>
+        <h3 title=${path} class=${cut > 0 && title.length > (this.renderOffers() === nothing ? 30 : 22) ? 'deep' : ''}>
           ${cut > 0 ? html`<span class="stem clip muted"><bdi dir="ltr">${title.slice(0, cut)}</bdi></span>` : nothing}<span
             class="clip"
             >${title.slice(cut)}</span

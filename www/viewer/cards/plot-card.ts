@@ -135,7 +135,11 @@ export abstract class PlotCard extends CardElement {
 
   protected onPainted(): void {
     this.notes = this.plot?.figure?.notes.join('\n') ?? '';
-    if (this.pointer) queueMicrotask(() => this.point(this.pointer));
+    queueMicrotask(() => this.pointAgain());
+  }
+
+  protected pointAgain(): void {
+    if (this.pointer) this.point(this.pointer);
   }
 
   private point(pointer: Pointer | undefined): Tip | undefined {

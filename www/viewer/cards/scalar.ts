@@ -6,7 +6,7 @@ import { isFlat, scaleOf, valueAt } from '../charts/axis.js';
 import type { Figure, Frame } from '../charts/figure.js';
 import { PICTURE_WIDTH } from '../charts/picture.js';
 import { methodNotes, type ScalarData, scalarFigure, type Trace } from '../charts/scalar-figure.js';
-import { scalarTip } from '../charts/scalar-tip.js';
+import { MAX_ROWS, pointedAt, scalarTip } from '../charts/scalar-tip.js';
 import { keyLine, type Tip } from '../charts/tooltip.js';
 import { hex, PAPER, runColor } from '../colors.js';
 import { valueOf } from '../context.js';
@@ -21,21 +21,32 @@ import { PlotCard, type Pointer } from './plot-card.js';
 import { smoothingControl } from './smoothing.js';
 
 /** A trace before its points have come. */
-type Planned = Omit<Trace, 'curve' | 'margin'> & { lines: LineSpec[] };
+type Planned = Omit<Trace, 'line' | 'curve' | 'margin'> & { lines: LineSpec[] };
 
 /** Lines times pixel columns. With very many lines, each is decimated more coarsely. */
 const MAX_COLUMNS = 60_000;
 const MAX_KEYS = 12;
+
+/** Leaves out the leading path segments that all labels share. */
+function withShortLabels(series: Series[]): Series[] {
+  const first = series.at(0)?.label ?? '';
+  let shared = first.lastIndexOf('/') + 1;
+  while (shared > 0 && !series.every(({ label }) => label.startsWith(first.slice(0, shared))))
+    shared = first.slice(0, shared - 1).lastIndexOf('/') + 1;
+  return series.map((one) => ({ ...one, label: one.label.slice(shared) }));
+}
 
 @define('tensorpane-chart')
 export class ScalarCard extends PlotCard {
   protected override zooms = true;
   private readonly data = new Latest<ScalarData>(this);
 
+  private readonly exactTip = new Latest<Tip>({ requestUpdate: () => this.pointAgain() });
+
   private get series(): Series[] {
     const own = this.card.series;
     const others = (this.settings.overlay ?? []).filter((tag) => own.every((series) => series.tag !== tag));
-    return [...own, ...others.map((tag) => ({ tag, label: tag }))];
+    return withShortLabels([...own, ...others.map((tag) => ({ tag, label: tag }))]);
   }
 
   private plan(): Planned[] {
@@ -89,7 +100,7 @@ export class ScalarCard extends PlotCard {
     let next = 0;
     const traces = planned.map(({ lines, ...trace }): Trace => {
       const [curve, lower, upper] = curves.slice(next, (next += lines.length));
-      return { ...trace, curve, margin: lower && [lower, upper] };
+      return { ...trace, line: lines[0], curve, margin: lower && [lower, upper] };
     });
     return { ...ranges, traces, options };
   }
@@ -144,15 +155,30 @@ export class ScalarCard extends PlotCard {
   }
 
   protected tip(frame: Frame, pointer: Pointer): Tip | undefined {
-    return (
-      this.data.value &&
-      this.plot?.figure &&
-      scalarTip(this.data.value, this.plot.figure.x, frame, pointer, this.context.ink)
-    );
+    const [data, axis, { logs, ink }] = [this.data.value, this.plot?.figure?.x, this.context];
+    const pointed = data && pointedAt(data.traces, frame, pointer);
+    if (!pointed || !axis) return undefined;
+    const { traces, options } = data;
+    const [at, listed] = [pointed.spot[0], pointed.order.slice(0, MAX_ROWS)];
+    const drawn = scalarTip(traces, options, pointed, axis, ink);
+    if (listed.every((index) => traces[index].curve.x.includes(at))) return drawn;
+    // Decimation keeps different points of each line, and the tooltip should compare them at one x.
+    this.exactTip.ask([data, JSON.stringify(pointed)], async () => {
+      const { curves } = await logs.curves(
+        listed.map((index) => traces[index].line),
+        { ...options, range: [at, at], clipOutliers: false },
+      );
+      const exact = traces.map((trace, index) =>
+        curves[listed.indexOf(index)]?.x.length ? { ...trace, curve: curves[listed.indexOf(index)] } : trace,
+      );
+      return scalarTip(exact, options, pointed, axis, ink);
+    });
+    return this.exactTip.value ?? drawn;
   }
 
   protected override onTip(tip: Tip | undefined): void {
     const { link } = this.context;
+    if (!tip) this.exactTip.forget();
     if (tip?.spot || link.cursor?.source === this) link.moveCursor(tip?.spot && { x: tip.spot[0], source: this });
   }
 

@@ -14,6 +14,8 @@ export interface Stroke extends Painted {
   width: number;
   /** An index into `DASHES`. */
   dash?: number;
+  /** Of a faint, dense line, where it leaps far out of its usual noise. */
+  spikeAlpha?: number;
 }
 
 export interface Area extends Painted {
@@ -133,7 +135,8 @@ export function pathOf(shape: Shape, frame: Frame): Path {
     const top = edge === 'top' ? 5 : edge === 'bottom' ? frame.height - 5 : frame.y(y) - frame.top;
     if (!(left > -1 && left < frame.width + 1 && top > -1 && top < frame.height + 1)) continue;
     // Marks that would overlap are drawn once.
-    places.set(`${left >> 3} ${top >> 2}`, `M${round(frame.left + left)} ${round(frame.top + top)}${d}`);
+    const place = `${left >> (edge ? 4 : 2)} ${top >> 2}`;
+    if (!places.has(place)) places.set(place, `M${round(frame.left + left)} ${round(frame.top + top)}${d}`);
   }
   return { d: [...places.values()].join(''), color, alpha, width };
 }

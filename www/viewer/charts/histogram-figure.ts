@@ -56,12 +56,13 @@ export function ridgeFigure(data: Distribution, colorIndex: number, ink: Ink): F
   const usual = peaks.sort((a, b) => a - b)[Math.floor((peaks.length - 1) * 0.75)] ?? 1;
   const shapes = indices.flatMap((index, order): Shape[] => {
     const shares = [0, ...row(data, index), 0];
+    const full = Math.max(usual, ...shares.map((share) => share / 1.3));
     const xs = Float64Array.from(shares, (_, i) =>
       valueAt(x, Math.max(0, Math.min(1, (i - 0.5) / (shares.length - 2)))),
     );
     const upper = {
       x: xs,
-      y: Float64Array.from(shares, (share) => steps[index] - Math.min(1.3, share / usual) * reach),
+      y: Float64Array.from(shares, (share) => steps[index] - (share / full) * reach),
     };
     const lower = { x: Float64Array.from(range), y: Float64Array.of(steps[index], steps[index]) };
     const fill = mix(ink.surface, color, 0.12 + (0.43 * (order + 1)) / indices.length);

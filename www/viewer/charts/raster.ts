@@ -49,8 +49,14 @@ export class Raster {
     // How much of the next column a line of this width reaches into.
     const spill = Math.min(1, radius - 0.5);
     const [on = 1, off = 0] = shape.type === 'area' ? [] : dashOf(shape.dash).map((length) => length * ratio);
+    const spikeAlpha = shape.type === 'stroke' ? shape.spikeAlpha : undefined;
     for (let column = 0; column < width; column++) {
-      const [top, bottom] = [tops[column + 1] - radius, bottoms[column + 1] + radius];
+      const top = tops[column + 1] - radius;
+      const bottom = bottoms[column + 1] + radius;
+      if (spikeAlpha !== undefined && this.isSpike(column + 1, ratio)) {
+        this.span(column, top, bottom, color, spikeAlpha);
+        continue;
+      }
       // A gap in a dashed line must not hide a spike.
       const alpha =
         off > 0 && column % (on + off) >= on ? (bottom - top > 12 * ratio ? shape.alpha / 2 : 0) : shape.alpha;
@@ -60,6 +66,16 @@ export class Raster {
       this.span(column, Math.min(tops[column], tops[column + 2]), top, color, alpha * spill);
       this.span(column, bottom, Math.max(bottoms[column], bottoms[column + 2]), color, alpha * spill);
     }
+  }
+
+  /** Whether a column is far taller than those a little way off on both sides. */
+  private isSpike(index: number, ratio: number): boolean {
+    const { tops, bottoms } = this;
+    const height = bottoms[index] - tops[index];
+    if (!(height > 12 * ratio)) return false;
+    for (const offset of [-6, -3, 3, 6])
+      if (4 * (bottoms[index + offset] - tops[index + offset]) > height) return false;
+    return true;
   }
 
   private trace({ x, y }: Points, frame: Frame): void {

@@ -1,5 +1,5 @@
 /** Curves from the core, as a figure. */
-import type { Curve, CurveOptions, Points, XAxis } from '../../lib/logs/types.js';
+import type { Curve, CurveOptions, LineSpec, Points, XAxis } from '../../lib/logs/types.js';
 import { type Ink, runColor } from '../colors.js';
 import { count } from '../format.js';
 import type { Series } from '../model/cards.js';
@@ -13,6 +13,7 @@ export interface Trace {
   dash: number;
   runs: readonly Run[];
   series: Series;
+  line: LineSpec;
   curve: Curve;
   margin?: [Points, Points];
 }
@@ -20,6 +21,7 @@ export interface Trace {
 export interface ScalarData {
   traces: Trace[];
   options: CurveOptions;
+
   xRange?: [number, number];
   yRange?: [number, number];
 }
@@ -85,7 +87,7 @@ function notesOf({ traces, options }: ScalarData, glyphs: Set<Glyph>): string[] 
   return [
     total('nonPositive') > 0 && `${count(total('nonPositive'), 'non-positive point')} left out by the log scale`,
     total('unplaced') > 0 && `${count(total('unplaced'), 'point')} left out: ${missing}`,
-    GLYPH_NOTES.flatMap(([glyph, note]) => (glyphs.has(glyph) ? note : [])).join('  '),
+    GLYPH_NOTES.flatMap(([glyph, note]) => (glyphs.has(glyph) ? note : [])).join(', '),
     traces.some(({ curve }) => curve.branches.length > 0) && 'faint dots: superseded by a restart',
   ].filter((note): note is string => Boolean(note));
 }
@@ -102,20 +104,27 @@ export function scalarFigure(
   const anyLit = data.traces.some(lit);
   const [back, front, top]: Shape[][] = [[], [], []];
   const glyphs = new Set<Glyph>();
-  const crowd = Math.min(1, Math.sqrt(6 / data.traces.length));
+  const crowd = Math.max(0.5, Math.min(1, Math.sqrt(6 / data.traces.length)));
   for (const trace of data.traces) {
     const { curve, dash } = trace;
     const isLit = anyLit && lit(trace);
     const [color, strength] = [runColor(trace.color, ink.dark), anyLit && !isLit ? 0.16 : 1];
     const faint = (alpha: number) => ({
       color,
-      alpha: Math.round(100 * alpha * strength * (isLit ? 1.3 : Math.max(0.5, crowd))) / 100,
+      alpha: Math.round(100 * alpha * strength * (isLit ? 1.3 : crowd)) / 100,
     });
     const [under, over] = isLit ? [top, top] : [back, front];
     const [lower, upper] =
       trace.margin ?? (curve.low && curve.high ? [curve.low, curve.high].map((y) => ({ x: curve.x, y })) : []);
     if (lower) under.push({ type: 'area', lower: { x: lower.x, y: floored(lower.y, y) }, upper, ...faint(0.17) });
-    if (curve.raw) under.push({ type: 'stroke', points: { x: curve.x, y: curve.raw }, width: 1, ...faint(0.24) });
+    if (curve.raw)
+      under.push({
+        type: 'stroke',
+        points: { x: curve.x, y: curve.raw },
+        width: 1,
+        ...faint(0.24 * crowd),
+        spikeAlpha: 0.8 * strength,
+      });
     for (const points of curve.branches) {
       const lone: Shape = { type: 'marks', glyph: 'dot', at: [[points.x[0], points.y[0]]], ...faint(0.3) };
       under.push(points.x.length === 1 ? lone : { type: 'stroke', points, width: 1.5, dash: 2, ...faint(0.5) });

@@ -1,13 +1,13 @@
 /** Which points of a scalar chart the pointer is near. */
-import type { Curve } from '../../lib/logs/types.js';
+import type { Curve, CurveOptions } from '../../lib/logs/types.js';
 import { type Ink, runColor } from '../colors.js';
 import { formatNumber } from '../format.js';
 import { type Axis, formatOn } from './axis.js';
 import type { Frame } from './figure.js';
-import type { ScalarData } from './scalar-figure.js';
+import type { Trace } from './scalar-figure.js';
 import type { Tip } from './tooltip.js';
 
-const MAX_ROWS = 10;
+export const MAX_ROWS = 10;
 /** Within this many pixels of the cursor's column, the closest point wins, which makes a spike easy to hit. */
 const REACH = 4;
 
@@ -34,51 +34,66 @@ function nearest({ x, y, raw }: Curve, frame: Frame, left: number, top: number) 
   for (let i = firstAtOrAfter(x, (value) => frame.x(value) >= left - REACH); i < x.length && across(i) <= REACH; i++) {
     if (distance(i) < distance(index)) index = i;
   }
-  return { index, distance: distance(index), across: across(index) };
+  return { index, distance: distance(index) };
+}
+
+export interface Pointed {
+  /** The nearest point, in data coordinates. */
+  spot: [x: number, y: number];
+  /** Indices of the traces, the nearest first. */
+  order: number[];
+  touching: boolean;
+}
+
+export function pointedAt(traces: Trace[], frame: Frame, [left, top]: [number, number]): Pointed | undefined {
+  const found = traces.flatMap(({ curve }, trace) =>
+    curve.x.length > 0 ? { trace, ...nearest(curve, frame, left, top) } : [],
+  );
+  const first = found.sort((a, b) => a.distance - b.distance).at(0);
+  if (!first) return undefined;
+  const [{ x, y, raw }, i] = [traces[first.trace].curve, first.index];
+  const onRaw = raw && Math.abs(frame.y(raw[i]) - top) + 2 * REACH < Math.abs(frame.y(y[i]) - top);
+  return { spot: [x[i], (onRaw ? raw : y)[i]], order: found.map(({ trace }) => trace), touching: first.distance < 10 };
+}
+
+/** Of the points at or nearest to `at`, the one whose value is nearest to `value`. */
+function indexAt({ x, y, raw }: Curve, [at, value]: Pointed['spot']): number {
+  let index = Math.min(
+    x.length - 1,
+    firstAtOrAfter(x, (other) => other >= at),
+  );
+  if (index > 0 && at - x[index - 1] < x[index] - at) return index - 1;
+  while (x[index + 1] === at && y[index] !== value && raw?.[index] !== value) index++;
+  return index;
 }
 
 export function scalarTip(
-  { traces, options }: ScalarData,
+  traces: Trace[],
+  options: CurveOptions,
+  { spot, order, touching }: Pointed,
   axis: Axis,
-  frame: Frame,
-  [left, top]: [number, number],
   ink: Ink,
-): Tip | undefined {
-  const found = traces
-    .filter(({ curve }) => curve.x.length > 0)
-    .map((trace) => ({ trace, ...nearest(trace.curve, frame, left, top) }));
-  const first = found.sort((a, b) => a.distance - b.distance)[0] as (typeof found)[number] | undefined;
-  if (!first) return undefined;
-  const at = first.trace.curve.x[first.index];
-  const rows = found.slice(0, MAX_ROWS).map(({ trace: { label, color, dash, curve, runs }, index }) => {
-    // The same x as the first row, where the line has it.
-    const same = firstAtOrAfter(curve.x, (value) => value >= at);
-    const i = curve !== first.trace.curve && curve.x[same] === at ? same : index;
+): Tip {
+  const shown = order.slice(0, MAX_ROWS).map((index) => traces[index]);
+  const rows = shown.map(({ label, color, dash, curve, runs }) => {
+    const i = indexAt(curve, spot);
     const cells = [
       curve.raw ? formatNumber(curve.y[i]) : '',
       formatNumber((curve.raw ?? curve.y)[i]),
       curve.low && curve.high ? `${formatNumber(curve.low[i], 4)} – ${formatNumber(curve.high[i], 4)}` : '',
       curve.runs ? `${curve.runs[i]} of ${runs.length}` : '',
-      curve.x[i] === at ? '' : formatOn(axis, curve.x[i]),
+      curve.x[i] === spot[0] ? '' : formatOn(axis, curve.x[i]),
       curve.step ? formatNumber(curve.step[i], 15) : '',
     ];
     return { label, color: runColor(color, ink.dark), dash, cells };
   });
-  const { y, raw } = first.trace.curve;
-  const onRaw = raw && Math.abs(frame.y(raw[first.index]) - top) + 2 * REACH < Math.abs(frame.y(y[first.index]) - top);
+  const center = options.center === 'median' ? 'Median' : 'Mean';
   return {
-    heading: `${options.x === 'wall' ? '' : `${axis.label} `}${formatOn(axis, at)}`,
-    columns: [
-      'Smoothed',
-      found.some(({ trace }) => trace.curve.runs) ? (options.center === 'median' ? 'Median' : 'Mean') : 'Value',
-      'Band',
-      'Runs',
-      'At',
-      'Step',
-    ],
+    heading: `${options.x === 'wall' ? '' : `${axis.label} `}${formatOn(axis, spot[0])}`,
+    columns: ['Smoothed', shown.some(({ curve }) => curve.runs) ? center : 'Value', 'Band', 'Runs', 'At', 'Step'],
     rows,
-    more: found.length - rows.length,
-    spot: [at, (onRaw ? raw : y)[first.index]],
-    touched: first.distance < 10 ? first.trace.runs : undefined,
+    more: order.length - rows.length,
+    spot,
+    touched: touching ? shown[0].runs : undefined,
   };
 }

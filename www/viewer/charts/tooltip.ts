@@ -20,7 +20,7 @@ export interface Tip {
 export const tooltipStyles = css`
   .tooltip {
     inset: auto;
-    max-width: min(520px, 100vw - 16px);
+    max-width: min(680px, 100vw - 16px);
     margin: 0;
     padding: 6px 8px;
     overflow: hidden;

@@ -74,11 +74,6 @@ export const headerStyles = css`
   progress::-moz-progress-bar {
     background: var(--accent);
   }
-  @container (max-width: 720px) {
-    .wide {
-      display: none;
-    }
-  }
 `;
 
 function renderProgress(session: Session): TemplateResult | undefined {
@@ -86,7 +81,7 @@ function renderProgress(session: Session): TemplateResult | undefined {
   if (!progress) return undefined;
   const { loadedBytes, totalBytes, totalFiles } = progress;
   return html`<span class="loading row">
-    <span class="muted clip wide"
+    <span class="muted clip wide-only"
       >${formatBytes(loadedBytes)} of ${formatBytes(totalBytes)} in ${count(totalFiles, 'file')}</span
     >
     <button class="quiet" @click=${() => session.cancel()}>Cancel</button>
@@ -105,13 +100,13 @@ export interface HeaderParts {
 
 export function renderHeader({ session, opener, page, title, exports, close }: HeaderParts): TemplateResult {
   const { status, live, logs, canOpen } = session;
-  const face = (name: 'folder' | 'download', text: string) => html`${icon(name)}<span class="wide">${text}</span>`;
+  const face = (name: 'folder' | 'download', text: string) => html`${icon(name)}<span class="wide-only">${text}</span>`;
   const opens = () =>
     html`${item('Add a folder', opener.pickFolder)}${item('Add files', opener.pickFiles)}
       <hr />
       ${item('Close these logs', close)}`;
   return html`<div class="header row">
-    ${page ? html`<span class="brand row">${icon('logo')}<span class=${logs ? 'wide' : ''}>tensorpane</span></span>` : nothing}
+    ${page ? html`<span class="brand row">${icon('logo')}<span class=${logs ? 'wide-only' : ''}>tensorpane</span></span>` : nothing}
     <span class="grow clip muted" title=${title}>${title}</span>
     ${renderProgress(session)}
     ${

@@ -101,7 +101,7 @@ export class Sidebar extends Part {
             ? nothing
             : html`<div class="row">
                 ${select('Line of each group', view.center, choicesOf(CENTERS), (center) => change({ center }))}
-                ${view.center === 'each' ? nothing : select('Band', view.band, choicesOf(BAND_NAMES), (band) => change({ band }))}
+                ${view.center === 'each' ? nothing : select('Band', view.band, choicesOf({ ...BAND_NAMES, std: '± std. deviation', stderr: '± std. error' }), (band) => change({ band }))}
               </div>`
         }
         ${seeds ? html`<button class="offer" @click=${() => change({ groupBy: 'seed' })}>Average seeds into ${count(seeds, 'group')}</button>` : nothing}

@@ -38,7 +38,7 @@ export class TabStrip extends Part {
       .groups {
         position: relative;
         display: flex;
-        min-width: 90px;
+        min-width: 60px;
         overflow-x: auto;
         scrollbar-width: none;
       }

@@ -113,9 +113,15 @@ export function customCards(facts: readonly RunFacts[], { scalars }: Tags): Card
 export function interest(tag: string): number {
   const leaf = tag.slice(tag.lastIndexOf('/') + 1);
   const telling = /loss|acc|reward|rew_|return|error|score|perplexity|(^|[/_])(f1|auc|map|bleu|ppl|wer)/i;
-  if (!telling.test(tag)) return tag === 'hp_metric' ? -1 : 0;
+  // Results logged with hyperparameters are single points.
+  if (/^(hp_metric$|hparams?\/)/.test(tag)) return -1;
+  if (!telling.test(tag)) return 0;
   const plain = /^((train|val|eval|test|epoch)_)?(loss|acc|accuracy|reward|ep_rew_mean)$/i.test(leaf);
   return (
-    1 + Number(telling.test(leaf)) + Number(plain) + Number(/val|test/i.test(tag)) / 2 - Number(/total_/.test(tag))
+    1 +
+    Number(telling.test(leaf) || /^loss\//i.test(tag)) +
+    Number(plain) +
+    Number(/val|test/i.test(tag)) / 2 -
+    Number(/total_/.test(tag))
   );
 }

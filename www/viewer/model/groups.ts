@@ -15,7 +15,7 @@ export interface Subject {
   isGroup: boolean;
 }
 
-const SEED = /(^|[/_\-., ])(?:seed|trial|rep|repeat|fold|run|s)[=_\- ]?\d+(?=$|[/_\-, ]|\.\D)|\/\d+$| #\d+$/gi;
+const SEED = /(^|[/_\-., ])(?:seed|rep|repeat|fold|run|s)[=_\- ]?\d+(?=$|[/_\-, ]|\.\D)|\/\d+$| #\d+$/gi;
 
 /** The name without its last seed, or undefined if it has none. */
 export function withoutSeed(name: string): string | undefined {

@@ -43,7 +43,7 @@ export class RunsTable extends Part {
       }
       .table {
         flex: 0 1 auto;
-        min-height: 130px;
+
         padding: 0;
         overflow-anchor: none;
       }
@@ -86,8 +86,10 @@ export class RunsTable extends Part {
       .first {
         border-inline-start: 1px solid var(--border);
       }
-      .tag {
+      .tag.clip {
         max-width: 0;
+      }
+      .tag {
         padding-bottom: 0;
         color: var(--text);
         direction: rtl;
@@ -203,12 +205,12 @@ export class RunsTable extends Part {
       html`<th scope="colgroup" class="tag first clip" colspan=${STATISTICS.length} title=${tag}>
         <bdi>${tag}</bdi>
       </th>`;
-    return html`<div class="table card scroll">
+    return html`<div class="table card scroll" .style=${`min-height:${(Math.min(rows.length, 8) + 1.8) * ROW}px`}>
       <table aria-label="Runs" aria-rowcount=${rows.length + 2}>
         <thead>
           <tr>
             <td class="tag"></td>
-            ${settings.length > 0 ? html`<th class="tag first clip" colspan=${settings.length}>Hyperparameters</th>` : nothing}${this.data.value?.metrics.map(tag)}
+            ${settings.length > 0 ? html`<th class="tag first" colspan=${settings.length}>Hyperparameters</th>` : nothing}${this.data.value?.metrics.map(tag)}
           </tr>
           <tr>
             ${[NAME_COLUMN, ...columns].map(heading)}
