@@ -23,6 +23,13 @@ pub fn sniff(head: &[u8], whole: bool, options: &tables::Options) -> Result<&'st
     if let Some((_, format)) = signatures.into_iter().find(|(signature, _)| head.starts_with(signature)) {
         return Ok(format);
     }
+    let compressed: [&[u8]; 4] = [b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf"];
+    if compressed.iter().any(|signature| head.starts_with(signature)) || head.get(256..262) == Some(b"\0ustar") {
+        return Err(Error::value(
+            "NOT_A_LOG",
+            "of archives, only zip and gzipped single files are read; unpack it first",
+        ));
+    }
     if autotune::looks_like_snapshot(head) {
         return Ok("pipeline");
     }

@@ -1,14 +1,11 @@
 //! Finds the delimiter, the header and the decimal mark of a delimited table.
 
-use super::delimited::Splitter;
-use super::number::{decimal_mark, parse};
+use super::number::{decimal_mark, looks_numeric};
 use super::rows::{find_step, require_step};
-use super::text::{is_remark, to_string};
-use super::{Options, State};
+use super::split::Splitter;
+use super::text::{column_name, is_remark};
+use super::{Options, SAMPLE_ROWS, State};
 use crate::error::{Error, Result};
-
-/// Titles and export details above the header can take up to half of these.
-const SAMPLE_ROWS: usize = 100;
 
 struct Row {
     cells: Vec<String>,
@@ -23,12 +20,12 @@ impl Row {
     }
 
     fn numbers(&self) -> usize {
-        self.cells.iter().filter(|cell| parse(cell.as_bytes(), b'.').is_some()).count()
+        self.cells.iter().filter(|cell| looks_numeric(cell.as_bytes())).count()
     }
 }
 
 fn sample(head: &[u8], delimiter: u8) -> Vec<Row> {
-    let (mut splitter, mut rows) = (Splitter::new(delimiter), Vec::new());
+    let (mut splitter, mut rows) = (Splitter::new(delimiter, b'.'), Vec::new());
     let (mut start, mut lines) = (0, 0);
     while start < head.len() && rows.len() < SAMPLE_ROWS {
         let rest = &head[start..];
@@ -36,7 +33,8 @@ fn sample(head: &[u8], delimiter: u8) -> Vec<Row> {
             splitter.split_last(rest);
             rest.len()
         });
-        let row = Row { cells: splitter.cells(rest).map(to_string).collect(), start, lines };
+        let cells = splitter.cells.iter().map(|cell| column_name(cell.text(rest), cell.start)).collect();
+        let row = Row { cells, start, lines };
         if row.filled() > 0 && !(is_remark(rest) && row.filled() == 1) {
             rows.push(row);
         }
@@ -50,6 +48,7 @@ fn sample(head: &[u8], delimiter: u8) -> Vec<Row> {
 fn find_header(rows: &[Row], options: &Options) -> Option<(usize, usize)> {
     let width = rows.get(rows.len() * 2 / 3)?.cells.len();
     let names_step = |row: &Row| row.filled() > 1 && find_step(&row.cells, options.step_column.as_deref()).is_some();
+    // Titles and export details can take up to half of the sample.
     let candidates = rows.iter().enumerate().take(SAMPLE_ROWS / 2).filter(|(_, row)| names_step(row));
     // A detail such as "Epoch,12" names a step too, but has fewer words than the header.
     if let Some((index, row)) = candidates.min_by_key(|(_, row)| 2 * row.numbers() >= row.filled()) {
@@ -86,21 +85,44 @@ pub fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<(State, 
             false => Error::value("NOT_A_LOG", "not a log: it is text, but no table of numbers under a header"),
         });
     };
-    let header = &rows[index];
-    let step = find_step(&header.cells, options.step_column.as_deref());
-    require_step(step.map(|i| &header.cells[i]), options)?;
-    let data = &rows[index + 1..];
-    let is_number = |cell: &String| parse(cell.as_bytes(), b'.').is_some();
-    let counts = |i: usize| data.len() < 2 || data.iter().any(|row| row.cells.get(i).is_some_and(is_number));
-    // A list of settings has a "key" column too.
-    let step = step.filter(|&i| counts(i)).map(|i| header.cells[i].clone());
+    let (header, data) = (&rows[index], &rows[index + 1..]);
+    let step = step_column(&header.cells, data, options.step_column.as_deref());
     require_step(step.as_ref(), options)?;
-    let mut cells = data.iter().flat_map(|row| &row.cells);
-    let mut decimal = cells.clone().find_map(|cell| decimal_mark(cell.as_bytes()));
-    if decimal.is_none() && delimiter == b';' && cells.any(|cell| cell.contains(',') && is_number(cell)) {
-        // Spreadsheets separate by semicolons because the comma is taken.
-        decimal = Some(b',');
-    }
-    let decimal = decimal.unwrap_or(0).into();
+    let decimal = vote_on_decimal(data, delimiter).into();
     Ok((State { delimiter: delimiter.into(), decimal, step, lines: header.lines, ..State::default() }, header.start))
+}
+
+/// Among the columns that hold numbers: a list of settings has a "key" column too.
+fn step_column(header: &[String], data: &[Row], chosen: Option<&str>) -> Option<String> {
+    let mut names = header.to_vec();
+    // Each try rules out one column, and real tables have few that could be the step.
+    for _ in 0..8 {
+        let index = find_step(&names, chosen)?;
+        let name = std::mem::take(&mut names[index]);
+        let mut cells = data.iter().filter_map(|row| row.cells.get(index));
+        let awaited = chosen == Some(&name) && cells.clone().all(String::is_empty);
+        if data.len() < 2 || awaited || cells.any(|cell| looks_numeric(cell.as_bytes())) {
+            return Some(name);
+        }
+    }
+    None
+}
+
+/// By majority, so that a column of sizes such as "64,64" does not decide. Zero if no number shows the mark.
+fn vote_on_decimal(data: &[Row], delimiter: u8) -> u8 {
+    let (mut points, mut commas, mut unclear) = (0, 0, false);
+    for cell in data.iter().flat_map(|row| &row.cells) {
+        match decimal_mark(cell.as_bytes()) {
+            Some(b'.') => points += 1,
+            Some(_) => commas += 1,
+            None => unclear |= cell.contains(',') && looks_numeric(cell.as_bytes()),
+        }
+    }
+    match points {
+        _ if commas > points => b',',
+        1.. => b'.',
+        // Spreadsheets separate by semicolons because the comma is taken.
+        _ if unclear && delimiter == b';' => b',',
+        _ => 0,
+    }
 }

@@ -1,22 +1,28 @@
 //! Metrics in text: CSV and its relatives, JSON and JSON Lines. The content decides which, not the file name.
 
+mod decimal;
 mod delimited;
 mod dialect;
 mod json;
+mod json_record;
 mod json_split;
+mod lookup;
 pub mod number;
 mod rows;
+mod split;
 mod text;
 
 use crate::error::{Error, Result};
 use crate::reader::{Format, Output, Position, Window};
 use delimited::Delimited;
 use json::Json;
+use memchr::memchr;
 use prost::Message;
 use rows::Rows;
 use text::Decoder;
 
-/// The dialect, header and step column are decided from this much of a file.
+/// The dialect, header and step column are decided from this many rows, within this much of a file.
+pub const SAMPLE_ROWS: usize = 100;
 pub const HEAD_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Default)]
@@ -35,7 +41,7 @@ struct State {
     /// Zero for JSON.
     #[prost(uint32, tag = "1")]
     delimiter: u32,
-    /// The decimal mark, or zero until a number has shown it.
+    /// The decimal mark, or zero if no number of the sample shows it.
     #[prost(uint32, tag = "2")]
     decimal: u32,
     #[prost(string, repeated, tag = "3")]
@@ -46,9 +52,17 @@ struct State {
     rows: u64,
     #[prost(uint64, tag = "6")]
     lines: u64,
-    /// Columns already reported for holding text among their numbers.
+    /// Every column so far, and what is known about each.
     #[prost(string, repeated, tag = "7")]
-    reported: Vec<String>,
+    fields: Vec<String>,
+    #[prost(bytes = "vec", tag = "8")]
+    flags: Vec<u8>,
+    /// A row with too few cells has been reported.
+    #[prost(bool, tag = "9")]
+    ragged: bool,
+    /// The first run that a wide table names.
+    #[prost(bytes = "vec", tag = "10")]
+    run: Vec<u8>,
 }
 
 enum Syntax {
@@ -60,14 +74,21 @@ pub struct Table {
     options: Options,
     decoder: Option<Decoder>,
     body: Option<(Syntax, Rows)>,
-    /// The offset and state at the last line end, once the end of the file is reached.
-    resume: Option<(u64, State)>,
+    /// Rows that start after this are left to another read, if the format allows that.
+    stop: u64,
+    /// Whether a row is known to start where the window does.
+    aligned: bool,
+    /// Filled in once the stop or the end of the file is reached.
+    position: Position,
 }
 
 /// Decides how to read a table from its head. Returns how many bytes precede the rows.
 fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<(Syntax, State, usize)> {
-    if head.iter().take(4096).any(|&byte| byte < 9) {
+    if head.iter().take(256).filter(|&&byte| byte < 9).count() > 1 {
         return Err(Error::value("NOT_A_LOG", "not a log: it is neither an event file nor text"));
+    }
+    if head.trim_ascii_start().starts_with(b"<!") {
+        return Err(Error::value("NOT_A_LOG", "not a log: it is a web page"));
     }
     if let Some((json, state, start)) = Json::recognise(head, whole, options)? {
         return Ok((Syntax::Json(json), state, start));
@@ -93,10 +114,27 @@ impl Table {
             } else {
                 Syntax::Delimited(Box::new(Delimited::new(&state)))
             };
-            (syntax, Rows::new(state, options.step_column.clone()))
+            (syntax, Rows::new(state))
         });
-        Self { options, decoder: body.as_ref().map(|_| Decoder::Utf8), body, resume: None }
+        let decoder = body.as_ref().map(|_| Decoder::Utf8);
+        Self { options, decoder, body, stop: u64::MAX, aligned: true, position: Position::default() }
     }
+
+    /// Reads one part of a file that workers share. Unless `aligned`, it starts at the next line, with a state from
+    /// further up. The caller checks both guesses: by [`Position::first`], and with [`splice`].
+    pub fn part(self, stop: u64, aligned: bool) -> Self {
+        Self { stop: stop.max(HEAD_BYTES as u64), aligned, ..self }
+    }
+}
+
+/// A part was read as if the state before it were `assumed`, and ended in `after`. Returns the true state at its end,
+/// or `None` if the `actual` state before it differs by more than its counts.
+pub fn splice(assumed: &[u8], actual: &[u8], after: &[u8]) -> Option<Vec<u8>> {
+    let decode = |state: &[u8]| State::decode(state).ok();
+    let (mut assumed, now, mut after) = (decode(assumed)?, decode(actual)?, decode(after)?);
+    after.rows += now.rows.checked_sub(std::mem::replace(&mut assumed.rows, now.rows))?;
+    after.lines += now.lines.checked_sub(std::mem::replace(&mut assumed.lines, now.lines))?;
+    (assumed.encode_to_vec() == actual).then(|| after.encode_to_vec())
 }
 
 impl Format for Table {
@@ -105,7 +143,7 @@ impl Format for Table {
             return Ok(true);
         }
         let decoder = self.decoder.get_or_insert_with(|| Decoder::detect(window));
-        let resumable = matches!(decoder, Decoder::Utf8);
+        let is_utf8 = matches!(decoder, Decoder::Utf8);
         let text = decoder.text(window);
         let (syntax, rows) = match &mut self.body {
             Some(body) => body,
@@ -114,36 +152,51 @@ impl Format for Table {
                 let head = &text.bytes()[..text.bytes().len().min(HEAD_BYTES)];
                 let (syntax, state, start) = recognise(head, head.len() == text.bytes().len(), &self.options)?;
                 text.consume(start);
-                self.body.insert((syntax, Rows::new(state, self.options.step_column.clone())))
+                self.body.insert((syntax, Rows::new(state)))
             }
         };
+        if !self.aligned {
+            // Numbered rows depend on all that came before.
+            let line_end = memchr(b'\n', text.bytes()).filter(|_| rows.state.step.is_some());
+            let Some(line_end) = line_end else { return Ok(false) };
+            text.consume(line_end + 1);
+            (self.aligned, self.position.first) = (true, Some(text.offset()));
+        }
+        let resumable = is_utf8 && !matches!(syntax, Syntax::Json(Json::Document(..)));
+        let stop = if resumable && !last { self.stop } else { u64::MAX };
         match syntax {
-            Syntax::Delimited(delimited) => delimited.read(text, last, rows, out)?,
-            Syntax::Json(json) => json.read(text, rows, out)?,
+            Syntax::Delimited(delimited) => delimited.read(text, stop, last, rows, out)?,
+            Syntax::Json(json) => json.read(text, stop, rows, out)?,
+        }
+        let stopped = text.offset() > stop;
+        // Until the sample is complete, more rows could change how the first are to be read.
+        let settled = rows.state.rows >= SAMPLE_ROWS as u64 || text.offset() > HEAD_BYTES as u64;
+        if (stopped || last) && resumable && settled {
+            (self.position.next, self.position.state) = (Some(text.offset()), rows.snapshot().encode_to_vec());
         }
         if last {
-            if resumable && rows.state.rows > 0 && !matches!(syntax, Syntax::Json(Json::Document(_))) {
-                self.resume = Some((text.offset(), rows.state.clone()));
-            }
-            rows.report_text(out);
-            // What is left has no line end, so it may still be growing.
-            out.batches.push(out.builder.take());
-            (out.provisional, out.builder.rest.provisional) = (true, true);
-            match syntax {
-                Syntax::Delimited(delimited) => delimited.finish(text, rows, out)?,
-                Syntax::Json(json) => json.finish(text, rows, out)?,
-            }
-            rows.report_text(out);
-            if rows.points == 0 && rows.state.rows > 0 && rows.from_start {
-                out.report("skipped", 0, "the table has no column of numbers to draw".into());
-            }
+            finish(syntax, text, rows, out)?;
         }
-        Ok(true)
+        Ok(!stopped)
     }
 
     fn position(&self, _: &Window) -> Position {
-        let position =
-            |(next, state): &(u64, State)| Position { next: Some(*next), state: state.encode_to_vec(), first: None };
-        self.resume.as_ref().map(position).unwrap_or_default()
+        self.position.clone()
     }
+}
+
+/// What is left has no line end, so it may still be growing.
+fn finish(syntax: &mut Syntax, text: &mut Window, rows: &mut Rows, out: &mut Output) -> Result<()> {
+    out.batches.push(out.builder.take());
+    (out.provisional, out.builder.rest.provisional) = (true, true);
+    match syntax {
+        Syntax::Delimited(delimited) => delimited.finish(text, rows, out)?,
+        Syntax::Json(json) => json.finish(text, rows, out)?,
+    }
+    if rows.state.rows > 0 && !rows.has_points() {
+        out.report("skipped", 0, "the table has no column of numbers to draw".into());
+    } else if rows.state.rows == 0 && out.problems.is_empty() {
+        out.report("unfinished", text.offset(), "the table has no rows yet".into());
+    }
+    Ok(())
 }

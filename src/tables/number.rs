@@ -3,7 +3,6 @@
 use lexical_parse_float::{FromLexicalWithOptions, Options, format::STANDARD};
 
 /// As Python writes a float: `1e-05`, `nan`, `-inf`, `Infinity`, in any letter case.
-#[inline(always)]
 pub fn parse_plain(text: &[u8]) -> Option<f64> {
     const OPTIONS: Options = Options::new();
     f64::from_lexical_with_options::<STANDARD>(text, &OPTIONS).ok()
@@ -18,7 +17,18 @@ fn is_grouped(text: &[u8], mark: u8) -> bool {
 }
 
 fn parse_with(text: &[u8], decimal: u8) -> Option<f64> {
+    if text.len() > 64 {
+        return None;
+    }
     let thousands = if decimal == b'.' { b',' } else { b'.' };
+    // Spaces, breaking or not, and apostrophes can only stand between thousands.
+    let mut text = text.to_vec();
+    for separator in [" ", "'", "\u{a0}", "\u{202f}"].map(str::as_bytes) {
+        while let Some(at) = text.windows(separator.len()).position(|bytes| bytes == separator) {
+            text[at] = thousands;
+            text.drain(at + 1..at + separator.len());
+        }
+    }
     let (whole, fraction) = text.split_at(text.iter().position(|&byte| byte == decimal).unwrap_or(text.len()));
     if fraction.contains(&thousands) || (whole.contains(&thousands) && !is_grouped(whole, thousands)) {
         return None;
@@ -31,36 +41,45 @@ fn parse_with(text: &[u8], decimal: u8) -> Option<f64> {
 pub fn decimal_mark(text: &[u8]) -> Option<u8> {
     match (parse_with(text, b'.'), parse_with(text, b',')) {
         (Some(_), None) => Some(b'.'),
-        (None, Some(_)) => Some(b','),
+        // An IP address is no sign of decimal commas.
+        (None, Some(_)) if text.contains(&b',') => Some(b','),
         _ => None,
     }
 }
 
-/// `decimal` is the file's decimal mark, or zero if none of its numbers shows it. A number such as "1,234" then
-/// has two readings, and gets neither.
-#[inline(always)]
-pub fn parse(text: &[u8], decimal: u8) -> Option<f64> {
-    if decimal != b','
-        && let Some(number) = parse_plain(text)
-    {
-        return Some(number);
-    }
-    parse_local(text, decimal)
+/// Whether `text` is a number with either decimal mark.
+pub fn looks_numeric(text: &[u8]) -> bool {
+    parse(text, b'.').or_else(|| parse(text, b',')).is_some()
 }
 
-#[inline(never)]
+/// How a scalar of PyTorch, TensorFlow, JAX or NumPy begins when it is written without being converted first.
+const WRAPPERS: [&[u8]; 5] = [b"tensor(", b"tf.Tensor(", b"Array(", b"np.float32(", b"np.float64("];
+
+/// `decimal` is the file's decimal mark, or zero if none of its numbers shows it. A number such as "1,234" then
+/// has two readings, and gets neither.
+pub fn parse(text: &[u8], decimal: u8) -> Option<f64> {
+    match text {
+        [b'0'..=b'9' | b'-' | b'+' | b'.' | b',', ..] => parse_local(text, decimal),
+        // The typographic minus sign.
+        [0xe2, 0x88, 0x92, rest @ ..] => parse_local(rest, decimal).map(|number| -number),
+        [b'n' | b'N' | b'i' | b'I', _, _] | [b'i' | b'I', _, _, _, _, _, _, _] => parse_plain(text),
+        [.., b')'] => {
+            let arguments = WRAPPERS.iter().find_map(|wrapper| text.strip_prefix(*wrapper))?;
+            parse_plain(arguments.split(|&byte| byte == b',' || byte == b')').next()?)
+        }
+        _ => None,
+    }
+}
+
 fn parse_local(text: &[u8], decimal: u8) -> Option<f64> {
-    if text.len() > 64 {
-        return None;
+    if decimal == b',' {
+        return parse_with(text, b',').or_else(|| parse_plain(text));
     }
-    if let Some(rest) = text.strip_prefix("\u{2212}".as_bytes()) {
-        return parse(rest, decimal).map(|number| -number);
-    }
-    match (parse_with(text, b'.'), parse_with(text, b','), decimal) {
-        (Some(_), Some(_), 0) => None,
-        (point, comma, b',') => comma.or(point),
-        (point, comma, _) => point.or(comma),
-    }
+    parse_plain(text).or_else(|| match (parse_with(text, b'.'), decimal) {
+        (point, b'.') => point,
+        (Some(point), _) => parse_with(text, b',').is_none_or(|comma| comma == point).then_some(point),
+        (None, _) => parse_with(text, b','),
+    })
 }
 
 /// The usual ways to say that there is no value.

@@ -1,32 +1,21 @@
 //! Turns rows of named cells into points, whichever syntax they came in.
 
-use super::number::{decimal_mark, is_missing, parse};
-use super::text::{excerpt, to_string};
+use super::lookup::Lookup;
+use super::number::{is_missing, looks_numeric};
+use super::text::{excerpt, to_string, unquote};
 use super::{Options, State};
 use crate::batch::{ColumnId, KEPT, SUPERSEDED};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::names::Names;
 use crate::reader::Output;
 
-const STEP_COLUMNS: [&str; 11] = [
-    "step",
-    "global_step",
-    "_step",
-    "time/total_timesteps",
-    "training_iteration",
-    "round",
-    "round_num",
-    "key",
-    "iteration",
-    "iter",
-    "epoch",
-];
+const STEP_COLUMNS: &str =
+    "step global_step _step time/total_timesteps training_iteration round round_num key iteration iter epoch";
 
 /// The index of the name that is the step column: the user's choice, or else the first of the usual ones.
 pub fn find_step(names: &[String], chosen: Option<&str>) -> Option<usize> {
     let exact = chosen.and_then(|chosen| names.iter().position(|name| name == chosen));
-    let mut candidates = chosen.into_iter().chain(STEP_COLUMNS);
+    let mut candidates = chosen.into_iter().chain(STEP_COLUMNS.split(' '));
     exact.or_else(|| candidates.find_map(|step| names.iter().position(|name| name.eq_ignore_ascii_case(step))))
 }
 
@@ -42,186 +31,261 @@ pub fn require_step(step: Option<&String>, options: &Options) -> Result<()> {
 enum Role {
     Step,
     WallTime,
-    /// These four make a long table, in a row that has both a tag and a value. Elsewhere they are metrics.
+    /// These five make a long table, in a row that has both a tag and a value. Elsewhere they are metrics.
     Run,
     Tag,
+    /// Holds the tag if there is no such column, unless it holds a number.
+    MetricName,
     Value,
     Superseded,
     Metric,
     Unnamed,
 }
 
+const ROLES: [(&str, Role); 12] = [
+    ("", Role::Unnamed),
+    ("wall time", Role::WallTime),
+    ("wall_time", Role::WallTime),
+    ("run", Role::Run),
+    ("run_id", Role::Run),
+    ("run_name", Role::Run),
+    ("tag", Role::Tag),
+    ("metric", Role::MetricName),
+    ("metric_name", Role::MetricName),
+    ("variable", Role::MetricName),
+    ("value", Role::Value),
+    ("superseded", Role::Superseded),
+];
+
+/// Flags of a field, which outlast a read.
+const DRAWN: u8 = 1;
+const REPORTED: u8 = 2;
+
 struct Field {
     name: String,
     role: Role,
     column: Option<ColumnId>,
-    /// The first cell that was neither a number nor blank: line, offset, text.
-    text: Option<(u64, u64, String)>,
+    flags: u8,
+    /// The offset of its first word and what to say about it, should the column turn out to hold numbers.
+    held_back: Option<(u64, String)>,
 }
 
-/// A field's number, and the cell's trimmed text.
-pub type Cell<'a> = (usize, &'a [u8]);
+/// A span of its row's bytes.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub field: usize,
+    pub start: usize,
+    pub end: usize,
+    pub number: Option<f64>,
+}
 
+impl Cell {
+    #[inline(always)]
+    pub fn text<'a>(&self, row: &'a [u8]) -> &'a [u8] {
+        &row[self.start..self.end]
+    }
+}
+
+#[derive(Default)]
 pub struct Rows {
     pub state: State,
-    pub chosen_step: Option<String>,
-    names: Names,
+    names: Lookup,
     fields: Vec<Field>,
-    /// The run, tag and column of a long table's previous row.
-    previous: Option<(Vec<u8>, Vec<u8>, ColumnId)>,
-    pub points: u64,
-    pub from_start: bool,
-}
-
-/// Undoes the apostrophe by which our exports keep a name from being run as a formula.
-fn unguard(name: &[u8]) -> String {
-    let guarded = matches!(name, [b'\'', b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r' | b'\'', ..]);
-    to_string(&name[usize::from(guarded)..])
+    /// A long table's pairs of run and tag, and the column of each.
+    series: Lookup,
+    columns: Vec<ColumnId>,
 }
 
 impl Rows {
-    pub fn new(state: State, chosen_step: Option<String>) -> Self {
-        let from_start = state.rows == 0;
-        Self { state, chosen_step, names: Names::default(), fields: Vec::new(), previous: None, points: 0, from_start }
+    pub fn new(mut state: State) -> Self {
+        let (names, flags) = (std::mem::take(&mut state.fields), std::mem::take(&mut state.flags));
+        let mut rows = Self { state, ..Self::default() };
+        for (name, flags) in names.iter().zip(flags) {
+            if let Ok(id) = rows.field(name.as_bytes()) {
+                rows.fields[id].flags = flags;
+            }
+        }
+        rows
+    }
+
+    /// All that `new` needs to go on from here.
+    pub fn snapshot(&self) -> State {
+        let mut state = self.state.clone();
+        for field in &self.fields {
+            state.fields.push(field.name.clone());
+            state.flags.push(field.flags);
+        }
+        state
+    }
+
+    pub fn has_points(&self) -> bool {
+        self.fields.iter().any(|field| field.flags & DRAWN != 0)
+    }
+
+    fn located(&self, message: &str) -> String {
+        format!("line {}: {message}", self.state.lines + 1)
+    }
+
+    /// About the current line.
+    pub fn report(&self, kind: &'static str, offset: u64, message: &str, out: &mut Output) {
+        out.report(kind, offset, self.located(message));
+    }
+
+    pub fn past_limit(&self, message: &str) -> Error {
+        Error::value("LIMIT", self.located(message))
     }
 
     fn role(&self, name: &str) -> Role {
-        let is = |word: &str| name.eq_ignore_ascii_case(word);
-        match name {
-            "" => Role::Unnamed,
-            _ if self.state.step.as_deref() == Some(name) => Role::Step,
-            _ if is("wall time") || is("wall_time") => Role::WallTime,
-            _ if is("run") => Role::Run,
-            _ if is("tag") || is("metric") => Role::Tag,
-            _ if is("value") => Role::Value,
-            _ if is("superseded") => Role::Superseded,
-            _ => Role::Metric,
+        if self.state.step.as_deref() == Some(name) {
+            return Role::Step;
         }
+        ROLES.iter().find(|(word, _)| name.eq_ignore_ascii_case(word)).map_or(Role::Metric, |&(_, role)| role)
+    }
+
+    pub fn has_field(&self, name: &str) -> bool {
+        self.names.contains([&[], name.as_bytes()])
     }
 
     pub fn field(&mut self, name: &[u8]) -> Result<usize> {
         if self.fields.len() > limits::TAGS || name.len() > limits::NAME_BYTES {
-            let message = format!("more than {} columns, or {} bytes in a name", limits::TAGS, limits::NAME_BYTES);
-            return Err(Error::value("LIMIT", message));
+            return Err(self.past_limit("the table is over the limit of 100,000 columns, or of 4,096 bytes in a name"));
         }
-        let id = self.names.intern(&[name]);
+        let id = self.names.intern([&[], name]);
         if id == self.fields.len() {
-            let name = unguard(name);
-            self.fields.push(Field { role: self.role(&name), name, column: None, text: None });
+            let name = to_string(name);
+            self.fields.push(Field { role: self.role(&name), name, column: None, flags: 0, held_back: None });
         }
         Ok(id)
     }
 
-    pub fn set_step(&mut self, step: Option<String>) {
-        self.state.step = step;
-        for i in 0..self.fields.len() {
-            self.fields[i].role = self.role(&self.fields[i].name);
+    pub fn set_step(&mut self, step: &str) {
+        for name in [self.state.step.replace(step.into()).unwrap_or_default(), step.into()] {
+            if let Ok(id) = self.field(name.as_bytes()) {
+                self.fields[id].role = self.role(&name);
+            }
         }
     }
 
-    /// `offset` is where the row starts, and `state.lines` counts the lines before it.
-    pub fn push(&mut self, cells: &[Cell], offset: u64, out: &mut Output) -> Result<()> {
-        if self.state.decimal == 0 {
-            self.state.decimal = cells.iter().find_map(|(_, text)| decimal_mark(text)).unwrap_or(0).into();
-        }
-        let decimal = self.state.decimal as u8;
-        let mut by_role: [Option<Cell>; 6] = [None; 6];
-        for &cell in cells {
-            if let Some(slot) = by_role.get_mut(self.fields[cell.0].role as usize) {
+    /// The cells are spans of `row`, which starts at `offset`. `state.lines` counts the lines before it.
+    pub fn push(&mut self, cells: &[Cell], row: &[u8], offset: u64, out: &mut Output) -> Result<()> {
+        let mut by_role: [Option<&Cell>; Role::Metric as usize] = Default::default();
+        for cell in cells {
+            if let Some(slot @ None) = by_role.get_mut(self.fields[cell.field].role as usize) {
                 *slot = Some(cell);
             }
         }
-        let [step, time, run, tag, value, superseded] = by_role.map(|cell| cell.map(|(_, text)| text));
-        let has_numbers = || cells.iter().any(|(_, text)| parse(text, decimal).is_some());
-        let step = match &self.state.step {
-            None if has_numbers() => self.state.rows as f64,
-            None => return Ok(()),
-            Some(name) => match step.and_then(|text| parse(text, decimal)).filter(|step| step.is_finite()) {
-                Some(step) => step,
-                None => {
-                    if has_numbers() {
-                        let (line, text) = (self.state.lines + 1, excerpt(step.unwrap_or_default()));
-                        out.report(
-                            "skipped",
-                            offset,
-                            format!("line {line}: skipped a row whose \"{name}\" is \"{text}\", not a step"),
-                        );
-                    }
+        let [step_cell, time, run, tag, metric_name, value, superseded] = by_role;
+        let step = match step_cell.and_then(|cell| cell.number) {
+            Some(step) if step.is_finite() => step,
+            _ if cells.iter().all(|cell| cell.number.is_none()) => return Ok(()),
+            _ => match &self.state.step {
+                None => self.state.rows as f64,
+                Some(name) => {
+                    let text = excerpt(step_cell.map_or(&[], |cell| cell.text(row)));
+                    let what = if text.is_empty() { "missing".into() } else { format!("\"{text}\", not a step") };
+                    self.report("skipped", offset, &format!("skipped a row whose \"{name}\" is {what}"), out);
                     return Ok(());
                 }
             },
         };
         self.state.rows += 1;
-        let time = time.and_then(|text| parse(text, decimal)).unwrap_or(f64::NAN);
+        let time = time.and_then(|cell| cell.number).unwrap_or(f64::NAN);
+        let run_name = run.map_or(&[][..], |cell| cell.text(row));
 
-        if let (Some(tag), Some(value)) = (tag, value) {
-            let Some(value) = parse(value, decimal) else {
-                by_role[Role::Value as usize].into_iter().for_each(|cell| self.note_text(cell, offset));
+        if let (Some(tag), Some(value)) = (tag.or(metric_name.filter(|cell| cell.number.is_none())), value)
+            && tag.start < tag.end
+        {
+            for cell in cells {
+                if cell.number.is_some() && self.fields[cell.field].role == Role::Metric {
+                    self.report_once(cell.field, offset, "is not drawn, since each row names a tag and its value", out);
+                }
+            }
+            let Some(number) = value.number else {
+                self.note_text(value, row, offset, out);
                 return Ok(());
             };
-            let is_true = |flag: &[u8]| flag == b"1" || flag.eq_ignore_ascii_case(b"true");
+            let is_true = |flag: &Cell| flag.number == Some(1.0) || flag.text(row).eq_ignore_ascii_case(b"true");
             out.builder.mark = superseded.map_or(0, |flag| if is_true(flag) { SUPERSEDED } else { KEPT });
-            let column = self.long_column(run.unwrap_or_default(), tag, out)?;
-            out.builder.push(column, [step, time, value]);
-            self.points += 1;
+            self.fields[value.field].flags |= DRAWN;
+            let column = self.long_column(run_name, tag.text(row), out)?;
+            out.builder.push(column, [step, time, number]);
             return Ok(());
         }
-        for &(id, text) in cells {
-            let field = &mut self.fields[id];
-            if text.is_empty() || matches!(field.role, Role::Step | Role::WallTime | Role::Unnamed) {
-                continue;
+        if let Some(run) = run {
+            self.note_run(run, run_name, offset, out);
+        }
+        for cell in cells {
+            match (cell.number, self.fields[cell.field].column) {
+                (Some(number), Some(column)) if self.fields[cell.field].role != Role::Step => {
+                    out.builder.push(column, [step, time, number]);
+                }
+                _ if matches!(self.fields[cell.field].role, Role::Step | Role::WallTime | Role::Unnamed) => {}
+                (Some(number), _) => self.first_point(cell.field, [step, time, number], out)?,
+                (None, _) if cell.start < cell.end => self.note_text(cell, row, offset, out),
+                (None, _) => {}
             }
-            let Some(value) = parse(text, decimal) else {
-                self.note_text((id, text), offset);
-                continue;
-            };
-            let column = match field.column {
-                Some(column) => column,
-                None => *field.column.insert(out.builder.scalar_column(None, &field.name)?),
-            };
-            out.builder.push(column, [step, time, value]);
-            self.points += 1;
         }
         Ok(())
     }
 
-    fn long_column(&mut self, run: &[u8], tag: &[u8], out: &mut Output) -> Result<ColumnId> {
-        if let Some((previous_run, previous_tag, column)) = &self.previous
-            && previous_run == run
-            && previous_tag == tag
-        {
-            return Ok(*column);
+    #[inline(never)]
+    fn first_point(&mut self, id: usize, point: [f64; 3], out: &mut Output) -> Result<()> {
+        let field = &mut self.fields[id];
+        let column = *field.column.insert(out.builder.scalar_column(None, &field.name)?);
+        field.flags |= DRAWN;
+        if let Some((offset, message)) = field.held_back.take() {
+            field.flags |= REPORTED;
+            out.report("skipped", offset, message);
         }
-        let column = out.builder.scalar_column((!run.is_empty()).then(|| unguard(run)).as_deref(), &unguard(tag))?;
-        self.previous = Some((run.to_vec(), tag.to_vec(), column));
-        Ok(column)
+        out.builder.push(column, point);
+        Ok(())
     }
 
-    #[cold]
-    fn note_text(&mut self, (id, text): Cell, offset: u64) {
-        if self.fields[id].text.is_none() && !is_missing(text) {
-            self.fields[id].text = Some((self.state.lines + 1, offset, excerpt(text)));
+    fn long_column(&mut self, run: &[u8], tag: &[u8], out: &mut Output) -> Result<ColumnId> {
+        let id = self.series.intern([run, tag]);
+        if id == self.columns.len() {
+            let name = if self.state.delimiter == 0 { to_string } else { unquote };
+            self.columns.push(out.builder.scalar_column((!run.is_empty()).then(|| name(run)).as_deref(), &name(tag))?);
+        }
+        Ok(self.columns[id])
+    }
+
+    fn about(&self, id: usize, message: &str) -> String {
+        self.located(&format!("column \"{}\" {message}", self.fields[id].name))
+    }
+
+    fn report_once(&mut self, id: usize, offset: u64, message: &str, out: &mut Output) {
+        if self.fields[id].flags & REPORTED == 0 {
+            self.fields[id].flags |= REPORTED;
+            out.report("skipped", offset, self.about(id, message));
+        }
+    }
+
+    /// Says so if a wide table holds several runs, since a table is drawn as one.
+    fn note_run(&mut self, cell: &Cell, name: &[u8], offset: u64, out: &mut Output) {
+        if self.state.run.is_empty() {
+            self.state.run = name.into();
+        } else if self.state.run != name && !name.is_empty() {
+            let message = "names several runs, which are drawn as one; use the columns run, tag, step and value";
+            self.report_once(cell.field, offset, message, out);
         }
     }
 
     /// Reports, once, each column with text where numbers were to be expected. Columns of plain words are no loss.
-    pub fn report_text(&mut self, out: &mut Output) {
-        for field in &self.fields {
-            let Some((line, offset, text)) = &field.text else { continue };
-            let ambiguous = parse(text.as_bytes(), b'.').is_some();
-            let with_unit =
-                text.strip_suffix('%').is_some_and(|number| parse(number.trim_end().as_bytes(), b'.').is_some());
-            let expected = field.column.is_some() || field.role == Role::Value || ambiguous || with_unit;
-            if expected && !self.state.reported.contains(&field.name) {
-                let cause =
-                    if ambiguous { "may have a decimal comma or a thousands separator" } else { "is not a number" };
-                let message = format!(
-                    "line {line}, column \"{}\": \"{text}\" {cause}, so it and any like it give no point",
-                    field.name
-                );
-                out.report("skipped", *offset, message);
-                self.state.reported.push(field.name.clone());
-            }
+    #[inline(never)]
+    fn note_text(&mut self, cell: &Cell, row: &[u8], offset: u64, out: &mut Output) {
+        let (field, text) = (&self.fields[cell.field], cell.text(row).trim_ascii());
+        if field.flags & REPORTED != 0 || field.held_back.is_some() || is_missing(text) {
+            return;
+        }
+        let ambiguous = text.contains(&b',') && looks_numeric(text);
+        let cause = if ambiguous { "may have a decimal comma or a thousands separator" } else { "is not a number" };
+        let message = format!("has \"{}\", which {cause}, so it and any like it give no point", excerpt(text));
+        let percentage = text.strip_suffix(b"%").is_some_and(|number| looks_numeric(number.trim_ascii()));
+        if field.flags & DRAWN != 0 || field.role == Role::Value || ambiguous || percentage {
+            self.report_once(cell.field, offset, &message, out);
+        } else {
+            self.fields[cell.field].held_back = Some((offset, self.about(cell.field, &message)));
         }
     }
 }

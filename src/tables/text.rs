@@ -41,13 +41,28 @@ pub fn to_string(bytes: &[u8]) -> String {
     str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), String::from)
 }
 
-/// Without padding, and without the quotes that padding hid from the CSV parser.
-#[inline(always)]
-pub fn trim(cell: &[u8]) -> &[u8] {
-    match cell.trim_ascii() {
-        [b'"', inner @ .., b'"'] if cell[0] != b'"' => inner,
-        trimmed => trimmed,
-    }
+/// The text of a delimited cell: with its quotes no longer doubled, and without the apostrophe by which our exports keep a
+/// name from being run as a formula.
+pub fn unquote(cell: &[u8]) -> String {
+    let guarded = matches!(cell, [b'\'', b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r' | b'\'', ..]);
+    let (mut text, mut skip) = (cell[usize::from(guarded)..].to_vec(), false);
+    text.retain(|&byte| {
+        let second = skip && byte == b'"';
+        skip = byte == b'"' && !second;
+        !second
+    });
+    to_string(&text)
+}
+
+/// Without the byte-order mark that joining files leaves at the start of a line.
+pub fn without_mark(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
+}
+
+/// A header's cell, which starts at `position` in its line. `numpy.savetxt` puts "# " before the first.
+pub fn column_name(cell: &[u8], position: usize) -> String {
+    let cell = without_mark(cell);
+    unquote(cell.strip_prefix(b"# ").filter(|_| position == 0).unwrap_or(cell).trim_ascii())
 }
 
 /// Comments, and the code fences that come along when a table is copied from a chat.
@@ -57,5 +72,5 @@ pub fn is_remark(line: &[u8]) -> bool {
 
 /// The start of a cell, for a message.
 pub fn excerpt(bytes: &[u8]) -> String {
-    to_string(bytes).chars().take(40).collect()
+    to_string(&bytes[..bytes.len().min(1 << 10)]).chars().take(40).collect()
 }

@@ -19,6 +19,11 @@ pub fn sniff(
     Ok(crate::sniff::sniff(head, whole, &Options { step_column, direct, named_lines })?.into())
 }
 
+#[wasm_bindgen(js_name = spliceTable)]
+pub fn splice_table(assumed: &[u8], actual: &[u8], after: &[u8]) -> Option<Vec<u8>> {
+    crate::tables::splice(assumed, actual, after)
+}
+
 #[wasm_bindgen(js_name = mediaSample)]
 pub fn media_sample(
     payload: Vec<u8>,
@@ -40,8 +45,17 @@ impl JsReader {
         Self(Reader::new(Box::new(Events::new(stop as u64, aligned)), start as u64))
     }
 
-    pub fn table(start: f64, state: &[u8], step_column: Option<String>, direct: bool, named_lines: bool) -> Self {
-        Self(Reader::new(Box::new(Table::new(Options { step_column, direct, named_lines }, state)), start as u64))
+    pub fn table(
+        start: f64,
+        stop: f64,
+        aligned: bool,
+        state: &[u8],
+        step_column: Option<String>,
+        direct: bool,
+        named_lines: bool,
+    ) -> Self {
+        let table = Table::new(Options { step_column, direct, named_lines }, state).part(stop as u64, aligned);
+        Self(Reader::new(Box::new(table), start as u64))
     }
 
     pub fn pack() -> Self {

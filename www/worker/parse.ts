@@ -10,7 +10,7 @@ export interface Job {
   /** Infinity if unknown. */
   size: number;
   start: number;
-  /** Events: read the records that start before this, and whether one is known to start at `start`. */
+  /** Read the records that start before this, and whether one is known to start at `start`. */
   stop: number;
   aligned: boolean;
   /** Tables: from the outcome of the previous read. */
@@ -58,7 +58,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
     job.format === 'events'
       ? Reader.events(job.start, job.stop, job.aligned)
       : job.format === 'table'
-        ? Reader.table(job.start, job.state, job.stepColumn, job.direct, job.namedLines)
+        ? Reader.table(job.start, job.stop, job.aligned, job.state, job.stepColumn, job.direct, job.namedLines)
         : Reader.pack();
   const space = (length: number) => reader.space(length);
   const feed = (chunk: Uint8Array | number): boolean => {

@@ -5,12 +5,15 @@ import { type Found, isNamedLines } from '../../sources/survey.js';
 import type { Lane, Pool } from '../../worker/lane.js';
 import type { Anchor, Job, Outcome, Piece, ReadProblem } from '../../worker/parse.js';
 import type { FileHeader } from '../../worker/service.js';
+import { core } from '../core.js';
 import { messageOf } from '../errors.js';
 import { parseHparams } from './hparams.js';
 import type { JsonValue, Problem } from './types.js';
 
-/** Workers share a large event file in parts of this size. */
+/** Workers share a large file in parts of this size. */
 const SEGMENT = 8 << 20;
+/** A table's first part, which is read before the others since they need its header. */
+const TABLE_HEAD = 1 << 20;
 const MAX_HPARAMS_BYTES = 1 << 20;
 /** The reader limits the problems of one read, but a large or growing file has many reads. */
 const MAX_PROBLEMS = 500;
@@ -112,7 +115,7 @@ export class LogFile {
       this.seen = undefined;
       let complete = true;
       if (found.format === 'hparams') await this.readHparams(context);
-      else if (found.format === 'events' && isSeekable(found.location)) complete = await this.readInSegments(context);
+      else if (this.isWorthSharing(context)) complete = await this.readInSegments(context);
       else complete = await this.readThrough(context);
       if (complete) this.seen = found;
     } catch (error) {
@@ -122,6 +125,12 @@ export class LogFile {
       // Another try would meet the same limit.
       if (code === 'LIMIT' || code === 'BAD_YAML') this.seen = found;
     }
+  }
+
+  private isWorthSharing({ pool }: ReadContext): boolean {
+    const { format, location, size } = this.found;
+    const large = pool.width > 1 && size - (this.cursor?.next ?? 0) > SEGMENT;
+    return isSeekable(location) && (format === 'events' || (format === 'table' && large));
   }
 
   private async readHparams(context: ReadContext): Promise<void> {
@@ -176,30 +185,48 @@ export class LogFile {
    * ended just there, and otherwise the segment is read again from the true place.
    */
   private async readInSegments(context: ReadContext): Promise<boolean> {
-    const { size } = this.found;
+    const { size, format } = this.found;
     const parse = (start: number, stop: number, aligned: boolean) => {
-      const piece = context.pool.lane().call('parse', jobs++, this.job(context, start, stop, aligned));
+      const job = this.job(context, start, stop, aligned);
+      const piece = context.pool.lane().call('parse', jobs++, job);
       // It may be left unused.
       piece.catch(() => undefined);
-      return { start, stop, piece, guessed: !aligned };
+      return { start, stop, piece, guessed: !aligned, assumed: job.state };
     };
     let next = this.cursor?.next ?? 0;
-    const ahead = [parse(next, next + SEGMENT, true)];
-    let queued = next + SEGMENT;
-    for (let segment = ahead.shift(); segment; segment = ahead.shift()) {
-      context.signal.throwIfAborted();
-      for (; queued < size && ahead.length < 2 * context.pool.width; queued += SEGMENT) {
+    const isReady = () => format === 'events' || this.cursor !== undefined;
+    let queued = next + (isReady() ? SEGMENT : TABLE_HEAD);
+    const ahead = [parse(next, queued, true)];
+    // A second worker starts in the meantime.
+    if (!isReady()) context.pool.lane();
+    const fill = () => {
+      for (; isReady() && queued < size && ahead.length <= 2 * context.pool.width; queued += SEGMENT) {
         ahead.push(parse(queued, queued + SEGMENT, false));
       }
+    };
+    for (fill(); ahead.length > 0; fill()) {
+      context.signal.throwIfAborted();
+      const [segment] = ahead.splice(0, 1);
       if (segment.stop <= next) continue;
       let piece = await segment.piece;
-      if (segment.guessed && piece.outcome?.first !== next) piece = await parse(next, segment.stop, true).piece;
+      if (segment.guessed && !(piece.outcome?.first === next && this.adopt(piece.outcome, segment.assumed))) {
+        piece = await parse(next, segment.stop, true).piece;
+      }
       await this.store(context, piece, segment.start);
       const outcome = piece.outcome as Outcome;
       if (outcome.atEnd || outcome.next === undefined) return outcome.interrupted === undefined;
       next = outcome.next;
     }
     return true;
+  }
+
+  /** A table's segment also guesses what the rows above have established. Its problems would name the wrong lines. */
+  private adopt(outcome: Outcome, assumed: Uint8Array): boolean {
+    if (this.found.format !== 'table') return true;
+    const sound = outcome.problems.length === 0 && outcome.next !== undefined;
+    const state = sound && this.cursor && core().spliceTable(assumed, this.cursor.state, outcome.state);
+    if (state) outcome.state = state;
+    return Boolean(state);
   }
 
   private async store(context: ReadContext, { batches, outcome }: Piece, offset: number): Promise<void> {
