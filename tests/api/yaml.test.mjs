@@ -37,7 +37,7 @@ clip: -.inf
 `,
   ]);
   const args = { rate: 1e-5 };
-  const expected = { act: 'torch.nn.ReLU', root: ['/', 'data'], args, again: args, clip: -Infinity };
+  const expected = { act: 'torch.nn.ReLU', root: '/data', args, again: args, clip: -Infinity };
   assert.deepEqual(await logs.hparams('0/metrics.csv'), expected);
 });
 
@@ -49,7 +49,7 @@ test('a document that cannot be read is a problem of its file, and the run stays
     ['a: [1, 2\n', /expected "," or "]"/],
     ['a: b: c\n', /line 1: unexpected ": c"/],
     ['a: 1\n---\nb: 2\n', /line 2: unexpected "---"/],
-    ['a: &loop [*loop]\n', /\*loop has no complete anchor/],
+    ['a: [*loop]\n', /\*loop has no anchor/],
     [`a: ${'['.repeat(50_000)}`, /nested more than/],
     [`k0: &k0 1\n${doubling}`, /more than 100000 values/],
     ['- 1\n', /not a map/],

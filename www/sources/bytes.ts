@@ -1,7 +1,7 @@
 /** One small interface for bytes: a location that can be posted to a worker, and a ranged read of it. */
 import { failure } from '../lib/errors.js';
 import { readUrl } from './http.js';
-import { inflate } from './inflate.js';
+import { inflate, type ZipFacts } from './inflate.js';
 import { within } from './streams.js';
 
 export type Location =
@@ -11,7 +11,7 @@ export type Location =
   | { type: 'disk'; path: string }
   | { type: 'slice'; of: Location; start: number }
   /** A gzip file of `size` bytes or, with `zip`, a deflated entry of an archive. */
-  | { type: 'inflate'; of: Location; size: number; zip?: { crc: number; size: number } };
+  | { type: 'inflate'; of: Location; size: number; zip?: ZipFacts };
 
 /** Lends room in the reader's own memory. A source that fills it yields the number of bytes instead of the bytes. */
 export type Space = (length: number) => Uint8Array;

@@ -2,7 +2,7 @@
 import { failure } from '../lib/errors.js';
 import { chunksOf, within } from './streams.js';
 
-export async function request(url: string, range?: [number, number]): Promise<Response> {
+async function request(url: string, range?: [number, number]): Promise<Response> {
   const headers = range && { Range: `bytes=${range[0]}-${range[1] - 1}` };
   let response: Response;
   try {
@@ -20,7 +20,7 @@ export async function request(url: string, range?: [number, number]): Promise<Re
   throw failure('Error', missing ? 'NOT_FOUND' : 'NETWORK', message);
 }
 
-export async function* bodyOf(response: Response): AsyncGenerator<Uint8Array> {
+async function* bodyOf(response: Response): AsyncGenerator<Uint8Array> {
   try {
     if (response.body && response.status !== 416) yield* chunksOf(response.body);
   } catch {
@@ -30,12 +30,59 @@ export async function* bodyOf(response: Response): AsyncGenerator<Uint8Array> {
 
 const RETRIES = 2;
 
+function isPassing(error: unknown): boolean {
+  const { code } = error as { code?: string };
+  return code === 'CONNECTION_DROPPED' || code === 'NETWORK';
+}
+
+/** A host that compresses what it sends counts ranges in compressed bytes, which are of no use. */
+const isCompressedRange = ({ status, headers }: Response) =>
+  status === 206 && (headers.get('Content-Encoding') ?? 'identity') !== 'identity';
+
+const declaredSize = ({ headers }: Response) => Number(headers.get('Content-Range')?.split('/')[1]);
+
+export interface Download {
+  blob: Blob;
+  /** Of the whole file, which is more than the blob's if the host answered a range. */
+  size: number;
+  response: Response;
+}
+
+/** The first `length` bytes if the host can be trusted with ranges, and otherwise the whole file. */
+export async function download(url: string, length?: number): Promise<Download> {
+  for (let failures = 0; ; length = undefined) {
+    try {
+      const response = await request(url, length ? [0, length] : undefined);
+      const chunks = [];
+      for await (const chunk of bodyOf(response)) chunks.push(chunk);
+      const blob = new Blob(chunks as Uint8Array<ArrayBuffer>[]);
+      if (!length || response.status === 200) return { blob, size: blob.size, response };
+      // Another origin may hide these headers.
+      const size = declaredSize(response);
+      if (!isCompressedRange(response) && blob.size === Math.min(size, length)) return { blob, size, response };
+    } catch (error) {
+      if (!isPassing(error) || ++failures > RETRIES) throw error;
+    }
+  }
+}
+
+export async function answersRanges(url: string): Promise<boolean> {
+  const response = await request(url, [0, 1]).catch(() => undefined);
+  await response?.body?.cancel().catch(() => undefined);
+  return !response || (response.status !== 200 && !isCompressedRange(response));
+}
+
 /** Goes on from where a connection dropped. A host that ignores Range sends it all, and the rest is passed over. */
 export async function* readUrl(url: string, start: number, end: number): AsyncGenerator<Uint8Array> {
-  for (let at = start, failures = 0; at < end;) {
+  for (let at = start, failures = 0, ranged = true; at < end;) {
     const before = at;
     try {
-      const response = await request(url, [at, end]);
+      const response = await request(url, ranged ? [at, end] : undefined);
+      if (ranged && (response.status === 416 || isCompressedRange(response))) {
+        await response.body?.cancel().catch(() => undefined);
+        ranged = false;
+        continue;
+      }
       const partial = response.status === 206;
       const from = partial ? Number(/\d+/.exec(response.headers.get('Content-Range') ?? '')?.[0] ?? at) : 0;
       if (from > at) throw failure('Error', 'BAD_RANGE', 'the server sent a different range than was asked for');
@@ -44,11 +91,12 @@ export async function* readUrl(url: string, start: number, end: number): AsyncGe
         yield chunk;
       }
       // Some hosts cap the length of a range, so a short answer is followed up unless it reached the end.
-      const size = Number(response.headers.get('Content-Range')?.split('/')[1]);
-      if (!partial || at === before || at >= size) return;
+      if (!partial || at === before || at >= declaredSize(response)) return;
     } catch (error) {
-      const { code } = error as { code?: string };
-      if ((code !== 'CONNECTION_DROPPED' && code !== 'NETWORK') || ++failures > RETRIES) throw error;
+      failures = at > before ? 0 : failures + 1;
+      if (!isPassing(error) || failures > RETRIES) throw error;
+      // Another origin hides that a range is compressed, which then looks like a dropped connection.
+      if (failures === RETRIES) ranged = false;
     }
   }
 }

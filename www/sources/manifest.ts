@@ -1,9 +1,9 @@
 /** A URL as an origin: a manifest that lists files, or one file. */
 import { failure, messageOf } from '../lib/errors.js';
 import type { Problem } from '../lib/logs/types.js';
-import { collect, type Location } from './bytes.js';
-import { bodyOf, request } from './http.js';
-import { baseName, type Listing, type Origin } from './origin.js';
+import type { Location } from './bytes.js';
+import { answersRanges, download, type Download } from './http.js';
+import { baseName, type Entry, type Listing, type Origin } from './origin.js';
 
 export const MANIFEST_FILE = 'manifest.json';
 export const MANIFEST_FORMAT = 'tensorpane-manifest';
@@ -23,31 +23,48 @@ export interface Manifest {
 
 export const encodePath = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
-async function answersRanges(url: string): Promise<boolean> {
-  const response = await request(url, [0, 1]).catch(() => undefined);
-  await response?.body?.cancel();
-  return response?.status !== 200;
-}
+const MAX_MANIFEST_BYTES = 64 << 20;
+const badManifest = (cause: string) => failure('ValueError', 'BAD_MANIFEST', `the manifest ${cause}`);
+const textOr = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
-function parseManifest(bytes: Uint8Array): Manifest {
-  let manifest: Manifest;
+/** `base` is the address that it came from, after redirects. Optional fields of the wrong type are ignored. */
+function parseManifest(text: string, base: string): Listing {
+  let manifest: Partial<Manifest>;
   try {
-    manifest = JSON.parse(new TextDecoder().decode(bytes)) as Manifest;
+    manifest = { ...(JSON.parse(text) as object) };
   } catch (error) {
-    throw failure('ValueError', 'BAD_MANIFEST', `the manifest is not valid JSON: ${messageOf(error)}`);
+    throw badManifest(`is not valid JSON: ${messageOf(error)}`);
   }
-  if (manifest.version > 1) {
-    throw failure(
-      'ValueError',
-      'NEWER_FORMAT',
-      `the manifest has version ${manifest.version}; update tensorpane to open it`,
-    );
+  const { version, name, files, problems, stepColumn, interval } = manifest;
+  if (typeof version === 'number' && version > 1) {
+    throw failure('ValueError', 'NEWER_FORMAT', `the manifest has version ${version}; update tensorpane to open it`);
   }
-  const valid = (file: Manifest['files'][0]) => typeof file?.path === 'string' && Number.isSafeInteger(file.size);
-  if (!Array.isArray(manifest.files) || !manifest.files.every(valid)) {
-    throw failure('ValueError', 'BAD_MANIFEST', 'the manifest needs a list of files, each with a path and a size');
-  }
-  return manifest;
+  if (!Array.isArray(files)) throw badManifest('needs a list of files');
+  const entries = new Map<string, Entry>();
+  files.forEach((file, i) => {
+    const { path, url, size, modified, direct, loose } = { ...file };
+    if (!textOr(path) || !Number.isSafeInteger(size) || size < 0)
+      throw badManifest(`needs a path and a size for file ${i + 1}`);
+    let address: URL;
+    try {
+      address = new URL(textOr(url) ?? `./${encodePath(path)}`, base);
+    } catch {
+      throw badManifest(`has no valid URL for "${path}"`);
+    }
+    const location: Location = { type: 'url', url: address.href, ranges: true };
+    const time = typeof modified === 'number' ? modified : 0;
+    entries.set(path, { path, location, size, modified: time, direct: direct === true, loose: loose === true });
+  });
+  const isProblem = (problem: Problem) =>
+    ['damage', 'unfinished', 'skipped', 'error'].includes(problem?.kind) &&
+    [problem.file, problem.message].every(textOr);
+  return {
+    folder: textOr(name) ?? new URL(base).host,
+    entries: [...entries.values()],
+    problems: Array.isArray(problems) ? problems.filter(isProblem) : [],
+    stepColumn: textOr(stepColumn),
+    interval: typeof interval === 'number' && interval > 0 ? interval : undefined,
+  };
 }
 
 const HEAD = 64 << 10;
@@ -59,46 +76,34 @@ export function urlOrigin(given: string | URL): Origin {
   if (typeof given === 'string' && !base && !/^[a-z]+:/i.test(given)) {
     throw failure('TypeError', 'BAD_SOURCE', `"${given}" is not a URL; to open a path, import from "tensorpane/node"`);
   }
-  const address = new URL(given, base);
+  let address: URL;
+  try {
+    address = new URL(given, base);
+  } catch {
+    throw failure('TypeError', 'BAD_SOURCE', `"${String(given)}" is not a valid URL`);
+  }
   if (address.pathname.endsWith('/')) address.pathname += MANIFEST_FILE;
   const url = address.href;
   let isManifest = false;
   let ranges: boolean | undefined;
 
-  async function fromManifest(bytes: Uint8Array): Promise<Listing> {
-    const { name = address.host, files, problems, stepColumn, interval } = parseManifest(bytes);
-    const urlOf = (file: Manifest['files'][0]) => new URL(file.url ?? encodePath(file.path), url).href;
-    const large = files.find((file) => file.size > LARGE);
-    if (large) ranges ??= await answersRanges(urlOf(large));
-    const entries = files.map((file) => {
-      const location: Location = { type: 'url', url: urlOf(file), ranges: ranges ?? true };
-      return {
-        path: file.path,
-        location,
-        size: file.size,
-        modified: file.modified ?? 0,
-        direct: file.direct,
-        loose: file.loose,
-      };
-    });
-    return { folder: name, entries, problems: Array.isArray(problems) ? problems : [], stepColumn, interval };
+  async function fromManifest(start?: Download): Promise<Listing> {
+    if (start && start.size > MAX_MANIFEST_BYTES) throw badManifest('is over the limit of 64 MiB');
+    const { blob, response } = start && start.size === start.blob.size ? start : await download(url);
+    const listing = parseManifest(await blob.text(), response.url || url);
+    const large = listing.entries.find(({ size }) => size > LARGE)?.location;
+    if (large?.type === 'url') ranges ??= await answersRanges(large.url);
+    for (const { location } of listing.entries) Object.assign(location, { ranges: ranges ?? true });
+    return listing;
   }
 
   async function list(): Promise<Listing> {
-    const whole = async () => collect(bodyOf(await request(url)));
-    if (isManifest) return fromManifest(await whole());
-    const response = await request(url, [0, HEAD]);
-    let bytes = await collect(bodyOf(response));
-    const declared = Number(response.headers.get('Content-Range')?.split('/')[1]);
-    const complete = response.status !== 206 || declared === bytes.length || (bytes.length < HEAD && !declared);
-    isManifest = new RegExp(`"format"\\s*:\\s*"${MANIFEST_FORMAT}"`).test(
-      new TextDecoder().decode(bytes.subarray(0, HEAD)),
-    );
-    // Another origin may hide the file's size, and then it is fetched whole.
-    if (!complete && (isManifest || !declared)) bytes = await whole();
-    if (isManifest) return fromManifest(bytes);
-    const location: Location =
-      complete || !declared ? { type: 'blob', blob: new Blob([bytes]) } : { type: 'url', url, ranges: true };
+    if (isManifest) return fromManifest();
+    const start = await download(url, HEAD);
+    const { blob, size, response } = start;
+    isManifest = new RegExp(`"format"\\s*:\\s*"${MANIFEST_FORMAT}"`).test(await blob.slice(0, HEAD).text());
+    if (isManifest) return fromManifest(start);
+    const location: Location = size === blob.size ? { type: 'blob', blob } : { type: 'url', url, ranges: true };
     let path = baseName(address.pathname);
     try {
       path = decodeURIComponent(path);
@@ -106,7 +111,6 @@ export function urlOrigin(given: string | URL): Origin {
       // A stray percent sign is part of the name.
     }
     const modified = Date.parse(response.headers.get('Last-Modified') ?? '') || 0;
-    const size = location.type === 'url' ? declared : bytes.length;
     return { entries: [{ path, location, size, modified, direct: true, loose: true }], problems: [] };
   }
 

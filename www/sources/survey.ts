@@ -4,6 +4,7 @@ import { messageOf } from '../lib/errors.js';
 import type { Problem } from '../lib/logs/types.js';
 import { inParallel } from '../lib/collections.js';
 import { concat, type Location, read } from './bytes.js';
+import { checkExpansion } from './inflate.js';
 import { baseName, dirName, type Entry, isIgnoredFolder } from './origin.js';
 import { listZip, locateInZip } from './zip.js';
 
@@ -20,6 +21,8 @@ export interface Found extends Entry {
 export interface Survey {
   found: Found[];
   problems: Problem[];
+  /** A read failed, so the verdict is not final. */
+  failed?: boolean;
 }
 
 /** Skipped by name, so that a data set of a million images costs no read. */
@@ -60,6 +63,11 @@ export async function sniff({ path, location, size, direct = false }: Entry, ste
 
 const NOT_A_LOG_CODES = ['NOT_A_LOG', 'NO_HEADER', 'NO_STEP_COLUMN'];
 
+function noteFailure(out: Survey, file: string, error: unknown): void {
+  out.problems.push({ kind: 'error', file, message: messageOf(error) });
+  out.failed = true;
+}
+
 /** Remembers its verdicts, so that a refresh looks only at files that changed. */
 export class Surveyor {
   private verdicts = new Map<string, { stamp: string; survey: Survey }>();
@@ -81,9 +89,13 @@ export class Surveyor {
       const growing = isGrowing?.(entry);
       let survey: Survey = { found: [], problems: [] };
       if (growing) survey.found.push({ ...growing, ...entry });
-      else if (known?.stamp === stamp && !known.survey.problems.some(({ kind }) => kind === 'error'))
-        survey = known.survey;
-      else await this.look(entry, entry.path, entries.length === 1, survey);
+      else if (known?.stamp === stamp && !known.survey.failed) survey = known.survey;
+      else {
+        await this.look(entry, entry.path, entries.length === 1, survey);
+        // A file that cannot be reached for now keeps what was loaded from it.
+        const paths = new Set(survey.found.map(({ path }) => path));
+        if (survey.failed && known) survey.found.push(...known.survey.found.filter(({ path }) => !paths.has(path)));
+      }
       verdicts.set(entry.path, { stamp, survey });
     });
     this.verdicts = verdicts;
@@ -102,7 +114,7 @@ export class Surveyor {
     if (name.startsWith('._') || name === '.DS_Store') return;
     const namedEvents = name.includes('tfevents');
     if (namedEvents && (gunzipped || !/\.(gz|zip|csv|jsonl?)$/i.test(name))) return accept('events');
-    if (/^hparams\.ya?ml$/.test(name)) return accept('hparams');
+    if (/^hparams\.ya?ml$/i.test(name)) return accept('hparams');
     if (/\.npy$/i.test(name) && !entry.direct) return accept('npy');
     if (NEVER_A_LOG.test(name) && !entry.direct) return refuse('not a log, by its name');
     try {
@@ -125,7 +137,7 @@ export class Surveyor {
       accept(format as Format);
     } catch (error) {
       if (NOT_A_LOG_CODES.includes((error as { code: string }).code)) return refuse(messageOf(error));
-      out.problems.push({ kind: 'error', file: entry.path, message: messageOf(error) });
+      noteFailure(out, entry.path, error);
     }
   }
 
@@ -136,31 +148,36 @@ export class Surveyor {
       out.found.push({ ...archive, format: 'npz', arrays: arraysOf(members), container: archive.path });
       return;
     }
-    if (!archive.direct && !members.some(({ name }) => name.includes('tfevents'))) {
-      out.problems.push({
-        kind: 'skipped',
-        file: archive.path,
-        message: 'an archive with no event file; open it by itself to look inside',
-      });
-      return;
-    }
+    const refuse = (message: string) =>
+      void out.problems.push({ kind: archive.direct ? 'error' : 'skipped', file: archive.path, message });
+    if (members.length === 0) return refuse('the archive is empty');
+    if (members.some(({ name }) => name === 'xl/workbook.xml')) return refuse('it is a workbook; save it as CSV');
+    if (!archive.direct && !members.some(({ name }) => name.includes('tfevents')))
+      return refuse('an archive with no event file; open it by itself to look inside');
     const stem = archive.path.replace(/\.zip$/i, '');
     // Zipping a folder puts everything under its name, which the archive's own name already says.
     const top = `${baseName(stem)}/`;
     const strip = members.every(({ name }) => name.startsWith(top)) ? top.length : 0;
     const prefix = alone && archive.direct ? '' : `${stem}/`;
+    let expanded = 0;
     await inParallel(members, 8, async (member) => {
       const path = prefix + member.name.slice(strip).replace(/^(\.?\/)+/, '');
       try {
-        const skipped = NEVER_A_LOG.test(path) && !/tfevents|hparams/.test(baseName(path));
+        const skipped = NEVER_A_LOG.test(path) && !/tfevents|^hparams\.ya?ml$/i.test(baseName(path));
+        if (!skipped) {
+          // Together, since each entry by itself may expand a long way.
+          checkExpansion(archive.size, expanded + member.size);
+          expanded += member.size;
+        }
         const location = skipped ? archive.location : await locateInZip(archive.location, member);
         const direct = archive.direct && members.length === 1 && !skipped;
         await this.look({ path, location, size: member.size, modified: member.crc, direct }, archive.path, false, out);
       } catch (error) {
-        out.problems.push({ kind: 'error', file: path, message: messageOf(error) });
+        noteFailure(out, path, error);
       }
     });
     out.found.sort((a, b) => (a.path < b.path ? -1 : 1));
+    out.problems.sort((a, b) => (a.file < b.file ? -1 : 1));
   }
 }
 
@@ -176,8 +193,8 @@ function withoutCopies({ found, problems }: Survey): Survey {
     found = found.filter((file) => !isCopy(file));
   }
   const skipped = problems.filter(({ kind }) => kind === 'skipped');
-  if (skipped.length <= MAX_LISTED_SKIPS) return { found, problems };
-  const message = `and ${skipped.length - MAX_LISTED_SKIPS - 1} more files are skipped`;
+  if (skipped.length <= MAX_LISTED_SKIPS + 1) return { found, problems };
+  const message = `this and ${skipped.length - MAX_LISTED_SKIPS - 1} more files are skipped too`;
   const listed = [...skipped.slice(0, MAX_LISTED_SKIPS), { ...skipped[MAX_LISTED_SKIPS], message }];
   return { found, problems: [...problems.filter(({ kind }) => kind !== 'skipped'), ...listed] };
 }

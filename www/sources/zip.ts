@@ -17,6 +17,7 @@ export interface ZipEntry {
 }
 
 const MAX_DIRECTORY_BYTES = 64 << 20;
+const MAX_HELD_BYTES = 8 << 20;
 const WIDE = 0xffffffff;
 
 const damaged = () => failure('Error', 'DAMAGED_ARCHIVE', 'the zip archive is damaged or cut short');
@@ -32,6 +33,7 @@ async function findDirectory(location: Location, size: number): Promise<[number,
   if (end < 20 || tail.getUint32(end - 20, true) !== 0x07064b50) {
     return [tail.getUint32(end + 16, true), tail.getUint32(end + 12, true)];
   }
+  if (u64(tail, end - 12) > size) throw damaged();
   const wide = await viewOf(location, u64(tail, end - 12), u64(tail, end - 12) + 56);
   return [u64(wide, 48), u64(wide, 40)];
 }
@@ -64,7 +66,8 @@ function parseDirectory(view: DataView): ZipEntry[] {
     });
     at = extraStart + extraLength + commentLength;
   }
-  return entries.filter(({ name }) => !name.endsWith('/'));
+  // Adding a file again leaves both in the archive, and the later counts.
+  return [...new Map(entries.map((entry) => [entry.name, entry])).values()].filter(({ name }) => !name.endsWith('/'));
 }
 
 export async function listZip(location: Location, size: number): Promise<ZipEntry[]> {
@@ -72,9 +75,11 @@ export async function listZip(location: Location, size: number): Promise<ZipEntr
     const [start, length] = await findDirectory(location, size);
     if (length > MAX_DIRECTORY_BYTES)
       throw failure('Error', 'LIMIT', "the archive's directory is over the limit of 64 MiB");
+    if (start + length > size) throw damaged();
     const entries = parseDirectory(await viewOf(location, start, start + length));
     // Entries that share their bytes are a way to expand without limit.
     if (entries.reduce((sum, entry) => sum + entry.packedSize, 0) > size) throw damaged();
+    if (entries.some(({ offset }) => offset > size)) throw damaged();
     return entries;
   } catch (error) {
     throw error instanceof RangeError ? damaged() : error;
@@ -91,6 +96,11 @@ export async function locateInZip(archive: Location, entry: ZipEntry): Promise<L
   if (header.byteLength < 30 || header.getUint32(0, true) !== 0x04034b50) throw damaged();
   const start = entry.offset + 30 + header.getUint16(26, true) + header.getUint16(28, true);
   const stored: Location = { type: 'slice', of: archive, start };
+  if (entry.method === 0 && entry.size !== entry.packedSize) throw damaged();
   if (entry.method === 0) return stored;
-  return { type: 'inflate', of: stored, size: entry.packedSize, zip: { crc: entry.crc, size: entry.size } };
+  const { name, crc, size } = entry;
+  // Events have checksums of their own. Damage to anything else would show as wrong numbers, so it is verified
+  // before it is read, or if it is large, before its end is.
+  const trusted = name.includes('tfevents') ? Infinity : size <= MAX_HELD_BYTES ? 0 : size - 1;
+  return { type: 'inflate', of: stored, size: entry.packedSize, zip: { crc, size, trusted } };
 }

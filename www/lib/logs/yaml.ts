@@ -2,9 +2,10 @@
  * Reads the YAML that PyYAML and OmegaConf write, as one document of plain data. A full library costs 13 KB of the
  * download budget.
  *
- * Python's tags, such as `!!python/tuple`, are dropped, and what they wrap is kept. A tag that wraps nothing, such as
- * `!!python/name:torch.nn.ReLU ''`, gives its name. An alias gives the very object of its anchor.
+ * What one of Python's tags wraps goes through `unpickle`. A tag that wraps nothing, such as
+ * `!!python/name:torch.nn.ReLU ''`, gives its name. An alias gives the very object of its anchor, or null from inside it.
  */
+import { unpickle } from './pickled.js';
 
 /** Where a value stands: after a dash, before or after a colon, in a `?` entry, or between brackets. */
 type Place = 'item' | 'key' | 'value' | 'explicit' | 'flow';
@@ -52,7 +53,7 @@ function put(map: object, key: unknown, value: unknown): void {
 }
 
 export function parseYaml(source: string): unknown {
-  const text = source.replace(/\r\n/g, '\n');
+  const text = source.replace(/\r\n?/g, '\n');
   const anchors = new Map<string, unknown>();
   let [at, depth, lineStart, scanned] = [0, 0, 0, 0];
 
@@ -159,10 +160,12 @@ export function parseYaml(source: string): unknown {
       }
       const property = take(PROPERTY);
       if (!property) break;
+      if (property[0] === '&') anchors.set(property.slice(1), null);
       if (properties.push(property) > 2) fail('a value has more than one anchor or tag');
     }
     const alias = take(/\*[^\s,[\]{}:]*/y)?.slice(1);
-    if (alias !== undefined) return anchors.has(alias) ? anchors.get(alias) : fail(`*${alias} has no complete anchor`);
+    if (alias !== undefined && properties.length > 0) fail('an alias has an anchor or tag');
+    if (alias !== undefined) return anchors.has(alias) ? anchors.get(alias) : fail(`*${alias} has no anchor`);
     const opening = take(/[[{]/y);
     if (opening) return flow(opening);
     const header = take(/[|>][-+\d]*/y);
@@ -181,6 +184,7 @@ export function parseYaml(source: string): unknown {
     if (/^!!(int|float|bool|null)$/.test(tag ?? '') && typeof value === 'string') value = resolve(value);
     else if (tag && !/^!!(str|null|binary)$/.test(tag) && (value === '' || value === null))
       value = tag.split(':').at(-1);
+    else if (tag && value instanceof Object) value = unpickle(tag, value);
     if (anchor) anchors.set(anchor.slice(1), value);
     depth--;
     return value;
