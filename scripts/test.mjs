@@ -42,6 +42,7 @@ const stages = {
     cargo('fmt', '--all', '--check');
     cargo('clippy', '--locked', '--quiet', '--workspace', '--all-targets', ...deny);
     cargo('clippy', '--locked', '--quiet', ...wasm, ...deny);
+    cargo('fmt', '--manifest-path', 'fuzz/Cargo.toml', '--check');
     cargo('test', '--locked', '--quiet');
   },
   api: () => nodeTests('api'),
