@@ -1,7 +1,16 @@
 // Bundles the TypeScript into dist/.
 import { build } from 'esbuild';
-import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  chmodSync,
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { pkg } from './setup.mjs';
 import { root, run } from './shell.mjs';
@@ -19,12 +28,14 @@ const trimStyles = /** @type {import('esbuild').Plugin} */ ({
   },
 });
 
-/** Lit uses these two as it loads. Stand-ins let a server import the viewer, and no global changes. */
-const guardLit = /** @type {import('esbuild').Plugin} */ ({
-  name: 'guard-lit',
+/** Lit and micromark's entity decoder use the DOM as they load. Stand-ins let a server import them, and stay local. */
+const guardDom = /** @type {import('esbuild').Plugin} */ ({
+  name: 'guard-dom',
   setup(builder) {
-    builder.onLoad({ filter: /[\\/](lit-html|reactive-element)\.js$/ }, ({ path }) => ({
-      contents: `const { document = { createTreeWalker() {} }, HTMLElement = class {} } = globalThis;${readFileSync(path, 'utf8')}`,
+    const document = 'document = { createTreeWalker() {}, createElement() {} }';
+    const standIns = `const { ${document}, HTMLElement = class {}, CSSStyleSheet = class {} } = globalThis;`;
+    builder.onLoad({ filter: /[\\/](lit-html|reactive-element|css-tag|index\.dom)\.js$/ }, ({ path }) => ({
+      contents: standIns + readFileSync(path, 'utf8'),
     }));
   },
 });
@@ -37,7 +48,7 @@ const common = {
   target: 'es2022',
   external: ['node:*'],
   legalComments: 'none',
-  plugins: [trimStyles, guardLit],
+  plugins: [trimStyles, guardDom],
   logOverride: { 'empty-import-meta': 'silent', 'commonjs-variable-in-esm': 'silent' },
 };
 
@@ -136,6 +147,20 @@ export async function buildJs() {
   await checkBudgets();
 }
 
+/**
+ * Keeps only the declarations that the entries' types refer to. Imports for an effect alone go, since they would bring
+ * in the elements' classes, and with them Lit, which users do not install.
+ */
 export function buildTypes() {
-  run(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json']);
+  const all = join(generated, 'types');
+  rmSync(all, { recursive: true, force: true });
+  run(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json', '--outDir', all]);
+  const wanted = new Set(readdirSync(all).filter((name) => name.endsWith('.d.ts')));
+  for (const path of wanted) {
+    const text = readFileSync(join(all, path), 'utf8').replace(/^import '.*';\n/gm, '');
+    for (const [, target] of text.matchAll(/(?:from |import\()['"](\..*?)\.js['"]/g))
+      wanted.add(join(dirname(path), `${target}.d.ts`));
+    mkdirSync(dirname(join(dist, 'types', path)), { recursive: true });
+    writeFileSync(join(dist, 'types', path), text);
+  }
 }

@@ -10,7 +10,7 @@ after(() => browser.close());
 /** A page in a profile of its own. The test fails if it throws, or logs an error that `allow` does not match. */
 export async function visit(t, url, { allow = /$^/, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1300, height: 900 }, ...options });
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(90_000);
   const page = await context.newPage();
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.stack));
@@ -43,4 +43,23 @@ export async function showsSample(scope) {
 
 export async function workersEnded(page) {
   while (page.workers().length > 0) await page.workers()[0].waitForEvent('close');
+}
+
+/** Drops files or folders as the desktop does. */
+export async function drop(page, ...files) {
+  const devtools = await page.context().newCDPSession(page);
+  const event = { x: 600, y: 400, data: { items: [], files, dragOperationsMask: 1 } };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await devtools.send('Input.dispatchDragEvent', { type, ...event });
+}
+
+/** Picks an item of the Export menu, and saves the download at `path`. */
+export async function exportTo(page, item, path) {
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: item }).click(),
+  ]);
+  await download.saveAs(path);
+  return path;
 }

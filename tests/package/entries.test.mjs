@@ -42,11 +42,18 @@ test('its types need no other package, and catch mistakes', async () => {
       import { type Logs, mean, meanAbsoluteError, openLogs } from 'tensorpane';
       import { createLogs } from 'tensorpane/node';
       import { init } from 'tensorpane/slim';
+      import type { View } from 'tensorpane/viewer';
       import 'tensorpane/slim/viewer';
       await init({ wasm: 'tensorpane.wasm' });
       const logs: Logs = Math.random() ? createLogs() : await openLogs('logs/');
       export const values: Float64Array = (await logs.scalars('run', 'loss')).values;
       export const error: number = mean(meanAbsoluteError).update([1], [2]).finish();
+      const pane = document.createElement('tensor-pane');
+      pane.logs = document.createElement('tensor-chart').logs = logs;
+      pane.view = { smoothing: 0.9 };
+      pane.addEventListener('viewchange', (event) => event.detail.tab satisfies View['tab'] | undefined);
+      // @ts-expect-error A promise is not logs.
+      pane.logs = openLogs('logs/');
       // @ts-expect-error A tag is needed.
       await logs.scalars('run');`,
   });

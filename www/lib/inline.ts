@@ -5,7 +5,11 @@ import { provideModule } from './core.js';
 import { unpackLzma } from './lzma.js';
 import { browserCores, browserPort, type Platform } from './platform.js';
 
-provideModule(() => new WebAssembly.Module(unpackLzma(fromBase64(wasm), wasmSize)));
+// A declaration: given an arrow function here, the minifier of webpack 5.114 drops the two calls in it.
+function compile(): WebAssembly.Module {
+  return new WebAssembly.Module(unpackLzma(fromBase64(wasm), wasmSize));
+}
+provideModule(compile);
 
 const urls = new Map<string, string>();
 

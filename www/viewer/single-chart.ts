@@ -30,7 +30,8 @@ export class SingleChart extends Root implements TensorChartElement {
       }
       tensorpane-chart,
       .card {
-        height: 100%;
+        position: absolute;
+        inset: 0;
       }
       .card {
         display: grid;
