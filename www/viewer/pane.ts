@@ -60,7 +60,8 @@ const layout = css`
     min-height: 0;
   }
   .frame {
-    height: 100%;
+    position: absolute;
+    inset: 0;
     container: pane / inline-size;
   }
   .columns {
