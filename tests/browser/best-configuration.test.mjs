@@ -90,7 +90,7 @@ test('hyperparameters are columns, sort across types, and filter runs', async (t
     async () => (await headings()).slice(0, 7),
     ['Run', 'lr', 'momentum', 'optimizer', 'seed', 'warmup', 'last'],
   );
-  assert.deepEqual(await column(page, 4), ['1', '1', '1']);
+  await eventually(() => column(page, 4), ['1', '1', '1']);
   await button(page, 'warmup').click();
   await eventually(() => column(page, 5), ['200', '1000', 'auto']);
   await button(page, 'warmup').click();

@@ -144,7 +144,7 @@ for (const colorScheme of ['light', 'dark']) {
 
 test('switching the theme repaints the charts, and is remembered', async (t) => {
   const page = await openViewer(t, {
-    dir: log(scratch(t), 'run', scalars(range(9000), { loss: (step) => Math.sin(step) + step })),
+    dir: log(scratch(t), 'run', scalars(range(9000), { loss: (step) => step + (step % 7) * 99 })),
   });
   const red = () =>
     page.locator('canvas').evaluate((canvas) => canvas.getContext('2d').getImageData(75, 22, 1, 1).data[0]);

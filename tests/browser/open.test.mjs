@@ -111,7 +111,7 @@ test('damage is listed with its file and offset, and the rest is drawn', async (
   const problem = await page
     .getByRole('list', { name: 'Problems' })
     .getByRole('listitem')
-    .filter({ visible: true })
+    .filter({ visible: true, hasText: file })
     .innerText();
   assert.ok(problem.includes(`${file} at byte ${recordOffset.toLocaleString('en-US')}`), problem);
   await hasLines(card(page, 'loss'), Object.keys(expected('damage-payload')).length);
@@ -128,18 +128,18 @@ test('a file that is not a log is named, with the reason', async (t) => {
 test('a load shows progress and early charts, and cancelling it leaves them working', async (t) => {
   const dir = sweep(scratch(t));
   const page = await openViewer(t, { dir });
-  const held = [];
-  await page.context().route(/lr0\.1\/seed3\/events/, (route) => held.push(route));
+  // One request is never answered.
+  await page.context().route(/lr0\.1\/seed3\/events/, () => undefined);
   await page.reload();
   await page.getByRole('progressbar', { name: 'Loading' }).waitFor();
   await hasLines(card(page, 'val/loss'), 11);
   await button(page, 'Cancel').click();
-  await page.context().unrouteAll({ behavior: 'ignoreErrors' });
-  await Promise.all(held.map((route) => route.abort().catch(() => undefined)));
+
   await page.locator('.problems summary').click();
   await eventually(() => page.locator('.problems').textContent(), /lr0\.1\/seed3.*loading was cancelled/s);
   await page.getByRole('checkbox', { name: 'lr0.01/seed0' }).click();
   await hasLines(card(page, 'val/loss'), 10);
+  await page.context().unrouteAll({ behavior: 'ignoreErrors' });
   await button(page, 'Refresh').click();
   await hasLines(card(page, 'val/loss'), 11);
 });

@@ -67,6 +67,7 @@ test('x can be step, relative time, wall time, index or another metric', async (
 test('a log scale says how many points it leaves out', async (t) => {
   const page = await openViewer(t, {
     dir: log(scratch(t), 'run', scalars(range(1001), { signed: (step) => step - 2 })),
+    view: { smoothing: 0 },
   });
   await button(page, 'Log x').click();
   await page.getByText('1 non-positive point left out').waitFor();

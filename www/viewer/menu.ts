@@ -112,7 +112,7 @@ export class Menu extends LitElement {
   }
 
   private onClick(event: Event): void {
-    if (event.composedPath().some((node) => (node as Element).classList?.contains('closes')))
+    if (this.isConnected && event.composedPath().some((node) => (node as Element).classList?.contains('closes')))
       this.panel.togglePopover(false);
   }
 }

@@ -257,10 +257,10 @@ export const base = css`
     color: var(--text);
   }
   th[aria-sort='ascending'] button::after {
-    content: '↑';
+    content: '↑' / '';
   }
   th[aria-sort='descending'] button::after {
-    content: '↓';
+    content: '↓' / '';
   }
   .number {
     text-align: end;

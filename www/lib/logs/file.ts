@@ -5,6 +5,7 @@ import { type Found, isNamedLines } from '../../sources/survey.js';
 import type { Lane, Pool } from '../../worker/lane.js';
 import type { Anchor, Job, Outcome, Piece, ReadProblem } from '../../worker/parse.js';
 import type { FileHeader } from '../../worker/service.js';
+import { unlessAborted } from '../collections.js';
 import { core } from '../core.js';
 import { messageOf } from '../errors.js';
 import { parseHparams } from './hparams.js';
@@ -164,13 +165,17 @@ export class LogFile {
     const [lane, id] = [context.pool.lane(), jobs++];
     const start = this.cursor?.next ?? 0;
     const job = this.job(context, start, Infinity, true);
-    let piece = await lane.call('parse', id, job);
+    const nextPiece = (first?: Job) => unlessAborted(lane.call('parse', id, first), context.signal);
+    let piece = await nextPiece(job);
     try {
       for (let count = 1; !piece.outcome; count++) {
         context.signal.throwIfAborted();
         // From here until the outcome, the store holds more than the cursor says.
         const stored = this.store(context, piece, start + count * SEGMENT);
-        [piece] = await Promise.all([lane.call('parse', id), stored]);
+        const [next] = await Promise.allSettled([nextPiece(), stored]);
+        await stored;
+        if (next.status === 'rejected') throw next.reason;
+        piece = next.value;
       }
     } catch (error) {
       lane.call('abandon', id).catch(() => undefined);
@@ -208,9 +213,9 @@ export class LogFile {
       context.signal.throwIfAborted();
       const [segment] = ahead.splice(0, 1);
       if (segment.stop <= next) continue;
-      let piece = await segment.piece;
+      let piece = await unlessAborted(segment.piece, context.signal);
       if (segment.guessed && !(piece.outcome?.first === next && this.adopt(piece.outcome, segment.assumed))) {
-        piece = await parse(next, segment.stop, true).piece;
+        piece = await unlessAborted(parse(next, segment.stop, true).piece, context.signal);
       }
       await this.store(context, piece, segment.start);
       const outcome = piece.outcome as Outcome;

@@ -26,7 +26,9 @@ export function scaleOf({ min, max, log }: Axis): (value: number) => number {
 }
 
 export function valueAt({ min, max, log }: Axis, share: number): number {
-  return log ? Math.exp(Math.log(min) * (1 - share) + Math.log(max) * share) : min * (1 - share) + max * share;
+  if (share === 0 || share === 1) return share ? max : min;
+  const half = (max / 2 - min / 2) * share;
+  return log ? Math.exp(Math.log(min) * (1 - share) + Math.log(max) * share) : min + half + half;
 }
 
 /** Whether rounding would show in an axis this short. */
@@ -41,6 +43,7 @@ export function fit(
 ): { min: number; max: number } {
   if (!range) return { min: log ? 1 : 0, max: log ? 10 : 1 };
   const [low, high] = range;
+  if (log && high < 1e-290) return { min: Math.max(Number.MIN_VALUE, low / 2), max: high * 2 };
   const finite = (value: number) =>
     Math.max(log ? Number.MIN_VALUE : -Number.MAX_VALUE, Math.min(value, Number.MAX_VALUE));
   if (isFlat(low, high)) {
@@ -55,8 +58,11 @@ export function fit(
 
 function multiples(low: number, high: number, step: number): number[] {
   const first = Math.ceil(low / step - 1e-9);
+  if (!Number.isSafeInteger(first)) return [];
   const length = Math.floor(high / step + 1e-9) - first + 1;
-  return Array.from({ length: Math.max(0, Math.min(length, 50)) || 0 }, (_, i) => (first + i) * step + 0);
+  return Array.from({ length: Math.max(0, Math.min(length, 50)) || 0 }, (_, i) => (first + i) * step + 0).filter(
+    Number.isFinite,
+  );
 }
 
 function roundStep(rough: number): number {
@@ -77,7 +83,7 @@ function linearTicks(low: number, high: number, most: number, whole = false): La
     if (value === 0) return '0';
     if (size >= 1e-3 && size < 1e12) return (value / unit).toFixed(Math.max(0, -magnitude(step / unit))) + suffix;
     const digits = Math.max(1, Math.min(17, magnitude(Math.abs(value)) - magnitude(step) + 1));
-    return Number(value.toPrecision(digits)).toExponential().replace('e+', 'e');
+    return value.toExponential(digits - 1).replace(/\.?0*e\+?/, 'e');
   };
   return multiples(low, high, step).map((value) => [value, label(value)]);
 }

@@ -8,7 +8,7 @@ import type { Trace } from './scalar-figure.js';
 import type { Tip } from './tooltip.js';
 
 export const MAX_ROWS = 10;
-/** Within this many pixels of the cursor's column, the closest point wins, which makes a spike easy to hit. */
+/** Within this many pixels of the cursor's column, a much closer point wins, which makes a spike easy to hit. */
 const REACH = 4;
 
 function firstAtOrAfter(sorted: ArrayLike<number>, holds: (value: number) => boolean): number {
@@ -24,6 +24,8 @@ function firstAtOrAfter(sorted: ArrayLike<number>, holds: (value: number) => boo
 function nearest({ x, y, raw }: Curve, frame: Frame, left: number, top: number) {
   const across = (i: number) => Math.abs(frame.x(x[i]) - left);
   const down = (value = NaN) => (Number.isFinite(value) ? Math.abs(frame.y(value) - top) : top);
+  // The plot's edges mean its first and last points.
+  left = left < 2 ? 0 : left > frame.width - 2 ? frame.width : left;
   const after = Math.min(
     x.length - 1,
     firstAtOrAfter(x, (value) => frame.x(value) >= left),
@@ -31,8 +33,9 @@ function nearest({ x, y, raw }: Curve, frame: Frame, left: number, top: number) 
   let index = after > 0 && across(after - 1) < across(after) ? after - 1 : after;
   const distance = (i: number) =>
     Math.hypot(across(i), Math.min(down(y[i]), raw && Number.isFinite(raw[i]) ? down(raw[i]) + 2 * REACH : Infinity));
+  const toBeat = distance(index) - 3 * REACH;
   for (let i = firstAtOrAfter(x, (value) => frame.x(value) >= left - REACH); i < x.length && across(i) <= REACH; i++) {
-    if (distance(i) < distance(index)) index = i;
+    if (distance(i) < Math.min(toBeat, distance(index))) index = i;
   }
   return { index, distance: distance(index) };
 }

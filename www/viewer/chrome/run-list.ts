@@ -199,7 +199,7 @@ export class RunList extends Part {
         <span class="head clip">${letters.slice(0, cut).join('')}</span
         ><span class="tail">${letters.slice(cut).join('')}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
       </button>
-      ${isGroup ? html`<button class="quiet" aria-label="Runs of ${label}" aria-expanded=${!this.folded.includes(label)} @click=${fold}>${runs.length}${icon('chevron')}</button>` : nothing}
+      ${isGroup ? html`<button class="quiet" aria-label="${runs.length} in ${label}" aria-expanded=${!this.folded.includes(label)} @click=${fold}>${runs.length}${icon('chevron')}</button>` : nothing}
     </li>`;
   }
 }

@@ -35,7 +35,8 @@ function dimension(column: Column, rows: Row[]): Dimension {
   const known = (value: Hparam | undefined): value is Hparam =>
     value !== undefined && (typeof value !== 'number' || Number.isFinite(value));
   const values = [...new Set(rows.map(column.value).filter(known))].sort(compareValues);
-  let [place, ticks]: [(value: Hparam) => number, Tick[]] = [() => MISSING, []];
+  let place: (value: Hparam) => number;
+ let ticks: Tick[];
   if (values.length > (column.tag === undefined ? 6 : 0) && values.every((value) => typeof value === 'number')) {
     const [low, high] = [values[0], values[values.length - 1]];
     const log = low > 0 && high / low >= 100;
