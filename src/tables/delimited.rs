@@ -109,7 +109,7 @@ impl Delimited {
         let has_step = self.step.and_then(|step| cells.get(step)).is_some_and(|cell| cell.number.is_some());
         if !has_step {
             let (first, has_numbers) = (self.fields.is_empty(), cells.iter().any(|cell| cell.number.is_some()));
-            if !first && is_remark(bytes) {
+            if !first && (cells.iter().all(|cell| cell.start == cell.end) || is_remark(bytes)) {
                 return Ok(());
             }
             if first || !has_numbers || rows.state.step.is_some() {

@@ -52,6 +52,8 @@ test('a document that cannot be read is a problem of its file, and the run stays
     ['a: [*loop]\n', /\*loop has no anchor/],
     [`a: ${'['.repeat(50_000)}`, /nested more than/],
     [`k0: &k0 1\n${doubling}`, /more than 100000 values/],
+    [`a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(100)}]`, /more than 8 MiB of text/],
+    ['a: "C:\\xyz"\n', /line 1: "\\xyz" is not a valid escape/],
     ['- 1\n', /not a map/],
   ];
   const logs = await open(

@@ -5,16 +5,21 @@ import { parseYaml } from './yaml.js';
 
 /** Aliases can make a small file stand for an enormous or endless value. */
 const MAX_VALUES = 100_000;
+const MAX_TEXT = 8 << 20;
 const MAX_DEPTH = 64;
 
 export function parseHparams(bytes: Uint8Array, limit: number): Record<string, JsonValue> {
-  let values = 0;
+  let [values, characters] = [0, 0];
   const plain = (value: unknown, depth: number): JsonValue => {
     if (++values > MAX_VALUES) throw new Error(`it has more than ${MAX_VALUES} values`);
+    if (typeof value === 'string' && (characters += value.length) > MAX_TEXT)
+      throw new Error('it stands for more than 8 MiB of text');
     if (typeof value !== 'object' || value === null) return (value ?? null) as JsonValue;
     if (depth > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
     if (Array.isArray(value)) return value.map((item) => plain(item, depth + 1));
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, plain(item, depth + 1)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [plain(key, 0) as string, plain(item, depth + 1)]),
+    );
   };
   try {
     if (bytes.length > limit) throw new Error('it is over the limit of 1 MiB');

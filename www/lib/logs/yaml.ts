@@ -26,13 +26,14 @@ const [ESCAPES, ESCAPED] = ['0abtnvfreN_LP', '\0\x07\b\t\n\v\f\r\x1b\x85\xa0\u20
 /** One line break is a space; of several, the first is dropped. */
 const fold = (space: string) => space.replace(/[^\n]/g, '').slice(1) || ' ';
 
-function unquote(quoted: string): string {
+function unquote(quoted: string, fail: (what: string) => never): string {
   const text = quoted.slice(1, -1);
   if (quoted[0] === "'")
     return text.replace(/\s+/g, (space) => (space.includes('\n') ? fold(space) : space)).replaceAll("''", "'");
   return text.replace(ESCAPE, (whole, x?: string, u?: string, wide?: string, letter?: string) => {
     if (letter) return ESCAPED[ESCAPES.indexOf(letter)] ?? letter;
     const code = x ?? u ?? wide;
+    if (code && !(Number(`0x${code}`) <= 0x10ffff)) fail(`"${whole}" is not a valid escape`);
     return code ? String.fromCodePoint(parseInt(code, 16)) : whole[0] === '\\' ? '' : fold(whole);
   });
 }
@@ -47,8 +48,12 @@ function resolve(text: string): unknown {
 
 function put(map: object, key: unknown, value: unknown): void {
   // Aliases can make a key endless, so only a tuple's own scalars are spelled out.
-  const part = (item: unknown) => (item instanceof Object ? '…' : String(item));
-  const name = Array.isArray(key) ? key.slice(0, 16).map(part).join() : part(key);
+  const part = (item: unknown) => (item instanceof Object ? '…' : String(item).slice(0, 256));
+  const name = Array.isArray(key)
+    ? key.slice(0, 16).map(part).join()
+    : typeof key === 'string'
+      ? key.slice(0, 4096)
+      : part(key);
   Object.defineProperty(map, name, { value, enumerable: true, configurable: true });
 }
 
@@ -170,7 +175,7 @@ export function parseYaml(source: string): unknown {
     if (opening) return flow(opening);
     const header = take(/[|>][-+\d]*/y);
     if (header) return blockScalar(header, parent);
-    if (peek(/['"]/y)) return unquote(take(QUOTED) ?? fail('a quote is not closed'));
+    if (peek(/['"]/y)) return unquote(take(QUOTED) ?? fail('a quote is not closed'), fail);
     const value = plain(parent, place);
     return properties.includes('!!str') ? value : resolve(value);
   }
