@@ -40,3 +40,9 @@ export function formatDuration(seconds: number): string {
 export function count(n: number, noun: string, plural = `${noun}s`): string {
   return `${n.toLocaleString('en-US')} ${n === 1 ? noun : plural}`;
 }
+
+/** At most this many characters. The middle goes, since names differ most at their ends. */
+export function shortened(text: string, most: number): string {
+  const [letters, head] = [[...text], Math.floor(most / 3)];
+  return letters.length > most ? letters.toSpliced(head, letters.length - most + 1, '…').join('') : text;
+}

@@ -101,7 +101,7 @@ export abstract class PlotCard extends CardElement {
 
   protected renderExports(): TemplateResult {
     const { context, card, subject } = this;
-    const name = subject ? `${card.path} (${subject.label})` : card.path;
+    const name = subject ? `${card.path} (${subject.label})` : [card.path, ...(this.settings.overlay ?? [])].join(', ');
     const picture = async () => compose(name, await this.exportFigure());
     const action = (label: string, work: () => Promise<void>, hint?: string) =>
       item(label, () => context.attempt(label, work), hint);

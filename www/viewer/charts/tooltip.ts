@@ -1,6 +1,7 @@
 /** The values under the cursor. */
 import { css, html, nothing, render, svg, type TemplateResult } from 'lit';
 import { hex } from '../colors.js';
+import { shortened } from '../format.js';
 import type { Run } from '../model/runs.js';
 import { dashOf, type Key } from './figure.js';
 
@@ -20,7 +21,7 @@ export interface Tip {
 export const tooltipStyles = css`
   .tooltip {
     inset: auto;
-    max-width: min(680px, 100vw - 16px);
+    max-width: min(800px, 100vw - 16px);
     margin: 0;
     padding: 6px 8px;
     overflow: hidden;
@@ -38,7 +39,7 @@ export const tooltipStyles = css`
     border: 0;
   }
   .tooltip :is(td, th):first-child {
-    max-width: min(300px, 45vw);
+    max-width: min(440px, 45vw);
     padding: 0;
     overflow: hidden;
     text-overflow: ellipsis;
@@ -58,9 +59,6 @@ export function keyLine(color: string, dash?: number): TemplateResult {
   return html`<svg class="key" width="18" height="8" aria-hidden="true">${line}</svg>`;
 }
 
-/** Names differ most at their ends. */
-const shortened = (label: string) => (label.length > 46 ? `${label.slice(0, 14)}…${label.slice(-31)}` : label);
-
 /** Under the plot if there is room, else above it, else beside the pointer: never on the point. */
 export function showTooltip(
   element: HTMLElement,
@@ -71,7 +69,7 @@ export function showTooltip(
   const used = columns.map((_, i) => i).filter((i) => rows.some(({ cells }) => cells[i]));
   const row = ({ label, color, dash, cells }: Tip['rows'][number], index: number) =>
     html`<tr class=${index === 0 && spot && rows.length > 1 ? 'nearest' : ''}>
-      <td>${color === undefined ? nothing : keyLine(hex(color), dash)}${shortened(label)}</td>
+      <td>${color === undefined ? nothing : keyLine(hex(color), dash)}${shortened(label, 64)}</td>
       ${used.map((i) => html`<td class="number">${cells[i]}</td>`)}
     </tr>`;
   render(

@@ -6,6 +6,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import { colorStyle } from '../colors.js';
 import { type Context, Part } from '../context.js';
 import { define } from '../define.js';
+import { shortened } from '../format.js';
 import { icon } from '../icons.js';
 import { memo } from '../memo.js';
 import { alone, type Subject } from '../model/groups.js';
@@ -14,7 +15,8 @@ import { base } from '../styles.js';
 import { toggled } from '../view.js';
 import { Viewport } from '../viewport.js';
 
-const ROW = 26;
+/** Rows have two lines if any name is longer than one.  */
+const [LINE_LETTERS, MAX_LETTERS] = [30, 58];
 
 /** A box that is ticked, or half ticked, by how many of these runs are selected. */
 export function selectBox(
@@ -87,7 +89,7 @@ export class RunList extends Part {
         list-style: none;
       }
       li {
-        height: ${ROW}px;
+        height: var(--row);
         padding-inline: 6px 0;
         border-radius: 5px;
       }
@@ -105,7 +107,7 @@ export class RunList extends Part {
         border: 0;
       }
       .name {
-        gap: 0;
+        position: relative;
       }
       .group .name {
         font-weight: 600;
@@ -113,17 +115,24 @@ export class RunList extends Part {
       .off .name {
         color: var(--muted);
       }
-      .tail {
-        flex: none;
-        white-space: pre;
+      .tall .name {
+        height: 100%;
+        font-size: 12px;
+        line-height: 15px;
       }
-      .head {
-        white-space: pre;
+      .tall .clip {
+        max-height: 30px;
+        text-align: start;
+        white-space: normal;
+        word-break: break-all;
       }
       .hint {
+        position: absolute;
+        inset-inline-end: 0;
         display: none;
-        margin-inline-start: auto;
-        padding-inline: 6px 3px;
+        padding: 2px 6px;
+        background: color-mix(in srgb, var(--text) 6%, var(--surface));
+        border-radius: 4px;
         font-size: 11px;
         font-weight: 400;
         color: var(--accent);
@@ -156,13 +165,16 @@ export class RunList extends Part {
   protected override render(): TemplateResult {
     const { listed, link, runs } = this.context;
     const rows = this.rows(listed, this.folded);
-    const [from, to] = this.viewport.rows(rows.length, ROW);
+    const tall = rows.some(({ subject }) => subject.label.length > LINE_LETTERS);
+    const height = tall ? 38 : 26;
+    const [from, to] = this.viewport.rows(rows.length, height);
     if (rows.length === 0)
       return html`<p class="empty">${runs.length > 0 ? 'No run passes the filters.' : 'No runs.'}</p>`;
     const leave = () => link.highlight();
     return html`<ul
       aria-label="Runs"
-      .style=${`padding-block:${from * ROW}px ${(rows.length - to) * ROW + 8}px`}
+      class=${tall ? 'tall' : ''}
+      .style=${`--row:${height}px;padding-block:${from * height}px ${(rows.length - to) * height + 8}px`}
       @pointerleave=${leave}
       @focusout=${leave}
     >
@@ -187,17 +199,14 @@ export class RunList extends Part {
       lit && 'lit',
       !runs.some((run) => selected.has(run)) && 'off',
     ];
-    // A long name loses its middle, since names differ most at their ends.
-    const letters = [...label];
-    const cut = letters.length > 24 ? letters.length - 12 : letters.length;
+
     const enter = (event: PointerEvent) => event.pointerType === 'touch' || link.highlight(runs);
     const focus = ({ target }: { target: Element }) => target.matches(':focus-visible') && link.highlight(runs);
     const fold = () => (this.folded = toggled(this.folded, label));
     return html`<li class=${classes.filter(Boolean).join(' ')} @pointerenter=${enter} @focusin=${focus}>
       ${selectBox(context, runs, label, color)}
       <button class="name grow" title=${label} aria-label="Show only ${label}" aria-pressed=${isAlone} @click=${solo}>
-        <span class="head clip">${letters.slice(0, cut).join('')}</span
-        ><span class="tail">${letters.slice(cut).join('')}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
+        <span class="clip">${shortened(label, MAX_LETTERS)}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
       </button>
       ${isGroup ? html`<button class="quiet" aria-label="${runs.length} in ${label}" aria-expanded=${!this.folded.includes(label)} @click=${fold}>${runs.length}${icon('chevron')}</button>` : nothing}
     </li>`;

@@ -5,6 +5,7 @@ import { fit, scaleOf, type Tick, ticksOf } from '../charts/axis.js';
 import { colorStyle } from '../colors.js';
 import { Part } from '../context.js';
 import { define } from '../define.js';
+import { shortened } from '../format.js';
 import { memo } from '../memo.js';
 import { compareValues, type Hparam, type HparamColumn, hparamText } from '../model/hparams.js';
 import { selection } from '../model/runs.js';
@@ -27,7 +28,6 @@ const MISSING = -0.1;
 const MAX_AXES = 24;
 const MAX_LABELS = 10;
 
-const shortened = (text: string, most: number) => (text.length > most ? `…${text.slice(1 - most)}` : text);
 const yOf = (share: number) => TOP + (1 - share) * LENGTH;
 
 /** A few values are evenly spaced. Many numbers get a scale, a logarithmic one if they span orders of magnitude. */
@@ -36,7 +36,7 @@ function dimension(column: Column, rows: Row[]): Dimension {
     value !== undefined && (typeof value !== 'number' || Number.isFinite(value));
   const values = [...new Set(rows.map(column.value).filter(known))].sort(compareValues);
   let place: (value: Hparam) => number;
- let ticks: Tick[];
+  let ticks: Tick[];
   if (values.length > (column.tag === undefined ? 6 : 0) && values.every((value) => typeof value === 'number')) {
     const [low, high] = [values[0], values[values.length - 1]];
     const log = low > 0 && high / low >= 100;
