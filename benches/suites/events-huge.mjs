@@ -1,9 +1,18 @@
 // The largest logs. This takes minutes and 6 GB of disk, which it frees again.
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { event, header, value } from '../../tests/event-writer.mjs';
-import { generated, loadInChromium, loadInNode, loadInPage, removing, scratch, withPicked } from '../logs.mjs';
+import {
+  generated,
+  loadInChromium,
+  loadInNode,
+  loadInPage,
+  NODE_ENTRY,
+  removing,
+  scratch,
+  withPicked,
+} from '../logs.mjs';
 import { time } from '../measure.mjs';
 
 /** @typedef {import('../measure.mjs').Report} Report */
@@ -36,6 +45,26 @@ function overFourGigabytes(report) {
 }
 
 /**
+ * Offers the store 600 million points, as links to one folder, and reports how many it holds when it is full.
+ * @param {Report} report
+ */
+function untilFull(report) {
+  return removing(scratch(), async (folder) => {
+    for (let i = 0; i < 60; i++) symlinkSync(generated(16, 25, 25_000), join(folder, `copy${i}`), 'junction');
+    const logs = await /** @type {typeof import('../../www/node.js')} */ (await import(NODE_ENTRY)).openLogs(folder);
+    if (!(await logs.problems()).some(({ message }) => message.includes('memory is full')))
+      throw new Error('it all fit');
+    let points = 0;
+    for (const run of await logs.runs()) {
+      const lines = (await logs.tags(run)).map(({ tag }) => ({ run, tag }));
+      for (const { last } of await logs.summarize(lines)) points += (last?.step ?? -1) + 1;
+    }
+    await logs.close();
+    report({ work: 'Loaded and usable at the default memory limit', ours: points / 1e6, unit: 'million points' });
+  });
+}
+
+/**
  * One load of this many images of 250 kB.
  * @param {number} count
  */
@@ -51,6 +80,7 @@ const images = (count) =>
 export default async function huge(report) {
   await hundredMillion(report);
   await overFourGigabytes(report);
+  await untilFull(report);
   const [few, many] = [await images(400), await images(4000)];
   report({ work: 'Load 1 GB of images, in Node', ours: many.ms });
   const [ours, peer] = [many.peakBytes / 2 ** 20, few.peakBytes / 2 ** 20];
