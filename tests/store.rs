@@ -110,6 +110,20 @@ fn a_full_store_refuses_more_until_a_file_is_removed() {
     assert_eq!(contents(&store), before);
 }
 
+#[test]
+fn points_that_arrive_one_by_one_stay_compact() {
+    // Each batch alone would take over 100 bytes.
+    let mut store = Store::new(20_000);
+    store.open_file(0, "file", "run", "", true);
+    for step in 0..2000 {
+        store
+            .ingest(0, read(&event(step, step as f64, &simple("loss", (step as f32).sin()))).batches.remove(0))
+            .unwrap();
+    }
+    let expected: Vec<f64> = (0..2000).map(|step| (step as f32).sin().into()).collect();
+    assert_eq!(store.series("run", "loss", Kind::Scalar).unwrap().values(), expected);
+}
+
 /// A store of these runs' first files, and its pack.
 fn packed(runs: &[&str]) -> (Store, Vec<u8>) {
     let (mut store, mut packer) = (Store::new(usize::MAX), Packer::default());

@@ -91,6 +91,10 @@ impl Builder {
         self.open[id].column.payloads.push(payload);
     }
 
+    pub fn column_count(&self) -> usize {
+        self.open.len()
+    }
+
     pub fn restart(&mut self, step: f64) {
         self.rest.restarts.push(step);
         self.mark += 1;

@@ -139,7 +139,7 @@ const MAX_BRANCHES: usize = 200;
 /// A run without the tag gives an empty line.
 pub fn load(store: &Store, source: &Source, axis: &Axis, smoothing: Smoothing, branches: bool) -> Result<Loaded> {
     let Ok(series) = store.series(&source.run, &source.tag, Kind::Scalar) else { return Ok(Loaded::default()) };
-    let series = series.check_room()?;
+    let series = series.check_room(0)?;
     let timed = matches!(axis, Axis::Relative | Axis::Wall);
     // Until it is placed, a line has its wall times as x.
     let x = if timed { series.times() } else { Vec::new() };

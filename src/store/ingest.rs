@@ -1,7 +1,7 @@
 //! Adds and removes files' data. The cost follows the batch, not what is already stored.
 
 use super::{File, FileId, Part, Run, Series, Store, Tag, has_room};
-use crate::batch::{Batch, Chunk, Column, KEPT, Kind};
+use crate::batch::{Batch, Chunk, Column, KEPT, Kind, Payload};
 use crate::error::{Error, Result};
 use crate::events::proto::Value;
 use crate::events::summary::{Origin, put};
@@ -13,14 +13,18 @@ use prost::bytes::Bytes;
 /// Chunks under this size are joined to the next, so that frequent small refreshes stay compact.
 const SMALL_CHUNK: usize = 256;
 
+fn payload_bytes(payloads: &[Payload]) -> usize {
+    payloads.iter().map(|payload| size_of_val(payload) + payload.encoded_len()).sum()
+}
+
+/// The most that a column can add. Its chunks may be joined to others, and then take less.
 fn cost(column: &Column) -> usize {
-    let chunks: usize = column.chunks.iter().map(Chunk::heap_bytes).sum();
-    let payloads: usize = column.payloads.iter().map(|payload| size_of_val(payload) + payload.encoded_len()).sum();
-    chunks + payloads + size_of::<Part>()
+    column.chunks.iter().map(Chunk::heap_bytes).sum::<usize>() + payload_bytes(&column.payloads) + size_of::<Part>()
 }
 
 impl Part {
-    fn push(&mut self, mut chunk: Chunk, provisional: bool) {
+    /// Keeps `bytes`, the size of the file's data, up to date.
+    fn push(&mut self, mut chunk: Chunk, provisional: bool, bytes: &mut usize) {
         let first = self.chunks.first().unwrap_or(&chunk).first_step();
         let mut previous = self.chunks.last().map_or(first, Chunk::last_step);
         let steps = if chunk.rising { vec![chunk.first_step()] } else { chunk.steps.to_vec() };
@@ -33,10 +37,12 @@ impl Part {
             let (old, new) = (last.count(), chunk.count());
             !provisional && last.mark == chunk.mark && old.max(new) < SMALL_CHUNK && old < (2 * new).max(32)
         }) {
+            *bytes -= last.heap_bytes();
             chunk = Chunk::new(&[last.points(), chunk.points()].concat(), chunk.mark);
         }
         // Most parts of a large sweep hold one chunk, and a vector's first growth is to four.
         self.chunks.reserve_exact(usize::from(self.chunks.is_empty()));
+        *bytes += chunk.heap_bytes();
         self.chunks.push(chunk);
     }
 }
@@ -69,13 +75,21 @@ impl Store {
     }
 
     /// Appends to a file. An error leaves everything that was stored before usable.
-    pub fn ingest(&mut self, id: FileId, mut batch: Batch) -> Result<Vec<Problem>> {
+    pub fn ingest(&mut self, id: FileId, batch: Batch) -> Result<Vec<Problem>> {
         if id >= self.files.len() {
             return Err(Error::value("UNKNOWN_FILE", "the file was never opened"));
         }
-        self.make_room(id, batch.columns.iter().map(cost).sum::<usize>() + 8 * batch.restarts.len())?;
+        self.make_room(batch.columns.iter().map(cost).sum::<usize>() + 8 * batch.restarts.len())?;
+        self.bytes -= self.files[id].bytes;
         self.retract(id);
+        let problems = self.extend(id, batch);
+        self.bytes += self.files[id].bytes;
+        problems
+    }
+
+    fn extend(&mut self, id: FileId, mut batch: Batch) -> Result<Vec<Problem>> {
         let file = &mut self.files[id];
+        file.bytes += 8 * batch.restarts.len();
         let earlier = file.restarts.len() as u32;
         file.restarts.append(&mut batch.restarts);
         if !batch.hparams.is_empty() || batch.layout.is_some() {
@@ -87,9 +101,13 @@ impl Store {
             self.join_run(id, Some(run));
         }
         let mut out = Output::default();
+        let mut own = None;
         for mut column in batch.columns {
             column.chunks.iter_mut().filter(|chunk| chunk.mark < KEPT).for_each(|chunk| chunk.mark += earlier);
-            let run = self.join_run(id, column.run.as_deref());
+            let run = match &column.run {
+                Some(named) => self.join_run(id, Some(named)),
+                None => *own.get_or_insert_with(|| self.join_run(id, None)),
+            };
             if matches!(column.kind(), Kind::BareNumber | Kind::BareTensor) {
                 for settled in self.settle(run, column, &mut out)? {
                     self.append(id, run, settled, false)?;
@@ -101,7 +119,7 @@ impl Store {
         Ok(out.problems)
     }
 
-    fn make_room(&mut self, id: FileId, bytes: usize) -> Result<()> {
+    fn make_room(&mut self, bytes: usize) -> Result<()> {
         let total = self.bytes.saturating_add(bytes);
         let mut fits = total <= self.limit;
         if fits && total > self.reserved {
@@ -115,8 +133,6 @@ impl Store {
                 format!("memory is full at {} MiB, so loading stopped; what is loaded stays usable", self.bytes >> 20);
             return Err(Error::value("OUT_OF_MEMORY", message));
         }
-        self.bytes = total;
-        self.files[id].bytes += bytes;
         Ok(())
     }
 
@@ -125,7 +141,11 @@ impl Store {
             let run = &mut self.runs[run];
             let Ok(index) = run.find(tag) else { continue };
             let parts = &mut run.series[index].parts;
-            parts.retain_mut(|part| part.file != id || (part.chunks.pop().is_some() && !part.chunks.is_empty()));
+            let Some(at) = parts.iter().position(|part| part.file == id) else { continue };
+            self.files[id].bytes -= parts[at].chunks.pop().map_or(0, |chunk| chunk.heap_bytes());
+            if parts[at].chunks.is_empty() {
+                self.files[id].bytes -= size_of_val(&parts.remove(at));
+            }
             if parts.is_empty() {
                 run.series.remove(index);
                 if !run.series.iter().any(|series| series.parts.iter().any(|part| part.file == id)) {
@@ -201,6 +221,7 @@ impl Store {
         let position = parts.iter().rposition(|part| part.file == id).unwrap_or_else(|| {
             let position = parts.partition_point(|part| self.files[part.file].name <= self.files[id].name);
             parts.insert(position, Part { file: id, chunks: Vec::new(), payloads: Vec::new(), returns: 0 });
+            self.files[id].bytes += size_of::<Part>();
             self.structure += 1;
             position
         });
@@ -215,8 +236,9 @@ impl Store {
                     file.span = Some((from.min(time), to.max(time)));
                 }
             }
-            part.push(chunk, provisional);
+            part.push(chunk, provisional, &mut file.bytes);
         }
+        file.bytes += payload_bytes(&column.payloads);
         part.payloads.extend(column.payloads);
         self.structure += u32::from(part.returns != returns);
         Ok(())

@@ -148,10 +148,11 @@ impl<'a> SeriesRef<'a> {
         &self.store.tags[self.series.tag].plugin
     }
 
-    /// Refuses a series that is too long to unpack and work on in the memory that is left.
-    pub fn check_room(self) -> Result<Self> {
+    /// Refuses a series that is too long to unpack and work on, with `results` numbers for each point, in the memory
+    /// that is left.
+    pub fn check_room(self, results: usize) -> Result<Self> {
         let count = self.count();
-        if count < 1 << 20 || has_room(count.saturating_mul(48)) {
+        if has_room(count.saturating_mul(48 + 8 * results)) {
             return Ok(self);
         }
         Err(Error::value("OUT_OF_MEMORY", format!("there is not enough memory to work on a series of {count} points")))

@@ -9,8 +9,8 @@ use wasm_bindgen::prelude::*;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Options {
-    /// For each line its run, tag and repeat (or -1) for each source, and whether they form a group.
-    lines: Vec<(Vec<(String, String, f64)>, bool)>,
+    /// For each line its sources, and whether they form a group.
+    lines: Vec<(Vec<RawSource>, bool)>,
     x: String,
     x_tag: String,
     /// Negative for automatic.
@@ -26,15 +26,13 @@ struct Options {
     band: String,
 }
 
+/// Run, tag and repeat, which is -1 for the whole run.
+type RawSource = (String, String, f64);
 type Lines = Vec<(Vec<Source>, bool)>;
 
 fn parse(options: JsValue) -> Result<(Lines, CurveQuery), JsValue> {
     let options: Options = from_js(options)?;
-    let source = |(run, tag, repeat): (String, String, f64)| Source {
-        run,
-        tag,
-        repeat: (repeat >= 0.0).then_some(repeat as u32),
-    };
+    let source = |(run, tag, repeat): RawSource| Source { run, tag, repeat: (repeat >= 0.0).then_some(repeat as u32) };
     let lines =
         options.lines.into_iter().map(|(sources, grouped)| (sources.into_iter().map(source).collect(), grouped));
     let query = CurveQuery {
@@ -140,7 +138,7 @@ impl JsStore {
     }
 
     pub fn distribution(&self, run: &str, tag: &str, bins: usize) -> Result<JsValue, JsValue> {
-        let result = query::distribution(self.find(run, tag, "histogram")?, bins);
+        let result = query::distribution(self.find(run, tag, "histogram")?.check_room(bins + 24)?, bins);
         Ok(object(&[
             ("steps", floats(&result.steps)),
             ("range", extent(result.range)),

@@ -3,6 +3,7 @@ use crate::batch::{Kind, Place};
 use crate::events::{Events, value};
 use crate::pack::Pack;
 use crate::reader::Reader;
+use crate::store::has_room;
 use crate::tables::{Options, Table};
 use js_sys::Uint8Array;
 use prost::Message;
@@ -42,6 +43,8 @@ pub struct JsReader(Reader);
 #[wasm_bindgen(js_class = Reader)]
 impl JsReader {
     pub fn events(start: f64, stop: f64, aligned: bool) -> Self {
+        // Growing the memory once is much faster than growing it for each column.
+        has_room(16 << 20);
         Self(Reader::new(Box::new(Events::new(stop as u64, aligned)), start as u64))
     }
 
@@ -87,6 +90,7 @@ impl JsReader {
             ("state", Uint8Array::from(position.state.as_slice()).into()),
             ("head", Uint8Array::from(self.0.window.head.as_slice()).into()),
             ("tail", Uint8Array::from(self.0.window.tail.as_slice()).into()),
+            ("columns", (self.0.out.builder.column_count() as u32).into()),
             ("problems", to_js(&self.0.out.problems)?),
             ("notes", to_js(&self.0.out.notes)?),
         ]))

@@ -73,7 +73,7 @@ impl JsStore {
     }
 
     pub(super) fn find(&self, run: &str, tag: &str, kind: &str) -> Result<SeriesRef<'_>, Error> {
-        self.0.series(run, tag, kind_named(kind))?.check_room()
+        self.0.series(run, tag, kind_named(kind))?.check_room(0)
     }
 
     pub fn series(&self, run: &str, tag: &str, kind: &str) -> Result<JsValue, JsValue> {

@@ -124,6 +124,11 @@ for (const [name, run, count] of [
   });
 }
 
+test('equal steps are all kept', async (t) => {
+  const { steps, superseded } = await (await open(t, corpus('logs/edge-repeated-step'))).scalars('run', 'twice');
+  assert.deepEqual([steps.join(), superseded.includes(1)], ['0,0,1,1,2,2,3,3', false]);
+});
+
 test('files that are not logs are listed as skipped', async (t) => {
   const problems = await (await open(t, corpus('logs/edge-unrelated-files'))).problems();
   assert.deepEqual(problems.map(({ kind, file }) => `${kind} ${file}`).sort(), [

@@ -1,6 +1,6 @@
 // Whatever goes wrong, the logs stay usable and say what happened.
 import assert from 'node:assert/strict';
-import { chmodSync, mkdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import { appendFileSync, chmodSync, mkdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as support from './logs-support.mjs';
@@ -132,6 +132,20 @@ test('a file past a limit keeps what came before, and the other files load', asy
   const logs = await openRuns(t, { bad: [curve('loss', [1]), long], good: curve('loss', [2]) });
   assert.deepEqual([await losses(logs, 'bad'), await losses(logs, 'good')], [[1], [2]]);
   assert.match(await described(logs), /^error bad\/.*more than 4096 bytes in a name$/);
+});
+
+test('the problems of a file that is damaged all over are not listed without end', async (t) => {
+  const damaged = Buffer.concat(range(60, (step) => [event(step, 1, value.simple('loss', 1)), Buffer.alloc(3)]).flat());
+  const folder = folderOf(t, { run: [] });
+  const logs = await open(t, folder);
+  for (let i = 0; i < 12; i++) {
+    appendFileSync(join(folder, 'run', EVENTS), damaged);
+    await logs.refresh();
+  }
+  const problems = await logs.problems();
+  assert.equal((await losses(logs, 'run')).length, 720);
+  assert.ok(problems.length < 505);
+  assert.match(problems.at(-1).message, /after the first 500 are not listed/);
 });
 
 test('bad options are refused by name', async (t) => {

@@ -136,6 +136,20 @@ test('long groups agree with the definition', async (t) => {
   );
 });
 
+test('the quartiles of a large group', async (t) => {
+  const member = (i) => curve('loss', [(i * 7) % 41, 100 + ((i * 11) % 41), i ? NaN : 5]);
+  const logs = await openRuns(t, Object.fromEntries(range(41, (i) => [`r${i}`, member(i)])));
+  const group = { runs: await logs.runs(), tag: 'loss' };
+  const { low, y, high, runs } = await first(logs, { center: 'median', band: 'quartiles' }, group);
+  assert.deepEqual([low, y, high, runs].map(String), ['10,110,5', '20,120,5', '30,130,5', '41,41,1']);
+});
+
+test('of several points at one step, the last counts in a group', async (t) => {
+  const steps = [...range(256), 255, 256, 256];
+  const logs = await openRuns(t, { run: points('loss', pairs(steps, range(259))) });
+  same((await first(logs, {}, { runs: ['run'], tag: 'loss' })).y, [...range(255), 256, 258]);
+});
+
 test('clipping outliers narrows the range, removes no point, and never hides a whole run', async (t) => {
   const numbers = range(10_001, (i) => (i === 5000 ? 1e6 : ((i * 7919) % 10_001) / 10_000));
   const logs = await openRuns(t, { run: curve('loss', numbers), far: curve('loss', [50, 51]) });

@@ -29,7 +29,8 @@ export function isSeekable(location: Location): boolean {
   return location.type === 'url' ? location.ranges : location.type !== 'inflate';
 }
 
-const BLOB_CHUNK = 4 << 20;
+/** Each read of a File is costly, so one covers a whole segment. `stream()` would be cheaper, but stalls in Chromium. */
+const BLOB_CHUNK = 9 << 20;
 
 async function* readBlob(open: () => Blob | Promise<Blob>, start: number, end: number): AsyncGenerator<Uint8Array> {
   for (let at = start, failures = 0; at < end;) {

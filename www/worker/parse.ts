@@ -39,6 +39,8 @@ export interface Outcome {
   atEnd: boolean;
   /** Why the bytes stopped coming, if they did. */
   interrupted?: string;
+  /** How many series it met. */
+  columns: number;
   problems: ReadProblem[];
   notes: string[];
 }

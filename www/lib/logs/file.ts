@@ -204,9 +204,10 @@ export class LogFile {
     const ahead = [parse(next, queued, true)];
     // A second worker starts in the meantime.
     if (!isReady()) context.pool.lane();
+    let length = SEGMENT;
     const fill = () => {
-      for (; isReady() && queued < size && ahead.length <= 2 * context.pool.width; queued += SEGMENT) {
-        ahead.push(parse(queued, queued + SEGMENT, false));
+      for (; isReady() && queued < size && ahead.length <= 2 * context.pool.width; queued += length) {
+        ahead.push(parse(queued, queued + length, false));
       }
     };
     for (fill(); ahead.length > 0; fill()) {
@@ -221,6 +222,8 @@ export class LogFile {
       const outcome = piece.outcome as Outcome;
       if (outcome.atEnd || outcome.next === undefined) return outcome.interrupted === undefined;
       next = outcome.next;
+      // Each segment meets every tag anew, at the cost of reading some kilobytes.
+      length = SEGMENT * Math.min(4, 1 + (outcome.columns >> 10));
     }
     return true;
   }
