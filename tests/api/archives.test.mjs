@@ -91,6 +91,17 @@ test("a zip entry's checksum is verified before its numbers are shown", async ()
   }
 });
 
+test('a damaged directory does not hide an entry', async () => {
+  const intact = zipSync({ '.DS_Store': TABLE, [EVENTS]: RUN });
+  const [first, second] = ['indexOf', 'lastIndexOf'].map((find) => Buffer.from(intact)[find]('PK\x01\x02'));
+  // A comment that covers the next entry, and a size of zero.
+  for (const [at, value] of [[first + 32, 46 + EVENTS.length], [second + 24, 0]]) {
+    const bytes = Buffer.from(intact);
+    bytes.writeUInt16LE(value, at);
+    assert.match((await load({ path: 'logs.zip', bytes })).problems.join(), /^error logs.zip: .* damaged/);
+  }
+});
+
 test('a gzip file that is still being written keeps every row that was flushed', async () => {
   for (const [table, count] of [
     [TABLE, 1],

@@ -25,20 +25,21 @@ const viewOf = async (location: Location, start: number, end: number) =>
   new DataView((await readRange(location, start, end)).buffer);
 const u64 = (view: DataView, at: number) => Number(view.getBigUint64(at, true));
 
-async function findDirectory(location: Location, size: number): Promise<[number, number]> {
+/** Its start, its length and its number of entries. */
+async function findDirectory(location: Location, size: number): Promise<number[]> {
   const tail = await viewOf(location, Math.max(0, size - 65_600), size);
   let end = tail.byteLength - 22;
   while (end >= 0 && tail.getUint32(end, true) !== 0x06054b50) end--;
   if (end < 0) throw damaged();
   if (end < 20 || tail.getUint32(end - 20, true) !== 0x07064b50) {
-    return [tail.getUint32(end + 16, true), tail.getUint32(end + 12, true)];
+    return [tail.getUint32(end + 16, true), tail.getUint32(end + 12, true), tail.getUint16(end + 10, true)];
   }
   if (u64(tail, end - 12) > size) throw damaged();
   const wide = await viewOf(location, u64(tail, end - 12), u64(tail, end - 12) + 56);
-  return [u64(wide, 48), u64(wide, 40)];
+  return [u64(wide, 48), u64(wide, 40), u64(wide, 32)];
 }
 
-function parseDirectory(view: DataView): ZipEntry[] {
+function parseDirectory(view: DataView, count: number): ZipEntry[] {
   const entries = [];
   for (let at = 0; at < view.byteLength;) {
     if (view.getUint32(at, true) !== 0x02014b50) throw damaged();
@@ -66,17 +67,21 @@ function parseDirectory(view: DataView): ZipEntry[] {
     });
     at = extraStart + extraLength + commentLength;
   }
+  // Old writers let the count wrap around.
+  if (entries.length % 2 ** 16 !== count % 2 ** 16) throw damaged();
+  const isEmpty = ({ name, size }: ZipEntry) => size === 0 || name.endsWith('/');
+  if (entries.some((entry) => isEmpty(entry) && entry.crc !== 0)) throw damaged();
   // Adding a file again leaves both in the archive, and the later counts.
   return [...new Map(entries.map((entry) => [entry.name, entry])).values()].filter(({ name }) => !name.endsWith('/'));
 }
 
 export async function listZip(location: Location, size: number): Promise<ZipEntry[]> {
   try {
-    const [start, length] = await findDirectory(location, size);
+    const [start, length, count] = await findDirectory(location, size);
     if (length > MAX_DIRECTORY_BYTES)
       throw failure('Error', 'LIMIT', "the archive's directory is over the limit of 64 MiB");
     if (start + length > size) throw damaged();
-    const entries = parseDirectory(await viewOf(location, start, start + length));
+    const entries = parseDirectory(await viewOf(location, start, start + length), count);
     // Entries that share their bytes are a way to expand without limit.
     if (entries.reduce((sum, entry) => sum + entry.packedSize, 0) > size) throw damaged();
     if (entries.some(({ offset }) => offset > size)) throw damaged();
@@ -101,6 +106,6 @@ export async function locateInZip(archive: Location, entry: ZipEntry): Promise<L
   const { name, crc, size } = entry;
   // Events have checksums of their own. Damage to anything else would show as wrong numbers, so it is verified
   // before it is read, or if it is large, before its end is.
-  const trusted = name.includes('tfevents') ? Infinity : size <= MAX_HELD_BYTES ? 0 : size - 1;
+  const trusted = name.includes('tfevents') ? size : size <= MAX_HELD_BYTES ? 0 : size - 1;
   return { type: 'inflate', of: stored, size: entry.packedSize, zip: { crc, size, trusted } };
 }
