@@ -42,7 +42,9 @@ const stages = {
     cargo('fmt', '--all', '--check');
     cargo('clippy', '--locked', '--quiet', '--workspace', '--all-targets', ...deny);
     cargo('clippy', '--locked', '--quiet', ...wasm, ...deny);
-    cargo('fmt', '--manifest-path', 'fuzz/Cargo.toml', '--check');
+    const fuzz = ['--manifest-path', 'fuzz/Cargo.toml'];
+    cargo('fmt', ...fuzz, '--check');
+    cargo('clippy', '--locked', '--quiet', ...fuzz, '--no-default-features', '--target-dir', 'target', ...deny);
     cargo('test', '--locked', '--quiet');
   },
   api: () => nodeTests('api'),

@@ -28,5 +28,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     std::hint::black_box(starts_with_event(&intact));
     let fast = read(Events::new(u64::MAX, true), &intact, piece);
     assert!(fast == read(Events::without_fast_path(), &intact, usize::MAX), "the fast path differs from prost");
-    interrogate(&store_of(&[fast, read(Events::new(u64::MAX, piece % 2 == 0), bytes, piece)]));
+    interrogate(&store_of(&[fast, read(Events::new(u64::MAX, piece.is_multiple_of(2)), bytes, piece)]));
 });

@@ -95,7 +95,10 @@ test('a damaged directory does not hide an entry', async () => {
   const intact = zipSync({ '.DS_Store': TABLE, [EVENTS]: RUN });
   const [first, second] = ['indexOf', 'lastIndexOf'].map((find) => Buffer.from(intact)[find]('PK\x01\x02'));
   // A comment that covers the next entry, and a size of zero.
-  for (const [at, value] of [[first + 32, 46 + EVENTS.length], [second + 24, 0]]) {
+  for (const [at, value] of [
+    [first + 32, 46 + EVENTS.length],
+    [second + 24, 0],
+  ]) {
     const bytes = Buffer.from(intact);
     bytes.writeUInt16LE(value, at);
     assert.match((await load({ path: 'logs.zip', bytes })).problems.join(), /^error logs.zip: .* damaged/);
