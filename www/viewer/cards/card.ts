@@ -41,6 +41,7 @@ export abstract class CardElement extends Part {
         opacity: 0.35;
       }
       header {
+        container-type: inline-size;
         display: flex;
         flex: none;
         align-items: center;
@@ -57,16 +58,18 @@ export abstract class CardElement extends Part {
         font-weight: 400;
         direction: rtl;
       }
-      h3.deep {
-        flex-direction: column;
-        align-items: start;
-        line-height: 1.2;
-      }
-      .deep > * {
-        max-width: 100%;
-      }
-      .deep .stem {
-        font-size: 11px;
+      @container (max-width: 480px) {
+        h3.deep {
+          flex-direction: column;
+          align-items: start;
+          line-height: 1.2;
+        }
+        .deep > * {
+          max-width: 100%;
+        }
+        .deep .stem {
+          font-size: 11px;
+        }
       }
       header .quiet {
         height: 26px;

@@ -15,7 +15,7 @@ import { base } from '../styles.js';
 import { toggled } from '../view.js';
 import { Viewport } from '../viewport.js';
 
-/** Rows have two lines if any name is longer than one.  */
+/** Rows have two lines if any name is longer than one. */
 const [LINE_LETTERS, MAX_LETTERS] = [30, 58];
 
 /** A box that is ticked, or half ticked, by how many of these runs are selected. */
