@@ -6,10 +6,11 @@ import { test } from 'node:test';
 import { finished, fixture } from './cli-support.mjs';
 
 const root = new URL('../../', import.meta.url);
-const pages = readdirSync(new URL('docs', root)).map((name) => `docs/${name}`);
+const pages = ['README.md', ...readdirSync(new URL('docs', root)).map((name) => `docs/${name}`)];
 
 /** Where a page's examples find their files. The others are run among the corpus's log directories. */
 const FOLDERS = {
+  'README.md': '../..',
   'docs/tensors.md': 'vectors/samples',
   'docs/statistics.md': 'vectors/samples',
   'docs/boosted-trees.md': 'vectors/samples',

@@ -63,6 +63,9 @@ export interface Box {
   height: number;
 }
 
+/** Renderers give up on coordinates far outside the picture, so pixels are kept within this. */
+export const FAR = 1e6;
+
 /** From data to pixels. */
 export interface Frame extends Box {
   x(value: number): number;
@@ -71,8 +74,7 @@ export interface Frame extends Box {
 
 export function frameOf(figure: Pick<Figure, 'x' | 'y'>, { left, top, width, height }: Box): Frame {
   const [x, y] = [scaleOf(figure.x), scaleOf(figure.y)];
-  // Renderers give up on coordinates far outside the picture.
-  const near = (pixel: number) => Math.max(-1e6, Math.min(pixel, 1e6));
+  const near = (pixel: number) => Math.max(-FAR, Math.min(pixel, FAR));
   return {
     left,
     top,

@@ -37,8 +37,8 @@ export function paintFigure(
     if (raster?.width !== width || raster.height !== height) raster = new Raster(width, height);
     const [xs, ys] = grid.map((ticks) => ticks.map(({ at }) => at));
     raster.clear(ink.surface, ink.grid, xs, ys, Math.max(1, Math.round(ratio)));
-    const frame = frameOf(figure, { left: 0, top: 0, width, height });
-    for (const shape of figure.shapes) if (shape.type !== 'marks') raster.paint(shape, frame, ratio);
+
+    for (const shape of figure.shapes) if (shape.type !== 'marks') raster.paint(shape, figure, ratio);
     canvas.putImageData(raster.image, left, top);
   }
   const frame = frameOf(figure, { left: left / ratio, top: top / ratio, width: width / ratio, height: height / ratio });

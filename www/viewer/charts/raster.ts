@@ -4,10 +4,32 @@
  */
 import type { Points } from '../../lib/logs/types.js';
 import type { Rgb } from '../colors.js';
-import { type Area, dashOf, type Frame, type Stroke } from './figure.js';
+import type { Axis } from './axis.js';
+import { type Area, dashOf, FAR, type Figure, type Stroke } from './figure.js';
 
 /** An image's bytes are red, green, blue, alpha. */
 const packed = (color: Rgb) => ((color & 255) << 16) | (color & 0xff00) | (color >> 16);
+
+const NEIGHBOURS = [-6, -3, 3, 6];
+
+type Axes = Pick<Figure, 'x' | 'y'>;
+
+/** What `frameOf` does for one value, for a whole column in one loop. What is not finite becomes NaN. */
+function project(
+  values: Float64Array,
+  { min, max, log }: Axis,
+  origin: number,
+  length: number,
+  pixels: Float64Array,
+): void {
+  const from = log ? Math.log(min) : min / 2;
+  const factor = length / ((log ? Math.log(max) : max / 2) - from);
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    const pixel = origin + ((log ? Math.log(value) : value / 2) - from) * factor;
+    pixels[i] = pixel > -FAR && pixel < FAR ? pixel : Number.isFinite(value) ? Math.sign(pixel) * FAR : NaN;
+  }
+}
 
 export class Raster {
   readonly image: ImageData;
@@ -15,6 +37,9 @@ export class Raster {
   /** The part of each column that the current shape covers, with a spare column at either end. */
   private readonly tops: Float32Array;
   private readonly bottoms: Float32Array;
+  /** The current line's points, in pixels. */
+  private lefts = new Float64Array();
+  private downs = new Float64Array();
 
   constructor(
     readonly width: number,
@@ -38,12 +63,12 @@ export class Raster {
     for (const y of ys) pixels.fill(rule, start(1 - y, height) * width, (start(1 - y, height) + thickness) * width);
   }
 
-  /** `frame` is in this image's pixels, of which `ratio` make one CSS pixel. */
-  paint(shape: Stroke | Area, frame: Frame, ratio: number): void {
+  /** `ratio` of this image's pixels make one CSS pixel. */
+  paint(shape: Stroke | Area, axes: Axes, ratio: number): void {
     const { tops, bottoms, width } = this;
     tops.fill(Infinity);
     bottoms.fill(-Infinity);
-    for (const points of shape.type === 'area' ? [shape.lower, shape.upper] : [shape.points]) this.trace(points, frame);
+    for (const points of shape.type === 'area' ? [shape.lower, shape.upper] : [shape.points]) this.trace(points, axes);
     const color = packed(shape.color);
     const radius = shape.type === 'area' ? 0 : (shape.width * ratio) / 2;
     // How much of the next column a line of this width reaches into.
@@ -73,30 +98,33 @@ export class Raster {
     const { tops, bottoms } = this;
     const height = bottoms[index] - tops[index];
     if (!(height > 12 * ratio)) return false;
-    for (const offset of [-6, -3, 3, 6])
-      if (4 * (bottoms[index + offset] - tops[index + offset]) > height) return false;
+    for (const offset of NEIGHBOURS) if (4 * (bottoms[index + offset] - tops[index + offset]) > height) return false;
     return true;
   }
 
-  private trace({ x, y }: Points, frame: Frame): void {
+  private trace({ x, y }: Points, axes: Axes): void {
     const { tops, bottoms, width } = this;
-    let [x0, y0] = [NaN, NaN];
-    for (let i = 0; i < x.length; i++) {
-      // A point on the right edge belongs to the last column.
-      const x1 = frame.x(x[i]) * (1 - 1e-9);
-      const y1 = Number.isFinite(y[i]) ? frame.y(y[i]) : NaN;
-      if (!Number.isNaN(y0 + y1)) {
-        const slope = x1 > x0 ? (y1 - y0) / (x1 - x0) : 0;
-        const last = Math.min(Math.floor(x1), width - 1);
-        for (let column = Math.max(0, Math.floor(x0)); column <= last; column++) {
-          const enter = column <= x0 ? y0 : y0 + slope * (column - x0);
-          const leave = column + 1 >= x1 ? y1 : y0 + slope * (column + 1 - x0);
-          tops[column + 1] = Math.min(tops[column + 1], enter, leave);
-          bottoms[column + 1] = Math.max(bottoms[column + 1], enter, leave);
-        }
+    if (this.lefts.length < x.length)
+      [this.lefts, this.downs] = [new Float64Array(x.length), new Float64Array(x.length)];
+    const { lefts, downs } = this;
+    // A point on the right edge belongs to the last column.
+    project(x, axes.x, 0, width - 1e-6, lefts);
+    project(y, axes.y, this.height, -this.height, downs);
+    for (let i = 1; i < x.length; i++) {
+      const x0 = lefts[i - 1];
+      const x1 = lefts[i];
+      const y0 = downs[i - 1];
+      const y1 = downs[i];
+      if (Number.isNaN(y0 + y1) || x1 < 0 || x0 >= width) continue;
+      const last = x1 < width ? x1 | 0 : width - 1;
+      for (let column = x0 > 0 ? x0 | 0 : 0; column <= last; column++) {
+        const enter = column <= x0 ? y0 : y0 + ((y1 - y0) * (column - x0)) / (x1 - x0);
+        const leave = column + 1 >= x1 ? y1 : y0 + ((y1 - y0) * (column + 1 - x0)) / (x1 - x0);
+        const top = enter < leave ? enter : leave;
+        const bottom = enter < leave ? leave : enter;
+        if (top < tops[column + 1]) tops[column + 1] = top;
+        if (bottom > bottoms[column + 1]) bottoms[column + 1] = bottom;
       }
-      x0 = x1;
-      y0 = y1;
     }
   }
 
@@ -106,8 +134,11 @@ export class Raster {
     from = Math.max(from, 0);
     to = Math.min(to, this.height);
     if (!(from < to)) return;
-    const [first, last] = [Math.floor(from), Math.ceil(to) - 1];
-    const [redBlue, green, full] = [color & 0xff00ff, color & 0xff00, (alpha * 256) | 0];
+    const first = from | 0;
+    const last = (Math.ceil(to) - 1) | 0;
+    const redBlue = color & 0xff00ff;
+    const green = color & 0xff00;
+    const full = (alpha * 256) | 0;
     for (let row = first, at = first * width + column; row <= last; row++, at += width) {
       const weight = row > first && row < last ? full : (full * (Math.min(to, row + 1) - Math.max(from, row))) | 0;
       const old = pixels[at];

@@ -55,15 +55,22 @@ function yAxis({ options: { logY = false }, yRange }: ScalarData, label: string,
 /** A band may reach below zero, where a log axis does not. */
 const floored = (y: Float64Array, { log, min }: Axis) => (log ? y.map((value) => (value <= 0 ? min / 2 : value)) : y);
 
+/** Skips the points that are in range and joined to the one before, which are nearly all. */
+function nextToMark(y: Float64Array, raw: Float64Array, min: number, max: number, i: number): number {
+  if (i === 0 || i >= y.length || !Number.isFinite(y[i - 1])) return i;
+  while (i < y.length && y[i] >= min && y[i] <= max && raw[i] >= min && raw[i] <= max) i++;
+  return i;
+}
+
 function marksOf({ x, y, raw, nonFinite, branches }: Curve, { min, max }: Axis): Map<Glyph, [number, number?][]> {
   const marks = new Map<Glyph, [number, number?][]>();
   const mark = (glyph: Glyph, at: [number, number?]) => marks.get(glyph)?.push(at) ?? marks.set(glyph, [at]);
-  for (let i = 0; i < x.length; i++) {
+  const unsmoothed = raw ?? y;
+  for (let i = nextToMark(y, unsmoothed, min, max, 0); i < x.length; i = nextToMark(y, unsmoothed, min, max, i + 1)) {
     if (!Number.isFinite(y[i])) continue;
     if (!Number.isFinite(y[i - 1]) && !Number.isFinite(y[i + 1])) mark('dot', [x[i], y[i]]);
-    const unsmoothed = raw ? raw[i] : y[i];
-    if (y[i] > max || unsmoothed > max) mark('above', [x[i]]);
-    if (y[i] < min || unsmoothed < min) mark('below', [x[i]]);
+    if (y[i] > max || unsmoothed[i] > max) mark('above', [x[i]]);
+    if (y[i] < min || unsmoothed[i] < min) mark('below', [x[i]]);
   }
   for (const branch of branches)
     branch.y.forEach(
