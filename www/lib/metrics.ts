@@ -39,7 +39,7 @@ export function extractAndRewrapMetrics(
 ): Map<string, unknown>;
 export function extractAndRewrapMetrics(metrics: object, options: { path: readonly string[] }): Record<string, unknown>;
 export function extractAndRewrapMetrics(metrics: object, options: { path: readonly string[] }): unknown {
-  return core().rewrapMetrics(maps, metrics, strings(options?.path, 'path'));
+  return core().rewrapMetrics(maps, metrics, strings(options?.path, 'path')) as unknown;
 }
 
 /** Every leaf, under its keys joined by "/". Empty maps leave nothing. */

@@ -59,20 +59,25 @@ export function read(
   space?: Space,
 ): AsyncGenerator<Uint8Array | number>;
 export async function* read(location: Location, start: number, end: number, space?: Space) {
-  if (start >= end) return;
+  if (start < end) yield* chunksAt(location, start, end, space);
+}
+
+type Chunks = AsyncIterable<Uint8Array | number> | Iterable<Uint8Array | number>;
+
+function chunksAt(location: Location, start: number, end: number, space?: Space): Chunks {
   switch (location.type) {
     case 'blob':
-      return yield* readBlob(() => location.blob, start, end);
+      return readBlob(() => location.blob, start, end);
     case 'handle':
-      return yield* readBlob(() => location.handle.getFile(), start, end);
+      return readBlob(() => location.handle.getFile(), start, end);
     case 'url':
-      return yield* readUrl(location.url, start, end);
+      return readUrl(location.url, start, end);
     case 'disk':
-      return yield* readDisk?.(location.path, start, end, space) ?? [];
+      return readDisk?.(location.path, start, end, space) ?? [];
     case 'slice':
-      return yield* read(location.of, location.start + start, location.start + end, space);
+      return read(location.of, location.start + start, location.start + end, space);
     case 'inflate':
-      return yield* within(inflate(read(location.of, 0, location.size), location.zip), start, end);
+      return within(inflate(read(location.of, 0, location.size), location.zip), start, end);
   }
 }
 
