@@ -9,8 +9,11 @@ import { cache, root, run, which } from './shell.mjs';
 const seconds = process.env.TENSORPANE_FUZZ_SECONDS ?? '300';
 const fixtures = join(root, 'tests/fixtures');
 const PROPERTIES = '.property.test.mjs';
-/** Longer inputs are slower, and reach little more. */
-const MAX_BYTES = 8192;
+/**
+ * Longer inputs are slower, and reach little more.
+ * @type {Record<string, number>}
+ */
+const MAX_BYTES = { events: 2048, tables: 512 };
 
 /** @param {RegExp} pattern */
 function fixturesLike(pattern) {
@@ -46,6 +49,7 @@ function ensureCargoFuzz() {
 function fuzzRust(target) {
   ensureCargoFuzz();
   const corpus = join(root, 'fuzz/corpus', target);
+  const maxBytes = MAX_BYTES[target] ?? 8192;
   mkdirSync(corpus, { recursive: true });
   seeds[target]().forEach((bytes, i) => {
     // A long event file is cut up, so that the kinds of value near its end are seen too.
@@ -53,14 +57,14 @@ function fuzzRust(target) {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     for (let at = 0, next = 0; at < end && at + 8 < bytes.length; at += 16 + view.getUint32(at, true)) {
       if (at < next) continue;
-      writeFileSync(join(corpus, `seed-${i}-${at}`), bytes.subarray(at, at + MAX_BYTES));
-      next = at + MAX_BYTES / 2;
+      writeFileSync(join(corpus, `seed-${i}-${at}`), bytes.subarray(at, at + maxBytes));
+      next = at + maxBytes / 2;
     }
   });
   const dictionary = join(root, 'fuzz/targets', `${target}.dict`);
   const limits = [
     `-max_total_time=${seconds}`,
-    `-max_len=${MAX_BYTES}`,
+    `-max_len=${maxBytes}`,
     '-timeout=10',
     '-verbosity=0',
     '-print_funcs=0',

@@ -1,6 +1,9 @@
 // A static host on loopback, whose habits a test chooses.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
+import { curve, EVENTS, header, range } from './logs-support.mjs';
 
 export function manifestOf(files) {
   const listed = Object.entries(files).map(([path, bytes]) => ({ path, size: bytes.length }));
@@ -16,10 +19,37 @@ export function ranged(bytes, range) {
   return { status: 206, headers: { 'Content-Range': sent }, body };
 }
 
+export const LOGS = {
+  [`run/${EVENTS}`]: Buffer.concat([header(), curve('loss', range(2000, Math.sin))]),
+  'run/hparams.yaml': Buffer.from('rate: 0.1\n'),
+  'big 100%.csv': Buffer.from(
+    `step,a,note\n${range(15_000, (i) => `${i},${Math.sin(i)},${'x'.repeat(300)}\n`).join('')}`,
+  ),
+};
+export const SITE = { ...LOGS, 'manifest.json': manifestOf(LOGS), 'logs.zip': zipSync(LOGS) };
+
+const whole = (bytes) => ({ status: 200, headers: {}, body: bytes });
+const GZIPPED = new Map();
+const gzipped = (bytes) => GZIPPED.get(bytes) ?? GZIPPED.set(bytes, gzipSync(bytes, { level: 1 })).get(bytes);
+const compressed = (reply) => ({ ...reply, headers: { ...reply.headers, 'Content-Encoding': 'gzip' } });
+
+export const HOSTS = {
+  'answers ranges': ranged,
+  'ignores Range': whole,
+  'compresses whole files': (bytes) => compressed(whole(gzipped(bytes))),
+  'answers ranges of the compressed bytes': (bytes, range) => compressed(ranged(gzipped(bytes), range)),
+  'caps the length of a range': (bytes, range) =>
+    ranged(bytes, range && [range[0], Math.min(range[1], range[0] + 50_000)]),
+  'hides Content-Range': (bytes, range) => ({ ...ranged(bytes, range), headers: {} }),
+  'drops long downloads': (bytes, range) => ({ ...ranged(bytes, range), dropAfter: 200_000 }),
+};
+
 /** Each of `files` is bytes, `{ status }` or `{ redirect }`. A reply of `host` may have `dropAfter`, in bytes. */
 export async function serve(t, files, host = ranged) {
   const server = createServer((request, response) => {
     const file = files[decodeURIComponent(request.url.slice(1).split('?')[0])] ?? { status: 404 };
+    // Any origin may read, but is not shown Content-Range or Content-Encoding.
+    response.setHeader('Access-Control-Allow-Origin', '*');
     if (file.redirect) return response.writeHead(302, { Location: file.redirect }).end();
     if (file.status) return response.writeHead(file.status).end();
     const {

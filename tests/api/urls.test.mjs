@@ -2,37 +2,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
-import { zipSync } from 'fflate';
-import { contents, curve, EVENTS, header, open, range } from './logs-support.mjs';
+import { contents, EVENTS, open } from './logs-support.mjs';
 import { fixture, load, problemsOf, scalarsOf } from './tables-support.mjs';
-import { manifestOf, ranged, serve } from './urls-support.mjs';
+import { HOSTS, LOGS, manifestOf, ranged, serve, SITE } from './urls-support.mjs';
 
-const LOGS = {
-  [`run/${EVENTS}`]: Buffer.concat([header(), curve('loss', range(2000, Math.sin))]),
-  'run/hparams.yaml': Buffer.from('rate: 0.1\n'),
-  'big 100%.csv': Buffer.from(
-    `step,a,note\n${range(15_000, (i) => `${i},${Math.sin(i)},${'x'.repeat(300)}\n`).join('')}`,
-  ),
-};
-const SITE = { ...LOGS, 'manifest.json': manifestOf(LOGS), 'logs.zip': zipSync(LOGS) };
 const inMemory = (...paths) => paths.map((path) => ({ path, bytes: LOGS[path] }));
-
-const whole = (bytes) => ({ status: 200, headers: {}, body: bytes });
-const GZIPPED = new Map();
-const gzipped = (bytes) => GZIPPED.get(bytes) ?? GZIPPED.set(bytes, gzipSync(bytes, { level: 1 })).get(bytes);
-const compressed = (reply) => ({ ...reply, headers: { ...reply.headers, 'Content-Encoding': 'gzip' } });
-
-const HOSTS = {
-  'answers ranges': ranged,
-  'ignores Range': whole,
-  'compresses whole files': (bytes) => compressed(whole(gzipped(bytes))),
-  'answers ranges of the compressed bytes': (bytes, range) => compressed(ranged(gzipped(bytes), range)),
-  'caps the length of a range': (bytes, range) =>
-    ranged(bytes, range && [range[0], Math.min(range[1], range[0] + 50_000)]),
-  'hides Content-Range': (bytes, range) => ({ ...ranged(bytes, range), headers: {} }),
-  'drops long downloads': (bytes, range) => ({ ...ranged(bytes, range), dropAfter: 200_000 }),
-};
 
 for (const [name, host] of Object.entries(HOSTS)) {
   test(`a manifest, a zip and a single file load from a host that ${name}`, async (t) => {

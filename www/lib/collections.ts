@@ -24,12 +24,18 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** They share one listener, since Node warns of a leak at eleven. */
+const waiting = new WeakMap<AbortSignal, Set<() => void>>();
+
 /** Rejects as soon as the signal aborts, so that a server that never answers cannot hold up a cancelled load. */
 export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  const aborts = waiting.get(signal) ?? new Set();
+  if (!waiting.has(signal)) signal.addEventListener('abort', () => aborts.forEach((abort) => abort()));
+  waiting.set(signal, aborts);
   return new Promise((resolve, reject) => {
     const abort = () => reject(signal.reason as Error);
     if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    aborts.add(abort);
+    void work.then(resolve, reject).finally(() => aborts.delete(abort));
   });
 }

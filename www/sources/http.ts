@@ -29,6 +29,8 @@ async function* bodyOf(response: Response): AsyncGenerator<Uint8Array> {
 }
 
 const RETRIES = 2;
+/** A browser discards what it has queued when a connection drops, so the ranges after that start short. */
+const SHORT_RANGE = 128 << 10;
 
 function isPassing(error: unknown): boolean {
   const { code } = error as { code?: string };
@@ -74,10 +76,10 @@ export async function answersRanges(url: string): Promise<boolean> {
 
 /** Goes on from where a connection dropped. A host that ignores Range sends it all, and the rest is passed over. */
 export async function* readUrl(url: string, start: number, end: number): AsyncGenerator<Uint8Array> {
-  for (let at = start, failures = 0, ranged = true; at < end;) {
+  for (let at = start, failures = 0, ranged = true, span = Infinity; at < end;) {
     const before = at;
     try {
-      const response = await request(url, ranged ? [at, end] : undefined);
+      const response = await request(url, ranged ? [at, Math.min(end, at + span)] : undefined);
       if (ranged && (response.status === 416 || isCompressedRange(response))) {
         await response.body?.cancel().catch(() => undefined);
         ranged = false;
@@ -92,8 +94,9 @@ export async function* readUrl(url: string, start: number, end: number): AsyncGe
       }
       // Some hosts cap the length of a range, so a short answer is followed up unless it reached the end.
       if (!partial || at === before || at >= declaredSize(response)) return;
+      [failures, span] = [0, 2 * span];
     } catch (error) {
-      failures = at > before ? 0 : failures + 1;
+      [failures, span] = [at > before ? 0 : failures + 1, SHORT_RANGE];
       if (!isPassing(error) || failures > RETRIES) throw error;
       // Another origin hides that a range is compressed, which then looks like a dropped connection.
       if (failures === RETRIES) ranged = false;

@@ -51,7 +51,8 @@ export async function* inflate(compressed: AsyncIterable<Uint8Array>, zip?: ZipF
     if (zip) await write(new Uint8Array(Uint32Array.of(zip.crc, zip.size % 2 ** 32).buffer));
     await Promise.all([writer.close().catch(fail), collected]);
     if (!damaged || !isUnchecked()) yield* ready;
-    if (damaged) throw failure('Error', 'DAMAGED_ARCHIVE', 'the compressed data is damaged or cut short');
+    const members = zip || 'process' in globalThis ? '' : ', or was appended to, which a browser cannot read';
+    if (damaged) throw failure('Error', 'DAMAGED_ARCHIVE', `the compressed data is damaged or cut short${members}`);
   } finally {
     writer.abort().catch(() => undefined);
   }

@@ -252,6 +252,8 @@ export class LogFile {
     if (outcome) {
       const { next, state, head, tail, end, interrupted, problems } = outcome;
       for (const problem of problems) {
+        // A reader's verdict on the part that arrived says nothing about the file.
+        if (problem.kind === 'error' && interrupted !== undefined) continue;
         if (problem.provisional ? interrupted !== undefined : problem.kind !== 'error' && this.isCrowded) continue;
         this.reported.push(problem);
       }
