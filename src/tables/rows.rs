@@ -31,18 +31,19 @@ pub fn require_step(step: Option<&String>, options: &Options) -> Result<()> {
 enum Role {
     Step,
     WallTime,
-    /// These five make a long table, in a row that has both a tag and a value. Elsewhere they are metrics.
+    /// These six make a long table, in a row that has both a tag and a value. Elsewhere they are metrics.
     Run,
     Tag,
-    /// Holds the tag if there is no such column, unless it holds a number.
+    /// In this order, these two stand in for a missing tag column, unless they hold a number.
     MetricName,
+    Name,
     Value,
     Superseded,
     Metric,
     Unnamed,
 }
 
-const ROLES: [(&str, Role); 12] = [
+const ROLES: [(&str, Role); 14] = [
     ("", Role::Unnamed),
     ("wall time", Role::WallTime),
     ("wall_time", Role::WallTime),
@@ -53,6 +54,8 @@ const ROLES: [(&str, Role); 12] = [
     ("metric", Role::MetricName),
     ("metric_name", Role::MetricName),
     ("variable", Role::MetricName),
+    ("key", Role::Name),
+    ("name", Role::Name),
     ("value", Role::Value),
     ("superseded", Role::Superseded),
 ];
@@ -174,7 +177,7 @@ impl Rows {
                 *slot = Some(cell);
             }
         }
-        let [step_cell, time, run, tag, metric_name, value, superseded] = by_role;
+        let [step_cell, time, run, tag, metric_name, name, value, superseded] = by_role;
         let step = match step_cell.and_then(|cell| cell.number) {
             Some(step) if step.is_finite() => step,
             _ if cells.iter().all(|cell| cell.number.is_none()) => return Ok(()),
@@ -192,7 +195,7 @@ impl Rows {
         let time = time.and_then(|cell| cell.number).unwrap_or(f64::NAN);
         let run_name = run.map_or(&[][..], |cell| cell.text(row));
 
-        if let (Some(tag), Some(value)) = (tag.or(metric_name.filter(|cell| cell.number.is_none())), value)
+        if let (Some(tag), Some(value)) = (tag.or(metric_name.or(name).filter(|cell| cell.number.is_none())), value)
             && tag.start < tag.end
         {
             for cell in cells {

@@ -196,6 +196,7 @@ const CASES = {
     { a: at(5) },
     /"seed" is not drawn/,
   ],
+  'a key that holds words is a tag, not the step': ['key,value,step\na,5,1\nb,6,1\n', { a: at(5), b: at(6) }],
   'numbers under "metric" and "value" are two metrics': ['step,metric,value\n1,5,6\n', { metric: at(5), value: at(6) }],
   'no header': ['1,0.5\n2,0.25\n', undefined, /^error: it has no header/],
   'no rows': ['step,a\n', undefined, /^unfinished: the table has no rows yet/],
