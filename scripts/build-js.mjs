@@ -40,6 +40,16 @@ const guardDom = /** @type {import('esbuild').Plugin} */ ({
   },
 });
 
+/** The glue's default export is a loader that fetches the wasm. Nothing calls it, but the glue is imported whole. */
+const trimGlue = /** @type {import('esbuild').Plugin} */ ({
+  name: 'trim-glue',
+  setup(builder) {
+    builder.onLoad({ filter: /build[\\/]core\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(', __wbg_init as default', ''),
+    }));
+  },
+});
+
 /** @type {import('esbuild').BuildOptions} */
 const common = {
   absWorkingDir: root,
@@ -48,7 +58,7 @@ const common = {
   target: 'es2022',
   external: ['node:*'],
   legalComments: 'none',
-  plugins: [trimStyles, guardDom],
+  plugins: [trimStyles, guardDom, trimGlue],
   logOverride: { 'empty-import-meta': 'silent', 'commonjs-variable-in-esm': 'silent' },
 };
 

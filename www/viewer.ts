@@ -1,4 +1,5 @@
 /** `tensorpane/viewer`: defines `<tensor-pane>` and `<tensor-chart>`. On a server it does nothing. */
+import { worker } from '../build/inline-tasks.js';
 import { inlinePlatform } from './lib/inline.js';
 import './viewer/pane.js';
 import { usePlatform } from './viewer/session.js';
@@ -6,4 +7,4 @@ import './viewer/single-chart.js';
 
 export type * from './viewer/elements.js';
 
-usePlatform(inlinePlatform);
+usePlatform({ ...inlinePlatform, taskScript: worker });

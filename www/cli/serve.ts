@@ -5,7 +5,6 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { encodePath, MANIFEST_FILE } from '../sources/manifest.js';
-import { count } from '../viewer/format.js';
 import { originOf } from './open.js';
 import { numberOption, type Options, UsageError } from './options.js';
 import { expectLogs, Publisher } from './published.js';
@@ -63,7 +62,9 @@ export async function serve(options: Options): Promise<void> {
 
   if (!LOOPBACK.includes(name) || everywhere) say('warning: anyone who can reach this address can read the logs');
   if (published.files.size === 0) say(`${origin.name} has no logs yet; waiting for logs`);
-  console.log(`tensorpane is serving ${count(published.files.size, 'log file')} at ${url} (Ctrl+C to stop)`);
+  // Formatting the number for a locale would load ICU's data, the slowest part of starting.
+  const files = `${published.files.size} log file${published.files.size === 1 ? '' : 's'}`;
+  console.log(`tensorpane is serving ${files} at ${url} (Ctrl+C to stop)`);
   if (!options.no_open && process.stdout.isTTY) openBrowser(url);
   await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   server.close().closeAllConnections();

@@ -21,6 +21,8 @@ export interface Platform {
   spawn(script?: string): WorkerPort;
   /** The panels' tasks, for work in the calling thread. */
   tasks?: TaskTable;
+  /** Where scripts are inlined, that of a worker which can run them. */
+  taskScript?: string;
   cores(): number;
   /** Where a string can name a path on disk. */
   openPath?(path: string | URL): Origin;
