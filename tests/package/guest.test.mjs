@@ -42,7 +42,10 @@ test("it follows its container's size", async (t) => {
     await page.waitForFunction(([plot, width]) => plot.getBoundingClientRect().right <= width + 8, [plot, width]);
   }
   await container.evaluate((div) => (div.style.cssText = ''));
-  assert.ok((await pane.getByRole('tabpanel').boundingBox()).height > 400, 'it collapses in a container with no height');
+  assert.ok(
+    (await pane.getByRole('tabpanel').boundingBox()).height > 400,
+    'it collapses in a container with no height',
+  );
 });
 
 test("it leaves the host's styles, address, title and storage alone", async (t) => {
