@@ -76,7 +76,7 @@ impl JsStore {
         self.0.series(run, tag, kind_named(kind))?.check_room(0)
     }
 
-    pub fn series(&self, run: &str, tag: &str, kind: &str) -> Result<JsValue, JsValue> {
+    pub fn series(&self, run: &str, tag: &str, kind: &str, repeat: Option<u32>) -> Result<JsValue, JsValue> {
         let series = self.find(run, tag, kind)?;
         let steps = series.steps();
         let values = match kind_named(kind) {
@@ -87,7 +87,7 @@ impl JsStore {
             ("steps", floats(&steps)),
             ("wallTimes", floats(&series.times())),
             ("values", values),
-            ("superseded", Uint8Array::from(series.superseded(&steps, None).as_slice()).into()),
+            ("superseded", Uint8Array::from(series.superseded(&steps, repeat).as_slice()).into()),
         ]))
     }
 

@@ -10,7 +10,9 @@ const tableRows = (page) =>
   page
     .getByRole('table', { name: 'Runs' })
     .locator('tbody tr')
-    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+    .evaluateAll((rows) =>
+      rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim().replace(/\s+/g, ' '))),
+    );
 const column = async (page, index) => (await tableRows(page)).map((cells) => cells[index]);
 
 test('seeds are averaged in one click, with each band, and the tooltip counts the runs', async (t) => {
@@ -72,12 +74,14 @@ test('the runs table ranks groups and runs, and selects them in the charts', asy
     ['lr0.01', 'lr0.1', 'lr0.001'],
   );
   const [group, run] = await tableRows(page);
-  assert.deepEqual(group.slice(0, 8), ['lr0.01', '0.01', '', 'adam', '', '1000', '0.96875@100', '0.21875@60']);
+  assert.deepEqual(group.slice(0, 8), ['lr0.01', '0.01', '', 'adam', '', '1000', '3 of 4 0.96875@100', '0.21875@60']);
   assert.deepEqual([run[0], ...run.slice(6, 9)], ['lr0.01/seed0', '0.90625@100', '0.125@60', '1.8828@0']);
   await button(page, 'Metrics').click();
   await button(page, 'tokens').click();
-  await eventually(async () => (await tableRows(page))[0].slice(-3), ['100000@100', '0@0', '100000@100']);
+  await eventually(async () => (await tableRows(page))[0].slice(-3), ['3 of 4 100000@100', '0@0', '3 of 4 100000@100']);
   await page.keyboard.press('Escape');
+  await page.getByRole('table').getByRole('checkbox', { name: 'lr0.01/seed0' }).click();
+  await eventually(async () => (await tableRows(page))[0][7], '0.25@60');
   await page.getByRole('table').getByRole('checkbox', { name: 'lr0.001', exact: true }).click();
   await openTab(page, 'val');
   await hasLines(card(page, 'val/loss'), 2);

@@ -17,7 +17,7 @@ test('SVG and PNG have the title, axis labels, legend and method, on white in an
     'lr0.001',
     'lr0.01',
     'lr0.1',
-    'Lines: mean of 4 runs. Bands: ± standard deviation.',
+    'Lines: mean of 3 to 4 runs. Bands: ± standard deviation.',
   ]) {
     assert.ok(svgTexts(svg).includes(text), text);
   }

@@ -11,6 +11,7 @@ import {
   corpus,
   eventually,
   expected,
+  fixture,
   hasLines,
   openTab,
   openViewer,
@@ -52,6 +53,18 @@ test('one click promotes training and evaluation to one chart, and any other sub
   await button(page, 'client_work/eval/total_rounds_metrics').click();
   await hasLines(card(page, 'model_metrics/loss'), 18);
   assert.deepEqual(await tabNames(page), ['finalizer', 'model_metrics', 'Runs table']);
+  await page.getByRole('searchbox', { name: 'Search tags' }).fill('train/loss$');
+  await eventually(
+    () => page.locator('tensorpane-chart').evaluateAll((all) => all.map((chart) => chart.ariaLabel)),
+    ['model_metrics/loss'],
+  );
+});
+
+test('a snapshot that is added to open logs opens its panel', async (t) => {
+  const page = await openViewer(t, { folder: sweep(scratch(t)) });
+  await hasLines(card(page, 'val/loss'), 12);
+  await page.locator('#files').setInputFiles(fixture('pipelines/well_tuned.pb'));
+  await page.getByRole('tab', { name: 'Pipeline', selected: true }).waitFor();
 });
 
 test('the page on disk says what to drop, and opens a picked folder', async (t) => {

@@ -1,7 +1,7 @@
 // What went wrong, and when?
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { mishaps, SPIKE_STEP } from './made-logs.mjs';
+import { mishaps, range, SPIKE_STEP } from './made-logs.mjs';
 import {
   button,
   card,
@@ -110,6 +110,23 @@ test('superseded points are a branch that can be switched off, and repeats split
     ['repeats #3', '2'],
   ]);
   await hasLines(chart, 1);
+  await button(page, 'Show only repeats #2').click();
+  await hasLines(card(page, 'repeated'), 1);
+  const rows = String(await exportChart(page, card(page, 'repeated'), 'CSV'))
+    .trimEnd()
+    .split('\n')
+    .slice(1);
+  assert.deepEqual(
+    rows,
+    range(50, (step) => `repeats #2,repeated,${step},${1.7e9 + 1000 + 2 * step},${1 + step / 50},false`),
+  );
+});
+
+test('points outside a zoom are not reported as clipped', async (t) => {
+  const page = await open(t, { solo: ['resumed'], zoom: [10.2, 12.8] });
+  await hasLines(card(page, 'restarted'), 1);
+  const texts = svgTexts(await exportChart(page, card(page, 'restarted'), 'SVG'));
+  assert.ok(texts.includes('1.895') && !texts.some((text) => text.includes('clipped')), texts.join());
 });
 
 test('axes and tooltips keep the digits that matter', async (t) => {

@@ -1,27 +1,44 @@
 /** Every scalar point as a long table, in pieces of bounded size. */
 import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
-import type { Logs, Series } from '../lib/logs/types.js';
+import { internalsOf } from '../lib/logs/internals.js';
+import type { Logs, RunSpec, Series } from '../lib/logs/types.js';
 import { csvText, exactNumber } from './csv.js';
 
 export const EXPORT_FORMATS = ['csv', 'jsonl', 'parquet'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
-export interface Selection {
-  runs: readonly string[];
+export interface Selection<Run = string> {
+  runs: readonly Run[];
   /** All tags if absent. */
   tags?: ReadonlySet<string>;
 }
+
+/** A run may also be one repeat, under the name that the viewer gives it. */
+type PointSelection = Selection<string | { id: string; spec: RunSpec }>;
 
 type Slice = { run: string; tag: string } & Series<Float64Array>;
 
 /** Small enough that writing one does not hold up a page. */
 const ROWS = 16_384;
 
-async function* slices(logs: Logs, selection: Selection): AsyncGenerator<Slice> {
-  for (const run of selection.runs) {
-    for (const { tag, kind } of await logs.tags(run)) {
+async function pointsOf(logs: Logs, spec: RunSpec, tag: string): Promise<Series<Float64Array>> {
+  if (typeof spec === 'string') return logs.scalars(spec, tag);
+  const all = await internalsOf(logs).repeatScalars(spec.run, tag, spec.repeat);
+  const own = (_: number, i: number) => all.superseded[i] < 2;
+  return {
+    steps: all.steps.filter(own),
+    wallTimes: all.wallTimes.filter(own),
+    values: all.values.filter(own),
+    superseded: all.superseded.filter(own),
+  };
+}
+
+async function* slices(logs: Logs, selection: PointSelection): AsyncGenerator<Slice> {
+  for (const chosen of selection.runs) {
+    const { id: run, spec } = typeof chosen === 'string' ? { id: chosen, spec: chosen } : chosen;
+    for (const { tag, kind } of await logs.tags(typeof spec === 'string' ? spec : spec.run)) {
       if (kind !== 'scalar' || selection.tags?.has(tag) === false) continue;
-      const { steps, wallTimes, values, superseded } = await logs.scalars(run, tag);
+      const { steps, wallTimes, values, superseded } = await pointsOf(logs, spec, tag);
       for (let from = 0; from < steps.length; from += ROWS) {
         const part = (column: Float64Array) => column.subarray(from, from + ROWS);
         const flags = superseded.subarray(from, from + ROWS);
@@ -71,7 +88,7 @@ function parquetColumns(group: Slice[], rows: number, wholeSteps: boolean) {
   return [runs, tags, steps, times, values, superseded];
 }
 
-async function* parquet(logs: Logs, selection: Selection): AsyncGenerator<Uint8Array, void> {
+async function* parquet(logs: Logs, selection: PointSelection): AsyncGenerator<Uint8Array, void> {
   let wholeSteps = true;
   for await (const { steps } of slices(logs, selection)) wholeSteps &&= steps.every(Number.isSafeInteger);
   const required = { repetition_type: 'REQUIRED' } as const;
@@ -114,7 +131,7 @@ async function* parquet(logs: Logs, selection: Selection): AsyncGenerator<Uint8A
 export async function* exportPoints(
   logs: Logs,
   format: ExportFormat,
-  selection: Selection,
+  selection: PointSelection,
 ): AsyncGenerator<Uint8Array | string> {
   if (format === 'parquet') return yield* parquet(logs, selection);
   if (format === 'csv') yield 'run,tag,step,wall_time,value,superseded\n';

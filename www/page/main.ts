@@ -94,13 +94,17 @@ function start(): void {
       pane.theme = dark ? 'light' : 'dark';
       storedTheme(pane.theme);
     },
+    showSources(names) {
+      const title = [config.title ?? names.join(', '), 'tensorpane'].filter(Boolean).join(' · ');
+      if (document.title !== title) document.title = title;
+    },
+    recent: config.src ? { name: 'the served logs', reopen: () => void pane.open(config.src ?? '') } : undefined,
     remember: (source) => void rememberFolder(source),
   };
   const src = new URLSearchParams(location.search).get('src') ?? config.src;
   Object.assign(pane, { page, theme: storedTheme() });
   keepViewInAddress(pane, config.view);
   document.querySelector('main')?.replaceChildren(pane);
-  if (config.title) document.title = `${config.title} · tensorpane`;
 
   if (files.length > 0) void pane.open(files);
   else if (src) pane.src = src;

@@ -86,6 +86,9 @@ const layout = css`
     flex: 1;
     min-height: 0;
   }
+  [role='tabpanel']:focus-visible {
+    outline: none;
+  }
   .panel {
     padding: 12px;
     overflow: auto;
@@ -138,16 +141,12 @@ const layout = css`
     [aria-expanded='true'] .chevron {
       rotate: 180deg;
     }
-    .toolbar.controls {
-      flex-wrap: nowrap;
-      overflow-x: auto;
-      scrollbar-width: none;
+    .toolbar > .grow {
+      display: none;
     }
-    .toolbar > * {
-      flex: none;
-    }
-    .toolbar > .offer {
-      order: -1;
+    .toolbar .smoothing {
+      flex: 1 1 200px;
+      margin: 0;
     }
   }
 `;
@@ -167,6 +166,7 @@ export class Pane extends Root implements TensorPaneElement {
 
   @property({ attribute: false }) page: PageHooks | undefined;
   @state() private drawerOpen = false;
+  private panelsBefore: string[] | undefined;
   private readonly opener = new Opener(
     this,
     (source) => void this.open(source),
@@ -194,9 +194,12 @@ export class Pane extends Root implements TensorPaneElement {
     if (notice) this.notice = notice;
   }
 
-  open(source: Source): Promise<void> {
+  async open(source: Source): Promise<void> {
+    const panels = () =>
+      (this.context ? this.tabsOf(this.context).all : []).filter(({ id }) => FILE_PANELS.has(id)).map(({ id }) => id);
+    this.panelsBefore = this.context?.runs.length || panels().length > 0 ? panels() : undefined;
     this.page?.remember(source);
-    return this.session.open(source);
+    await this.session.open(source);
   }
 
   /** Shows a message above the charts. */
@@ -206,7 +209,26 @@ export class Pane extends Root implements TensorPaneElement {
 
   protected override change(changes: Partial<View>): void {
     super.change(changes);
+    // Some buttons go away once pressed, and the keyboard should carry on from near there.
+    if (this.matches(':focus-within'))
+      setTimeout(
+        () =>
+          document.activeElement === document.body &&
+          this.renderRoot.querySelector<HTMLElement>('[role=tabpanel]')?.focus({ preventScroll: true }),
+      );
     this.dispatchEvent(new CustomEvent('viewchange', { detail: this.current, bubbles: true }));
+  }
+
+  /** Arrays or a snapshot that are added to open logs bring their panel to the front. */
+  protected override updated(): void {
+    const { context, panelsBefore, session } = this;
+    const added =
+      context &&
+      panelsBefore &&
+      this.tabsOf(context).all.find(({ id }) => FILE_PANELS.has(id) && !panelsBefore.includes(id));
+    if (added || session.isSettled) this.panelsBefore = undefined;
+    if (added) this.change({ tab: added.id, search: '' });
+    this.page?.showSources(session.status?.sources ?? []);
   }
 
   private close(): void {
@@ -248,7 +270,7 @@ export class Pane extends Root implements TensorPaneElement {
       ${runs.length > 0 ? sidebar : nothing}
       <div class="main">
         <tensorpane-tabs .context=${context} .tabs=${tabs}></tensorpane-tabs>
-        <div class="main" role="tabpanel" aria-label=${tab.name}>
+        <div class="main" role="tabpanel" tabindex="-1" aria-label=${tab.name}>
           ${tab.cards ? renderToolbar(context, this.session.status?.hasTables === true) : nothing}
           ${keyed(tab.id, this.renderTab(context, tab))}
         </div>

@@ -64,6 +64,11 @@ export class Session implements ReactiveController {
     return this.owned || !this.logs;
   }
 
+  /** Whether the snapshot has all that the user asked to open. */
+  get isSettled(): boolean {
+    return this.opening === 0 && !this.following;
+  }
+
   /** Follows the element's `logs` and `src`. */
   use(given: Logs | undefined, src: string): void {
     if (!this.host.isConnected || (this.inputs && this.inputs[0] === given && this.inputs[1] === src)) return;

@@ -188,6 +188,9 @@ export const base = css`
     color: var(--muted);
     text-align: center;
   }
+  input.unset {
+    accent-color: var(--muted);
+  }
   input[aria-invalid='true'] {
     border-color: var(--bad);
   }

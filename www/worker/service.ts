@@ -100,7 +100,8 @@ export function createService(tasks: TaskTable = {}) {
       const structure = store.structure();
       return structure === known ? undefined : { structure, catalog: store.catalog() as Catalog };
     },
-    series: (run: string, tag: string, kind: Kind) => store.series(run, tag, kind) as Series<Float64Array | Payload[]>,
+    series: (run: string, tag: string, kind: Kind, repeat?: number) =>
+      store.series(run, tag, kind, repeat) as Series<Float64Array | Payload[]>,
     media: (run: string, tag: string, kind: Kind, index: number, sample: number) =>
       store.media(run, tag, kind, index, sample) as Uint8Array | MediaPlace | undefined,
     facts: (runs: string[]) =>

@@ -4,12 +4,14 @@ import type { Catalog } from '../../worker/service.js';
 import type { Attachment } from '../../worker/task.js';
 import { failure } from '../errors.js';
 import type { RunFacts } from './facts.js';
-import type { Kind, Logs, Progress } from './types.js';
+import type { Kind, Logs, Progress, Series } from './types.js';
 
 export interface Internals {
   /** The same object for as long as no run or tag comes or goes. */
   catalog(): Promise<Catalog>;
   facts(runs: string[]): Promise<RunFacts[]>;
+  /** As `scalars`, as if only this repeat had been logged. The other repeats' points have `superseded` 2. */
+  repeatScalars(run: string, tag: string, repeat: number): Promise<Series<Float64Array>>;
   /** The same array until one of them changes. */
   attachments(): readonly Attachment[];
   readAttachment(path: string): Promise<Uint8Array>;

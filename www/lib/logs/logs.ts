@@ -284,6 +284,8 @@ export class LogsOnWorkers implements Logs {
   readonly [INTERNALS]: Internals = {
     catalog: () => this.catalog(),
     facts: (runs) => this.facts(runs),
+    repeatScalars: async (run, tag, repeat) =>
+      (await this.store.call('series', run, tag, 'scalar', repeat)) as Series<Float64Array>,
     attachments: () => this.attachments.all(),
     readAttachment: (path) => this.attachments.read(path),
     runTaskIn: async (...args) => (this.assertOpen(), this.attachments.run(...args)),

@@ -10,7 +10,8 @@ export function plainText(text: string): Node {
 }
 
 export function markdown(text: string): Node {
-  if (text.length > MAX_MARKDOWN) return plainText(text);
+  // Trainers log their settings as indented JSON, which Markdown would flatten.
+  if (text.length > MAX_MARKDOWN || /^\{\n +"/.test(text)) return plainText(text);
   // A template's content is inert: its images do not load.
   const template = document.createElement('template');
   try {

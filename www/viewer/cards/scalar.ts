@@ -76,7 +76,13 @@ export class ScalarCard extends PlotCard {
     const { view } = this.context;
     const { x, zoom, logX, clipOutliers, superseded, band } = view;
     const { smoothing = view.smoothing, logY = view.logY } = this.settings;
-    const range = zoom && !(logX && zoom[0] <= 0) ? zoom : undefined;
+    // A log axis cannot start at or below zero.
+    const range: CurveOptions['range'] =
+      !zoom || (logX && zoom[1] <= 0)
+        ? undefined
+        : logX && zoom[0] <= 0
+          ? [zoom[1] > 1 ? 1 : zoom[1] / 1000, zoom[1]]
+          : zoom;
     return {
       x,
       range,
@@ -146,7 +152,7 @@ export class ScalarCard extends PlotCard {
 
   protected exportCsv(): AsyncIterable<string | Uint8Array> {
     const { logs, view } = this.context;
-    const runs = new Set(this.plan().flatMap(({ runs }) => runs.map(({ name }) => name)));
+    const runs = new Set(this.plan().flatMap(({ runs }) => runs));
     const tags = this.series.flatMap(({ tag, margin }) => [tag, ...(margin ?? [])]);
     return exportPoints(logs, 'csv', {
       runs: [...runs],
@@ -208,7 +214,9 @@ export class ScalarCard extends PlotCard {
     const on = siblings.every((tag) => overlay.includes(tag));
     const others = overlay.filter((tag) => !siblings.includes(tag));
     const own = series[0].tag.split(/[/_]/);
-    const short = siblings.map((tag) => tag.split(/[/_]/).find((word) => !own.includes(word)) ?? tag).join(', ');
+    const short = [
+      ...new Set(siblings.map((tag) => tag.split(/[/_]/).find((word) => !own.includes(word)) ?? tag)),
+    ].join(', ');
     const label = `Overlay ${siblings.join(', ')}`;
     return html`<button
       class="offer"

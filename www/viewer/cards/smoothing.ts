@@ -17,11 +17,13 @@ export function smoothingControl(
   const stop = WEIGHTS.findLastIndex((other) => other <= (weight ?? 0));
   const typed = (event: Event) => {
     const number = Number(valueOf(event).replace(',', '.').trim() || NaN);
-    set(Number.isNaN(number) ? undefined : Math.max(0, Math.min(number, 0.9999)));
+    const taken = Number.isNaN(number) ? undefined : Math.max(0, Math.min(number, 0.9999));
+    (event.target as HTMLInputElement).value = String(taken ?? '');
+    set(taken);
   };
   return html`<input
       type="range"
-      class="grow"
+      class=${weight === undefined ? 'grow unset' : 'grow'}
       aria-label=${label}
       aria-valuetext=${weight ?? placeholder}
       max=${WEIGHTS.length - 1}

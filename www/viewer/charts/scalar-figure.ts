@@ -4,7 +4,7 @@ import { type Ink, runColor } from '../colors.js';
 import { count } from '../format.js';
 import type { Series } from '../model/cards.js';
 import type { Run } from '../model/runs.js';
-import { type Axis, fit, isFlat } from './axis.js';
+import { type Axis, fit, isFlat, scaleOf } from './axis.js';
 import type { Figure, Glyph, Shape } from './figure.js';
 
 export interface Trace {
@@ -46,10 +46,36 @@ function xAxis({ options: { x = 'step', range, logX = false }, xRange }: ScalarD
   return { ...ends, log: logX, unit: fractional ? undefined : unit, label: xName(x) };
 }
 
-function yAxis({ options: { logY = false }, yRange }: ScalarData, label: string, limits: [number?, number?]): Axis {
+/** The y range, widened to where lines cross the sides of a zoomed plot. */
+function withCrossings(
+  { traces, yRange, options: { range, clipOutliers } }: ScalarData,
+  axis: Axis,
+): ScalarData['yRange'] {
+  if (!yRange || !range || clipOutliers) return yRange;
+  const at = scaleOf(axis);
+  let [low, high] = yRange;
+  for (const {
+    curve: { x, y },
+  } of traces.filter(({ curve }) => curve.x.length > 1)) {
+    for (const [i, side] of [
+      [0, 0],
+      [x.length - 2, 1],
+    ]) {
+      const share = (side - at(x[i])) / (at(x[i + 1]) - at(x[i]));
+      const crossing = share > 0 && share < 1 ? y[i] + (y[i + 1] - y[i]) * share : NaN;
+      if (Number.isFinite(crossing)) [low, high] = [Math.min(low, crossing), Math.max(high, crossing)];
+    }
+  }
+  return [low, high];
+}
+
+function yAxis(yRange: ScalarData['yRange'], logY: boolean, label: string, limits: [number?, number?]): Axis {
   const fitted = fit(yRange, logY, 0.05);
   const [min = fitted.min, max = fitted.max] = limits.map((limit) => (logY && (limit ?? 0) <= 0 ? undefined : limit));
-  return { ...(min < max ? { min, max } : fitted), log: logY, label };
+  // One limit beyond all the data still holds, and the other end gives way.
+  const apart =
+    limits[1] === undefined ? { min, max: fit([min, min], logY, 0).max } : { min: fit([max, max], logY, 0).min, max };
+  return { ...(min < max ? { min, max } : apart), log: logY, label };
 }
 
 /** A band may reach below zero, where a log axis does not. */
@@ -62,9 +88,14 @@ function nextToMark(y: Float64Array, raw: Float64Array, min: number, max: number
   return i;
 }
 
-function marksOf({ x, y, raw, nonFinite, branches }: Curve, { min, max }: Axis): Map<Glyph, [number, number?][]> {
+function marksOf(
+  { x, y, raw, nonFinite, branches }: Curve,
+  across: Axis,
+  { min, max }: Axis,
+): Map<Glyph, [number, number?][]> {
   const marks = new Map<Glyph, [number, number?][]>();
-  const mark = (glyph: Glyph, at: [number, number?]) => marks.get(glyph)?.push(at) ?? marks.set(glyph, [at]);
+  const mark = (glyph: Glyph, at: [number, number?]) =>
+    at[0] >= across.min && at[0] <= across.max && (marks.get(glyph)?.push(at) ?? marks.set(glyph, [at]));
   const unsmoothed = raw ?? y;
   for (let i = nextToMark(y, unsmoothed, min, max, 0); i < x.length; i = nextToMark(y, unsmoothed, min, max, i + 1)) {
     if (!Number.isFinite(y[i])) continue;
@@ -107,7 +138,8 @@ export function scalarFigure(
   ink: Ink,
   lit: (trace: Trace) => boolean,
 ): Figure {
-  const [x, y] = [xAxis(data), yAxis(data, label, limits)];
+  const x = xAxis(data);
+  const y = yAxis(withCrossings(data, x), data.options.logY ?? false, label, limits);
   const anyLit = data.traces.some(lit);
   const [back, front, top]: Shape[][] = [[], [], []];
   const glyphs = new Set<Glyph>();
@@ -144,7 +176,7 @@ export function scalarFigure(
       color,
       alpha: strength,
     });
-    for (const [glyph, at] of marksOf(curve, y)) {
+    for (const [glyph, at] of marksOf(curve, x, y)) {
       glyphs.add(glyph);
       over.push({ type: 'marks', glyph, at, color, alpha: strength });
     }
@@ -155,7 +187,7 @@ export function scalarFigure(
 
 /** How the lines were made, for the caption of an exported figure. */
 export function methodNotes({ traces, options: { smoothing, center, band = 'std' } }: ScalarData): string[] {
-  const sizes = traces.filter(({ curve }) => curve.runs).map(({ runs }) => runs.length);
+  const sizes = [...new Set(traces.flatMap(({ curve }) => [...(curve.runs ?? [])]))].filter((size) => size > 0);
   const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
   const weight = smoothing === 'auto' ? 'a window of about 1/200 of each line' : `weight ${smoothing}`;
   return [

@@ -1,6 +1,6 @@
 /** Everything selected, as a report or as a table. */
 import { html, type LitElement, nothing, type TemplateResult } from 'lit';
-import { type ExportFormat, exportPoints, type Selection } from '../../export/points.js';
+import { type ExportFormat, exportPoints } from '../../export/points.js';
 import { DEFAULT_MEDIA_MIB, reportHtml } from '../../export/report.js';
 import type { Context } from '../context.js';
 import { downloadStream } from '../download.js';
@@ -29,7 +29,7 @@ export class ExportMenu {
       tab?.id === 'search'
         ? tab.cards?.filter(({ kind }) => kind === 'scalar').flatMap(({ series }) => series.map(({ tag }) => tag))
         : undefined;
-    const selection: Selection = { runs, tags: found && new Set(found) };
+    const selection = { runs: drawnRuns.map(({ runs }) => runs[0]), tags: found && new Set(found) };
     const table = (format: ExportFormat) =>
       attempt('The export', () => downloadStream(title, format, exportPoints(logs, format, selection)));
     const options = { runs, title, view: compactView(view), mediaLimit: Number(this.mediaMib) * 2 ** 20 };
@@ -51,7 +51,7 @@ export class ExportMenu {
       }
       <p>
         Every point of
-        ${count(runs.length, 'selected run')}${selection.tags ? `, for the ${count(selection.tags.size, 'tag')} found` : ''}
+        ${count(drawnRuns.length, 'selected run')}${selection.tags ? `, for the ${count(selection.tags.size, 'tag')} found` : ''}
       </p>
       ${choicesOf(FORMATS).map(([format, name]) => item(name, () => table(format)))}`;
   }

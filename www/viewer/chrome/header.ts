@@ -45,6 +45,9 @@ export const headerStyles = css`
   .live[aria-pressed='true'] .swatch {
     --color: var(--good);
   }
+  .live.failing[aria-pressed='true'] .swatch {
+    --color: var(--warn);
+  }
   .loading {
     font-variant-numeric: tabular-nums;
     /* A refresh that ends at once shows nothing. */
@@ -100,6 +103,7 @@ export interface HeaderParts {
 
 export function renderHeader({ session, opener, page, title, exports, close }: HeaderParts): TemplateResult {
   const { status, live, logs, canOpen } = session;
+  const failing = session.snapshot?.problems.some(({ kind }) => kind === 'error');
   const face = (name: 'folder' | 'download', text: string) => html`${icon(name)}<span class="wide-only">${text}</span>`;
   const opens = () =>
     html`${item('Add a folder', opener.pickFolder)}${item('Add files', opener.pickFiles)}
@@ -112,7 +116,7 @@ export function renderHeader({ session, opener, page, title, exports, close }: H
     ${
       status?.interval
         ? html`<button
-            class="quiet live"
+            class=${failing ? 'quiet live failing' : 'quiet live'}
             title="Look for new data every ${status.interval} s"
             aria-label="Live"
             aria-pressed=${live}

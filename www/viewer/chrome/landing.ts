@@ -92,7 +92,7 @@ export function renderLanding(session: Session, opener: Opener, page: PageHooks 
           ? html`<div class="controls">
               <button class="primary" @click=${opener.pickFolder}>Choose a folder</button>
               <button @click=${opener.pickFiles}>Choose files</button>
-              ${recent ? html`<button @click=${recent.reopen}><span class="clip">Reopen ${recent.name}</span></button>` : nothing}
+              ${recent && !session.logs ? html`<button @click=${recent.reopen}><span class="clip">Reopen ${recent.name}</span></button>` : nothing}
             </div>`
           : nothing
       }

@@ -10,7 +10,8 @@ export interface PageHooks {
   /** The page itself, for "Save report". */
   template(): string;
   switchTheme(): void;
-  /** The folder of an earlier visit, which the browser lets the page reopen on a click. */
+  showSources(names: string[]): void;
+  /** The logs that the page came with, or the folder of an earlier visit. */
   recent?: { name: string; reopen(): void };
   /** Hears of each source, while a drop's items are still valid. */
   remember(source: Source): void;

@@ -60,7 +60,7 @@ function moreMenu(context: Context, hasTables: boolean): TemplateResult {
     ${catalog.runs.some(hasRepeats) ? checkbox('Split repeats into runs', view.splitRepeats, (splitRepeats) => change({ splitRepeats })) : nothing}
     ${
       hasTables || view.stepColumn
-        ? html`<label class="field"
+        ? html`<label title="A table that has no such column keeps its usual one" class="field"
               ><span>Step column of tables</span
               ><input type="text" list="columns" placeholder="auto" .value=${view.stepColumn} @change=${stepColumn}
             /></label>

@@ -38,7 +38,7 @@ const MAX_SIBLINGS = 8;
 function family(tag: string): string {
   const stem = SPLIT_LAST.exec(tag)?.[1];
   if (stem !== undefined) return `stem ${stem}`;
-  return `rest ${tag.includes('/') ? tag.slice(tag.indexOf('/') + 1) : tag.replace(SPLIT_FIRST, '')}`;
+  return `rest ${tag.includes('/') ? tag.slice(tag.indexOf('/') + 1) : tag.replace(SPLIT_FIRST, '').replace(/_(epoch|step)$/, '')}`;
 }
 
 export function indexTags({ tags }: Catalog): Tags {
@@ -116,12 +116,13 @@ export function interest(tag: string): number {
   // Results logged with hyperparameters are single points.
   if (/^(hp_metric$|hparams?\/)/.test(tag)) return -1;
   if (!telling.test(tag)) return 0;
-  const plain = /^((train|val|eval|test|epoch)_)?(loss|acc|accuracy|reward|ep_rew_mean)$/i.test(leaf);
+  const plain =
+    /^((train|val|eval|test|epoch)_)?(loss|acc|accuracy|reward|ep_rew_mean|episode_(reward|return)_mean)$/i.test(leaf);
   return (
     1 +
     Number(telling.test(leaf) || /^loss\//i.test(tag)) +
     Number(plain) +
     Number(/val|test/i.test(tag)) / 2 -
-    Number(/total_/.test(tag))
+    Number(/total_|policy|_(max|min|std)$/.test(tag))
   );
 }

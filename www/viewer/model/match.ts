@@ -7,13 +7,23 @@ export interface Matches<Item> {
   error?: string;
 }
 
-export function matching<Item>(pattern: string, items: readonly Item[], nameOf: (item: Item) => string): Matches<Item> {
+/** The items with a name that matches. */
+export function matching<Item>(
+  pattern: string,
+  items: readonly Item[],
+  namesOf: (item: Item) => string | string[],
+): Matches<Item> {
   if (pattern === '') return { items };
+  const names = [...new Set(items.flatMap(namesOf))];
+  const having = (found: string[]) => {
+    const wanted = new Set(found);
+    return items.filter((item) => [namesOf(item)].flat().some((name) => wanted.has(name)));
+  };
   try {
-    const captures = captureAll(pattern, items.map(nameOf));
-    return { items: items.filter((_, i) => captures[i] !== undefined) };
+    const captures = captureAll(pattern, names);
+    return { items: having(names.filter((_, i) => captures[i] !== undefined)) };
   } catch (error) {
     const text = pattern.toLowerCase();
-    return { items: items.filter((item) => nameOf(item).toLowerCase().includes(text)), error: messageOf(error) };
+    return { items: having(names.filter((name) => name.toLowerCase().includes(text))), error: messageOf(error) };
   }
 }

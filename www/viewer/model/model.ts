@@ -46,8 +46,9 @@ export function createModeller(): (snapshot: Snapshot, view: View) => Model {
 
   return ({ catalog, facts, partial }, view) => {
     const runs = runsOf(catalog, facts, view.splitRepeats, runColors, partial);
-    const selected = selectedOf(runs, view.shown, view.hidden, view.others, view.solo);
+
     const { passing, error: filterError } = filtered(runs, view.runFilter, view.conditions);
+    const selected = selectedOf(runs, passing, view.shown, view.hidden, view.others, view.solo);
     const { subjects, error: groupError } = gathered(
       runs,
       view.groupBy,

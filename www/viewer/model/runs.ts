@@ -69,13 +69,14 @@ export function listRuns(
 
 export function selectedRuns(
   runs: readonly Run[],
+  listed: ReadonlySet<Run>,
   shown: string[],
   hidden: string[],
   others: boolean,
   solo: string[],
 ): Set<Run> {
   const [yes, no, alone] = [shown, hidden, solo].map((ids) => new Set(ids));
-  const soloists = runs.filter(({ id }) => alone.has(id));
+  const soloists = runs.filter((run) => alone.has(run.id) && listed.has(run));
   if (soloists.length > 0) return new Set(soloists);
   const chosen = ({ id, name, secondary }: Run) =>
     yes.has(id) || (!no.has(id) && (yes.has(name) || (others && !secondary && !no.has(name))));

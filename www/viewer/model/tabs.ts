@@ -49,7 +49,7 @@ export function createTabber(): (snapshot: Snapshot, tags: Tags, view: View) => 
       id: tagTab(name),
       name: name || 'General',
       cards: ofKind(cards, kind),
-      prefix: name && `${name}/`,
+      prefix: name && cards.length > 1 ? `${name}/` : '',
     })).filter(({ cards }) => cards?.length),
   );
   const pinned = memo((cards: Card[], pins: string[], kind: View['kind']) =>
@@ -60,9 +60,7 @@ export function createTabber(): (snapshot: Snapshot, tags: Tags, view: View) => 
   );
   const found = memo((cards: Card[], search: string, kind: View['kind']) =>
     // A promoted tag is also found by its original name.
-    matching(search, ofKind(cards, kind), ({ path, series }) =>
-      series.length === 1 && series[0].tag === path ? path : [path, ...series.map(({ tag }) => tag)].join('\n'),
-    ),
+    matching(search, ofKind(cards, kind), ({ path, series }) => [path, ...series.map(({ tag }) => tag)]),
   );
   /** Once a load has ended, new tags no longer move the user to another tab. */
   let chosen: string | undefined;

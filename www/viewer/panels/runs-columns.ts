@@ -3,8 +3,11 @@ import type { LineSpec, LineSummary, Logs } from '../../lib/logs/types.js';
 import { interest } from '../model/cards.js';
 import { alone, type Subject } from '../model/groups.js';
 import { compareValues, type Hparam } from '../model/hparams.js';
+import type { Run } from '../model/runs.js';
 
 export interface Row extends Subject {
+  /** A group's selected runs, as in the charts, or all of them if none is. */
+  combined: readonly Run[];
   /** One for each metric. */
   summaries: LineSummary[];
   members: Row[];
@@ -15,9 +18,9 @@ export interface Column {
   id: string;
   name: string;
   value(row: Row): Hparam | undefined;
-  /** A metric's tag, and where the value was reached. */
+  /** A metric's tag, and where the value was reached by how many runs. */
   tag?: string;
-  step?(row: Row): number | undefined;
+  mark?(row: Row): LineSummary['last'];
 }
 
 export const STATISTICS = ['last', 'min', 'max'] as const;
@@ -47,7 +50,7 @@ export function metricColumns(metrics: readonly string[]): Column[] {
       name,
       tag,
       value: (row: Row) => row.summaries[i][name]?.value,
-      step: (row: Row) => row.summaries[i][name]?.step,
+      mark: (row: Row) => row.summaries[i][name],
     })),
   );
 }
@@ -56,18 +59,22 @@ export async function loadRows(
   logs: Logs,
   subjects: readonly Subject[],
   metrics: readonly string[],
+  selected: ReadonlySet<Run> | undefined,
   center: 'mean' | 'median',
 ): Promise<Row[]> {
   const row = (subject: Subject): Row => ({
     ...subject,
+    combined: subject.runs.some((run) => selected?.has(run))
+      ? subject.runs.filter((run) => selected?.has(run))
+      : subject.runs,
     summaries: [],
     members: subject.isGroup ? subject.runs.map((run) => row(alone(run, subject.color))) : [],
   });
   const rows = subjects.map(row);
   const every = rows.flatMap((row) => [row, ...row.members]);
   for (const tag of metrics) {
-    const lines = every.map(({ isGroup, runs }): LineSpec =>
-      isGroup ? { runs: runs.map(({ spec }) => spec), tag } : { run: runs[0].spec, tag },
+    const lines = every.map(({ isGroup, runs, combined }): LineSpec =>
+      isGroup ? { runs: combined.map(({ spec }) => spec), tag } : { run: runs[0].spec, tag },
     );
     (await logs.summarize(lines, { center })).forEach((summary, i) => every[i].summaries.push(summary));
   }

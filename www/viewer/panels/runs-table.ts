@@ -100,6 +100,9 @@ export class RunsTable extends Part {
         margin-inline-start: 4px;
         font-weight: 400;
       }
+      .few {
+        color: var(--warn);
+      }
       .parallel {
         flex: none;
       }
@@ -131,8 +134,9 @@ export class RunsTable extends Part {
   protected override willUpdate(): void {
     const { logs, revision, listed, view } = this.context;
     const [metrics, center] = [this.metrics, view.center === 'median' ? 'median' : 'mean'] as const;
-    this.data.ask([logs, revision, listed, metrics, center], async () => ({
-      rows: await loadRows(logs, listed, metrics, center),
+    const selected = view.groupBy === 'none' ? undefined : this.context.selected;
+    this.data.ask([logs, revision, listed, metrics, selected, center], async () => ({
+      rows: await loadRows(logs, listed, metrics, selected, center),
       metrics,
       columns: metricColumns(metrics),
     }));
@@ -178,11 +182,15 @@ export class RunsTable extends Part {
       </th>`;
     };
     const cell = (row: Row, column: Column) => {
-      const [value, step] = [column.value(row), column.step?.(row)];
+      const [value, { step, runs = 0 } = { step: undefined }] = [column.value(row), column.mark?.(row)];
+      const few = row.isGroup && runs < row.combined.length;
       if (step === undefined)
         return html`<td class=${classOf(column)} title=${hparamText(value)}>${hparamText(value)}</td>`;
       return html`<td class=${classOf(column)} title="${value} at step ${step}">
-        ${formatNumber(value as number)}<small class="muted">@${formatNumber(step, 16)}</small>
+        ${few ? html`<small class="few" title="The other runs had ended, or were not finite">${runs} of ${row.combined.length}</small> ` : nothing}${formatNumber(value as number)}<small
+          class="muted"
+          >@${formatNumber(step, 16)}</small
+        >
       </td>`;
     };
     const grouped = new Set(unsorted.filter(({ isGroup }) => isGroup).flatMap(({ members }) => members));
