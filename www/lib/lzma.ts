@@ -22,35 +22,51 @@ const LITERAL = REPEAT_LENGTH + 274;
 export function unpackLzma(input: Uint8Array, size: number): Uint8Array<ArrayBuffer> {
   const out = new Uint8Array(size);
   const odds = new Uint16Array(LITERAL + 8 * 0x300).fill(1024);
-  // The range coder's range, code and read position. A typed array keeps them unboxed.
-  const coder = Uint32Array.of(0xffffffff, (input[1] << 24) | (input[2] << 16) | (input[3] << 8) | input[4], 5);
+  // The range coder's range, code and read position. A typed array keeps them unboxed. The first two are unsigned.
+  const coder = Int32Array.of(-1, (input[1] << 24) | (input[2] << 16) | (input[3] << 8) | input[4], 5);
 
-  function refill(): void {
-    coder[0] <<= 8;
-    coder[1] = (coder[1] << 8) | input[coder[2]++];
-  }
-  function bit(at: number): number {
-    const chance = odds[at];
-    const bound = Math.imul(coder[0] >>> 11, chance) >>> 0;
-    const one = coder[1] >= bound;
-    odds[at] = one ? chance - (chance >> 5) : chance + ((2048 - chance) >> 5);
-    coder[0] = one ? coder[0] - bound : bound;
-    if (one) coder[1] -= bound;
-    if (coder[0] < 1 << 24) refill();
-    return one ? 1 : 0;
-  }
   function evenBit(): number {
     coder[0] >>>= 1;
-    const one = coder[1] >= coder[0];
-    if (one) coder[1] -= coder[0];
-    if (coder[0] < 1 << 24) refill();
-    return one ? 1 : 0;
+    const one = +(coder[1] >>> 0 >= coder[0]);
+    coder[1] -= coder[0] & -one;
+    if (coder[0] >>> 24 === 0) {
+      coder[0] <<= 8;
+      coder[1] = (coder[1] << 8) | input[coder[2]++];
+    }
+    return one;
   }
-  function tree(at: number, bits: number): number {
+  /**
+   * Reads `bits` bits, each with odds that depend on those before it. For a literal after a match, the byte that would
+   * have continued the match is `predicted`, and chooses the odds for as long as their bits agree.
+   *
+   * Nearly all the time goes here, so the coder is kept in locals, and masks stand in for branches.
+   */
+  function tree(at: number, bits: number, predicted = -1): number {
+    let range = coder[0];
+    let code = coder[1];
     let node = 1;
-    while (node < 1 << bits) node = (node << 1) | bit(at + node);
+    let agreeing = ~predicted >> 31;
+    for (let shift = bits - 1; shift >= 0; shift--) {
+      const expected = (predicted >> shift) & 1;
+      const index = at + node + (((1 + expected) << 8) & agreeing);
+      const chance = odds[index];
+      const bound = Math.imul(range >>> 11, chance);
+      const one = +(code >>> 0 >= bound >>> 0);
+      odds[index] = chance + (((2048 - chance) >> 5) & (one - 1)) - ((chance >> 5) & -one);
+      range = (bound + ((range - bound - bound) & -one)) | 0;
+      code = (code - (bound & -one)) | 0;
+      if (range >>> 24 === 0) {
+        range <<= 8;
+        code = (code << 8) | input[coder[2]++];
+      }
+      node = (node << 1) | one;
+      agreeing &= (one ^ expected) - 1;
+    }
+    coder[0] = range;
+    coder[1] = code;
     return node - (1 << bits);
   }
+  const bit = (at: number) => tree(at - 1, 1);
   function reversedTree(at: number, bits: number): number {
     let value = 0;
     for (let i = 0, node = 1; i < bits; i++) {
@@ -72,22 +88,11 @@ export function unpackLzma(input: Uint8Array, size: number): Uint8Array<ArrayBuf
     for (let i = bits - 1; i >= 4; i--) value += evenBit() << i;
     return value + reversedTree(ALIGN, 4);
   }
-  /** After a match, the byte that would have continued it predicts the literal for as long as their bits agree. */
-  function literal(previous: number, predicted: number): number {
-    const at = LITERAL + 0x300 * (previous >> 5);
-    let node = 1;
-    for (let shift = 7; shift >= 0; shift--) {
-      const expected = (predicted >> shift) & 1;
-      node = (node << 1) | bit(at + node + (predicted < 0 ? 0 : (1 + expected) << 8));
-      if ((node & 1) !== expected) predicted = -1;
-    }
-    return node & 255;
-  }
 
   const recent = [0, 0, 0, 0];
   for (let at = 0, state = 0; at < size;) {
     if (!bit(IS_MATCH + state)) {
-      out[at] = literal(at ? out[at - 1] : 0, state < 7 ? -1 : out[at - recent[0] - 1]);
+      out[at] = tree(LITERAL + 0x300 * (at && out[at - 1] >> 5), 8, state < 7 ? -1 : out[at - recent[0] - 1]);
       at++;
       state = state < 4 ? 0 : state < 10 ? state - 3 : state - 6;
       continue;
