@@ -1,7 +1,19 @@
 // Generated logs, and cold loads of them in Node and Chromium.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { chromium } from 'playwright-core';
@@ -26,6 +38,21 @@ export function scratch() {
 }
 
 /**
+ * Leaves a folder's files written out and in the system's page cache, so that no contestant waits for the disk.
+ * @param {string} folder
+ */
+function settle(folder) {
+  const buffer = Buffer.alloc(1 << 20);
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  for (const path of paths.filter((name) => name.includes('tfevents'))) {
+    const file = openSync(join(folder, path), 'r+');
+    fsyncSync(file);
+    while (readSync(file, buffer) > 0);
+    closeSync(file);
+  }
+}
+
+/**
  * The folder of these logs, which are written the first time and then kept in the cache.
  * @param {Shape} shape
  */
@@ -36,6 +63,7 @@ export function generated(...[runs, tags, steps, style = 'simple']) {
     node('benches/make-logs.mjs', partial, String(runs), String(tags), String(steps), style);
     renameSync(partial, folder);
   }
+  settle(folder);
   return folder;
 }
 

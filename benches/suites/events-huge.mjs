@@ -50,7 +50,8 @@ function overFourGigabytes(report) {
  */
 function untilFull(report) {
   return removing(scratch(), async (folder) => {
-    for (let i = 0; i < 60; i++) symlinkSync(generated(16, 25, 25_000), join(folder, `copy${i}`), 'junction');
+    const original = generated(16, 25, 25_000);
+    for (let i = 0; i < 60; i++) symlinkSync(original, join(folder, `copy${i}`), 'junction');
     const logs = await /** @type {typeof import('../../www/node.js')} */ (await import(NODE_ENTRY)).openLogs(folder);
     if (!(await logs.problems()).some(({ message }) => message.includes('memory is full')))
       throw new Error('it all fit');

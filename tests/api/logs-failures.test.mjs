@@ -82,10 +82,14 @@ test('closing ends every worker', async (t) => {
   assert.equal((await Promise.all(exits)).length, 2);
 });
 
-test('a file that may not be read', { skip: process.getuid?.() === 0 && 'root may read any file' }, async (t) => {
+test('a file that may not be read', { skip: process.platform === 'win32' }, async (t) => {
   const folder = folderOf(t, { good: curve('loss', [1]), secret: curve('loss', [2]) });
+  chmodSync(folder, 0o755);
   chmodSync(join(folder, 'secret', EVENTS), 0);
-  const logs = await open(t, folder);
+  // Root may read any file, so it steps down for the load.
+  const user = process.geteuid();
+  if (user === 0) process.seteuid(65534);
+  const logs = await open(t, folder).finally(() => process.seteuid(user));
   assert.deepEqual(await losses(logs, 'good'), [1]);
   assert.match(await described(logs), /^error secret\/events.*: it cannot be read: permission denied$/);
 });
