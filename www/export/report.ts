@@ -16,6 +16,8 @@ export interface ReportOptions extends Selection {
   mediaLimit: number;
   title: string;
   view?: unknown;
+  /** What the report that these logs came from left out. */
+  notice?: string;
   /** Told what the report says it leaves out. */
   onNotice?: (notice: string) => void;
 }
@@ -91,7 +93,7 @@ export async function* reportHtml(logs: Logs, template: string, options: ReportO
     options.mediaLimit > 0
       ? `its media is limited to ${formatBytes(options.mediaLimit)}`
       : 'it was saved without media';
-  const notice = omitted.length > 0 ? `This report leaves out ${omitted.join(' and ')}: ${why}.` : undefined;
+  const notice = omitted.length > 0 ? `This report leaves out ${omitted.join(' and ')}: ${why}.` : options.notice;
   if (notice) options.onNotice?.(notice);
 
   const facts = await internals.facts([...options.runs]);

@@ -86,6 +86,7 @@ function start(): void {
   const blank = document.documentElement.cloneNode(true) as HTMLElement;
   const page: PageHooks = {
     title: config.title,
+    notice: config.notice,
     samples: config.samples ?? [],
     linkTo: ({ src }) => `?src=${src.replace(/^[^#]*/, encodeURIComponent)}`,
     template: () => `<!doctype html>\n${blank.outerHTML}\n`,

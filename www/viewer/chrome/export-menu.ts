@@ -32,7 +32,13 @@ export class ExportMenu {
     const selection = { runs: drawnRuns.map(({ runs }) => runs[0]), tags: found && new Set(found) };
     const table = (format: ExportFormat) =>
       attempt('The export', () => downloadStream(title, format, exportPoints(logs, format, selection)));
-    const options = { runs, title, view: compactView(view), mediaLimit: Number(this.mediaMib) * 2 ** 20 };
+    const options = {
+      runs,
+      title,
+      view: compactView(view),
+      notice: page?.notice,
+      mediaLimit: Number(this.mediaMib) * 2 ** 20,
+    };
     const report = (template: string) =>
       attempt('The report', () => downloadStream(`${title}-report`, 'html', reportHtml(logs, template, options)));
     const setMedia = (size: string) => {

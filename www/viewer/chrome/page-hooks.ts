@@ -4,6 +4,8 @@ import type { Sample } from '../../page/document.js';
 /** What the standalone page adds to the element. An embedded one has none of it. */
 export interface PageHooks {
   title?: string;
+  /** What this report leaves out. */
+  notice?: string;
   samples: readonly Sample[];
   /** The address that opens a sample. */
   linkTo(sample: Sample): string;
