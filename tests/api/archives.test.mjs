@@ -91,6 +91,13 @@ test("a zip entry's checksum is verified before its numbers are shown", async ()
   }
 });
 
+test('so is that of a small entry whose damaged size says that it is large', async () => {
+  const bytes = Buffer.from(zipSync({ 't.csv': TABLE }));
+  bytes.writeUInt32LE(9 << 20, bytes.indexOf('PK\x01\x02') + 24);
+  const problems = ['error t.csv: the compressed data is damaged or cut short'];
+  assert.deepEqual(await load({ path: 'logs.zip', bytes }), { runs: {}, problems });
+});
+
 test('a damaged directory does not hide an entry', async () => {
   const intact = zipSync({ '.DS_Store': TABLE, [EVENTS]: RUN });
   const [first, second] = ['indexOf', 'lastIndexOf'].map((find) => Buffer.from(intact)[find]('PK\x01\x02'));

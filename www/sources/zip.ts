@@ -103,9 +103,11 @@ export async function locateInZip(archive: Location, entry: ZipEntry): Promise<L
   const stored: Location = { type: 'slice', of: archive, start };
   if (entry.method === 0 && entry.size !== entry.packedSize) throw damaged();
   if (entry.method === 0) return stored;
-  const { name, crc, size } = entry;
+  const { name, crc, size, packedSize } = entry;
+  // Either size may be damaged too. Deflate expands at most about a thousand times.
+  const small = Math.min(size, 1000 * packedSize) <= MAX_HELD_BYTES;
   // Events have checksums of their own. Damage to anything else would show as wrong numbers, so it is verified
   // before it is read, or if it is large, before its end is.
-  const trusted = name.includes('tfevents') ? size : size <= MAX_HELD_BYTES ? 0 : size - 1;
-  return { type: 'inflate', of: stored, size: entry.packedSize, zip: { crc, size, trusted } };
+  const trusted = name.includes('tfevents') ? size : small ? 0 : size - 1;
+  return { type: 'inflate', of: stored, size: packedSize, zip: { crc, size, trusted } };
 }
