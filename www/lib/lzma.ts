@@ -19,8 +19,8 @@ const MATCH_LENGTH = ALIGN + 16;
 const REPEAT_LENGTH = MATCH_LENGTH + 274;
 const LITERAL = REPEAT_LENGTH + 274;
 
-export function unpackLzma(input: Uint8Array, size: number): Uint8Array<ArrayBuffer> {
-  const out = new Uint8Array(size);
+/** Returns a function that fills `out` at least as far as it is asked to. */
+export function lzmaUnpacker(input: Uint8Array, out: Uint8Array): (end: number) => void {
   const odds = new Uint16Array(LITERAL + 8 * 0x300).fill(1024);
   // The range coder's range, code and read position. A typed array keeps them unboxed. The first two are unsigned.
   const coder = Int32Array.of(-1, (input[1] << 24) | (input[2] << 16) | (input[3] << 8) | input[4], 5);
@@ -90,30 +90,35 @@ export function unpackLzma(input: Uint8Array, size: number): Uint8Array<ArrayBuf
   }
 
   const recent = [0, 0, 0, 0];
-  for (let at = 0, state = 0; at < size;) {
-    if (!bit(IS_MATCH + state)) {
-      out[at] = tree(LITERAL + 0x300 * (at && out[at - 1] >> 5), 8, state < 7 ? -1 : out[at - recent[0] - 1]);
-      at++;
-      state = state < 4 ? 0 : state < 10 ? state - 3 : state - 6;
-      continue;
+  let [filled, lastState] = [0, 0];
+  return (end) => {
+    let at = filled;
+    let state = lastState;
+    while (at < end) {
+      if (!bit(IS_MATCH + state)) {
+        out[at] = tree(LITERAL + 0x300 * (at && out[at - 1] >> 5), 8, state < 7 ? -1 : out[at - recent[0] - 1]);
+        at++;
+        state = state < 4 ? 0 : state < 10 ? state - 3 : state - 6;
+        continue;
+      }
+      let count = 1;
+      let rank = 3;
+      let back: number;
+      if (!bit(IS_REPEAT + state)) {
+        count = length(MATCH_LENGTH);
+        back = distance(count);
+        state = state < 7 ? 7 : 10;
+      } else {
+        rank = !bit(IS_NOT_LATEST + state) ? 0 : !bit(IS_NOT_SECOND + state) ? 1 : 2 + bit(IS_NOT_THIRD + state);
+        back = recent[rank];
+        const single = rank === 0 && !bit(IS_LONG + state);
+        if (!single) count = length(REPEAT_LENGTH);
+        state = state >= 7 ? 11 : single ? 9 : 8;
+      }
+      for (; rank > 0; rank--) recent[rank] = recent[rank - 1];
+      recent[0] = back;
+      for (; count > 0; count--, at++) out[at] = out[at - back - 1];
     }
-    let count = 1;
-    let rank = 3;
-    let back: number;
-    if (!bit(IS_REPEAT + state)) {
-      count = length(MATCH_LENGTH);
-      back = distance(count);
-      state = state < 7 ? 7 : 10;
-    } else {
-      rank = !bit(IS_NOT_LATEST + state) ? 0 : !bit(IS_NOT_SECOND + state) ? 1 : 2 + bit(IS_NOT_THIRD + state);
-      back = recent[rank];
-      const single = rank === 0 && !bit(IS_LONG + state);
-      if (!single) count = length(REPEAT_LENGTH);
-      state = state >= 7 ? 11 : single ? 9 : 8;
-    }
-    for (; rank > 0; rank--) recent[rank] = recent[rank - 1];
-    recent[0] = back;
-    for (; count > 0; count--, at++) out[at] = out[at - back - 1];
-  }
-  return out;
+    [filled, lastState] = [at, state];
+  };
 }

@@ -1,4 +1,4 @@
-/** The inline platform, with Node's threads and its disk. */
+/** Node's platform: its threads and its disk. */
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wasm, worker as source } from '../../build/inline-node.js';
@@ -6,7 +6,7 @@ import { provideDisk } from '../sources/bytes.js';
 import { diskOrigin, readDisk } from '../sources/disk.js';
 import { provideModule } from './core.js';
 import { messageOf } from './errors.js';
-import { inlinePlatform } from './inline.js';
+
 import type { Platform } from './platform.js';
 
 provideDisk(readDisk);
@@ -14,7 +14,7 @@ provideDisk(readDisk);
 provideModule(() => new WebAssembly.Module(Buffer.from(wasm, 'base64')));
 
 export const nodePlatform: Platform = {
-  ...inlinePlatform,
+  prepare: () => Promise.resolve(),
   spawn() {
     // The parent's flags, such as --input-type, would change how the source is read.
     const worker = new Worker(source, { eval: true, execArgv: [] });

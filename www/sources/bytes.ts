@@ -2,7 +2,7 @@
 import { failure } from '../lib/errors.js';
 import { readUrl } from './http.js';
 import { inflate, type ZipFacts } from './inflate.js';
-import { within } from './streams.js';
+import { lentChunksOf, within } from './streams.js';
 
 export type Location =
   | { type: 'blob'; blob: Blob }
@@ -13,7 +13,10 @@ export type Location =
   /** A gzip file of `size` bytes or, with `zip`, a deflated entry of an archive. */
   | { type: 'inflate'; of: Location; size: number; zip?: ZipFacts };
 
-/** Lends room in the reader's own memory. A source that fills it yields the number of bytes instead of the bytes. */
+/**
+ * Lends room in the reader's own memory. A source that fills it yields the number of bytes instead of the bytes. A reader
+ * that offers it is done with each chunk before it asks for the next.
+ */
 export type Space = (length: number) => Uint8Array;
 
 type ReadDisk = (path: string, start: number, end: number, space?: Space) => Iterable<Uint8Array | number>;
@@ -29,8 +32,26 @@ export function isSeekable(location: Location): boolean {
   return location.type === 'url' ? location.ranges : location.type !== 'inflate';
 }
 
-/** Each read of a File is costly, so one covers a whole segment. `stream()` would be cheaper, but stalls in Chromium. */
+/** Each read of a File is costly, so one covers a whole segment. */
 const BLOB_CHUNK = 9 << 20;
+/** Below this, a stream saves nothing. */
+const STREAM_FROM = 1 << 20;
+const STALL_MS = 300;
+
+/** A file's stream is the cheapest way to its bytes, but in Chromium one may stall. What it leaves is read plainly. */
+async function* streamBlob(open: () => Blob | Promise<Blob>, start: number, end: number): AsyncGenerator<Uint8Array> {
+  try {
+    const blob = await open();
+    for await (const chunk of blob instanceof File ? lentChunksOf(blob.slice(start, end).stream(), STALL_MS) : []) {
+      start += chunk.length;
+      yield chunk;
+      if (start === end) return;
+    }
+  } catch {
+    // The plain read tries again, and can say why it fails.
+  }
+  yield* readBlob(open, start, end);
+}
 
 async function* readBlob(open: () => Blob | Promise<Blob>, start: number, end: number): AsyncGenerator<Uint8Array> {
   for (let at = start, failures = 0; at < end;) {
@@ -65,13 +86,14 @@ export async function* read(location: Location, start: number, end: number, spac
 type Chunks = AsyncIterable<Uint8Array | number> | Iterable<Uint8Array | number>;
 
 function chunksAt(location: Location, start: number, end: number, space?: Space): Chunks {
+  const lend = space !== undefined && end - start >= STREAM_FROM;
   switch (location.type) {
     case 'blob':
-      return readBlob(() => location.blob, start, end);
+      return (lend ? streamBlob : readBlob)(() => location.blob, start, end);
     case 'handle':
-      return readBlob(() => location.handle.getFile(), start, end);
+      return (lend ? streamBlob : readBlob)(() => location.handle.getFile(), start, end);
     case 'url':
-      return readUrl(location.url, start, end);
+      return readUrl(location.url, start, end, lend);
     case 'disk':
       return readDisk?.(location.path, start, end, space) ?? [];
     case 'slice':

@@ -1,6 +1,6 @@
 /** Ranged reads over HTTP, with failures put into words. */
 import { failure } from '../lib/errors.js';
-import { chunksOf, within } from './streams.js';
+import { chunksOf, lentChunksOf, within } from './streams.js';
 
 async function request(url: string, range?: [number, number]): Promise<Response> {
   const headers = range && { Range: `bytes=${range[0]}-${range[1] - 1}` };
@@ -20,9 +20,9 @@ async function request(url: string, range?: [number, number]): Promise<Response>
   throw failure('Error', missing ? 'NOT_FOUND' : 'NETWORK', message);
 }
 
-async function* bodyOf(response: Response): AsyncGenerator<Uint8Array> {
+async function* bodyOf(response: Response, lend = false): AsyncGenerator<Uint8Array> {
   try {
-    if (response.body && response.status !== 416) yield* chunksOf(response.body);
+    if (response.body && response.status !== 416) yield* (lend ? lentChunksOf : chunksOf)(response.body);
   } catch {
     throw failure('Error', 'CONNECTION_DROPPED', 'the connection dropped during the download');
   }
@@ -75,7 +75,7 @@ export async function answersRanges(url: string): Promise<boolean> {
 }
 
 /** Goes on from where a connection dropped. A host that ignores Range sends it all, and the rest is passed over. */
-export async function* readUrl(url: string, start: number, end: number): AsyncGenerator<Uint8Array> {
+export async function* readUrl(url: string, start: number, end: number, lend = false): AsyncGenerator<Uint8Array> {
   for (let at = start, failures = 0, ranged = true, span = Infinity; at < end;) {
     const before = at;
     try {
@@ -88,7 +88,7 @@ export async function* readUrl(url: string, start: number, end: number): AsyncGe
       const partial = response.status === 206;
       const from = partial ? Number(/\d+/.exec(response.headers.get('Content-Range') ?? '')?.[0] ?? at) : 0;
       if (from > at) throw failure('Error', 'BAD_RANGE', 'the server sent a different range than was asked for');
-      for await (const chunk of within(bodyOf(response), at - from, end - from)) {
+      for await (const chunk of within(bodyOf(response, lend), at - from, end - from)) {
         at += chunk.length;
         yield chunk;
       }

@@ -9,6 +9,36 @@ export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenera
   }
 }
 
+const LENT_BYTES = 1 << 20;
+const spare: ArrayBuffer[] = [];
+
+/**
+ * As `chunksOf`, but in a reused buffer, so a chunk is valid only until the next is asked for. Fresh buffers cost a
+ * browser as much as parsing them. With `patience`, it ends early if nothing comes for that many milliseconds.
+ */
+export async function* lentChunksOf(stream: ReadableStream<Uint8Array>, patience?: number): AsyncGenerator<Uint8Array> {
+  let reader: ReadableStreamBYOBReader;
+  try {
+    reader = stream.getReader({ mode: 'byob' });
+  } catch {
+    return yield* chunksOf(stream);
+  }
+  let buffer = spare.pop() ?? new ArrayBuffer(LENT_BYTES);
+  try {
+    for (;;) {
+      const timer = patience && setTimeout(() => void reader.cancel(), patience);
+      const { value, done } = await reader.read(new Uint8Array(buffer)).finally(() => clearTimeout(timer));
+      buffer = value?.buffer ?? buffer;
+      if (done) return;
+      yield value;
+    }
+  } finally {
+    // A read that failed keeps the buffer, and leaves it empty here.
+    if (buffer.byteLength > 0) spare.push(buffer);
+    reader.cancel().catch(() => undefined);
+  }
+}
+
 export function through(
   chunks: AsyncGenerator<Uint8Array>,
   transform: CompressionStream | DecompressionStream,

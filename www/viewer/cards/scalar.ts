@@ -26,6 +26,8 @@ type Planned = Omit<Trace, 'line' | 'curve' | 'margin'> & { lines: LineSpec[] };
 /** Lines times pixel columns. With very many lines, each is decimated more coarsely. */
 const MAX_COLUMNS = 60_000;
 const MAX_KEYS = 12;
+/** At least this much of a card's width is not the plot's. */
+const AXIS_WIDTH = 50;
 
 /** Leaves out the leading path segments that all labels share. */
 function withShortLabels(series: Series[]): Series[] {
@@ -113,7 +115,7 @@ export class ScalarCard extends PlotCard {
 
   protected override willUpdate(): void {
     const { revision, drawn, logs } = this.context;
-    const columns = Math.ceil((this.room.width * Math.min(devicePixelRatio, 2)) / 64) * 64;
+    const columns = Math.ceil(((this.room.width - AXIS_WIDTH) * Math.min(devicePixelRatio, 2)) / 32) * 32;
     if (columns > 0)
       this.data.ask([logs, revision, drawn, columns, JSON.stringify([this.series, this.options()])], () =>
         this.load(columns),
