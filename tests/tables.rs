@@ -78,6 +78,20 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(Config { cases: 256, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    /// Padding sends a row the long way.
+    #[test]
+    fn plain_rows_read_as_any_others(
+        rows in prop::collection::vec("(-?[0-9](\\.[0-9])?)?(,(-?[0-9](\\.[0-9])?|nan|-)?){2,4}\r?\n|b,step,,a\n", 40),
+    ) {
+        let file = format!("step,a,wall_time,b\n0,1,2,\n{}", rows.concat());
+        let (plain, padded) = (read_all(&file), read_all(&file.replace(',', ", ")));
+        prop_assert_eq!((plain.points, plain.problems), (padded.points, padded.problems));
+    }
+}
+
 #[test]
 fn numbers_around_powers_of_two_are_rounded_correctly() {
     let around =

@@ -1,6 +1,7 @@
 //! Reads the rows of a delimited table.
 
 use super::State;
+use super::plain::Plain;
 use super::rows::{Rows, find_step};
 use super::split::Splitter;
 use super::text::{column_name, is_remark};
@@ -12,6 +13,7 @@ use memchr::{memchr, memchr_iter};
 
 pub struct Delimited {
     splitter: Splitter,
+    plain: Plain,
     /// The field of each column under the header in force.
     fields: Vec<usize>,
     /// How many columns there are, up to the last that has a name.
@@ -24,7 +26,7 @@ pub struct Delimited {
 impl Delimited {
     pub fn new(state: &State) -> Self {
         let splitter = Splitter::new(state.delimiter as u8, state.decimal as u8);
-        Self { splitter, fields: Vec::new(), named: 0, step: None, retry_at: 0 }
+        Self { splitter, plain: Plain::default(), fields: Vec::new(), named: 0, step: None, retry_at: 0 }
     }
 
     fn adopt_header(&mut self, rows: &mut Rows) -> Result<()> {
@@ -52,12 +54,26 @@ impl Delimited {
             self.adopt_header(rows)?;
         }
         if last || text.bytes().len() >= self.retry_at {
-            while text.offset() <= stop
-                && let Some(len) = self.splitter.split(text.bytes())
-            {
+            let (delimiter, mark) = self.splitter.marks();
+            while text.offset() <= stop {
+                if let Some(len) = self.plain.read(text.bytes(), delimiter, mark, &mut out.builder) {
+                    (rows.state.rows, rows.state.lines) = (rows.state.rows + 1, rows.state.lines + 1);
+                    text.consume(len);
+                    continue;
+                }
+                let Some(len) = self.splitter.split(text.bytes()) else { break };
                 self.row(text, rows, out)?;
                 rows.state.lines += self.splitter.lines;
                 text.consume(len);
+                // A row that could have gone the short way suggests that the next can.
+                self.plain.cells.clear();
+                let cells = &self.splitter.cells;
+                if let Some(step) = self.step.filter(|_| mark != delimiter && cells.len() == self.fields.len())
+                    && cells.iter().all(|cell| cell.number.is_some() || cell.start == cell.end)
+                {
+                    self.plain.step = step;
+                    rows.plan(&self.fields, &mut self.plain);
+                }
             }
             self.retry_at = (2 * text.bytes().len()).min(TABLE_ROW_BYTES);
         }

@@ -8,6 +8,7 @@ mod json_record;
 mod json_split;
 mod lookup;
 pub mod number;
+mod plain;
 mod rows;
 mod split;
 mod text;

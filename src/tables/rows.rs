@@ -2,6 +2,7 @@
 
 use super::lookup::Lookup;
 use super::number::{is_missing, looks_numeric};
+use super::plain::{Plain, Target};
 use super::text::{excerpt, to_string, unquote};
 use super::{Options, State};
 use crate::batch::{ColumnId, KEPT, SUPERSEDED};
@@ -229,6 +230,20 @@ impl Rows {
             }
         }
         Ok(())
+    }
+
+    /// Prepares `plain` for rows of these fields, unless they need more than it can do.
+    pub fn plan(&self, fields: &[usize], plain: &mut Plain) {
+        plain.time = None;
+        for (i, field) in fields.iter().map(|&id| &self.fields[id]).enumerate() {
+            let target = match field.role {
+                Role::Run | Role::Tag | Role::MetricName | Role::Name => return plain.cells.clear(),
+                Role::Step | Role::WallTime | Role::Unnamed => Target::Nowhere,
+                _ => field.column.map_or(Target::Unknown, Target::Column),
+            };
+            plain.time = plain.time.or((field.role == Role::WallTime).then_some(i));
+            plain.cells.push((target, 0.0));
+        }
     }
 
     #[inline(never)]

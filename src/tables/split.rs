@@ -23,13 +23,15 @@ impl Splitter {
         Self { delimiter, decimal, ..Self::default() }
     }
 
+    /// The delimiter and the decimal mark.
+    #[inline(always)]
+    pub fn marks(&self) -> (u8, u8) {
+        (self.delimiter, if self.decimal == b',' { b',' } else { b'.' })
+    }
+
     /// Splits the record at the start of `bytes` and returns its length, or `None` if it has no end yet.
     pub fn split(&mut self, bytes: &[u8]) -> Option<usize> {
-        let delimiter = self.delimiter;
-        let mark = match self.decimal {
-            b',' => b',',
-            _ => b'.',
-        };
+        let (delimiter, mark) = self.marks();
         // Decimal commas between commas are in quotes.
         let plain = if mark == delimiter { &[] } else { bytes };
         self.cells.clear();
