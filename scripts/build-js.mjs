@@ -1,5 +1,6 @@
 // Bundles the TypeScript into dist/.
 import { build } from 'esbuild';
+import { createHash } from 'node:crypto';
 import {
   chmodSync,
   copyFileSync,
@@ -136,6 +137,10 @@ async function checkBudgets() {
 export async function buildJs() {
   rmSync(dist, { recursive: true, force: true });
   const wasmFile = join(generated, 'core_bg.wasm');
+  const id = createHash('sha256')
+    .update(readFileSync(wasmFile))
+    .update(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version);
+  writeModule('id', { build: id.digest('hex').slice(0, 16) });
   const worker = await bundleScript('www/worker/browser-main.ts');
   writeModule('inline', {
     wasm: readFileSync(`${wasmFile}.lzma`).toString('base64'),

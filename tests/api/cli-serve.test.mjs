@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { ask, configOf, expectedOf, expectedRows, logsOf, rowsIn, serve, serving, tensorpane } from './cli-support.mjs';
-import { curve, EVENTS, folderOf, open, points, write } from './logs-support.mjs';
+import { contents, curve, EVENTS, folderOf, open, points, range, write } from './logs-support.mjs';
 
 const manifestOf = async (server, prefix = '') => JSON.parse((await ask(server, `${prefix}/manifest.json`)).body);
 const oneRun = (t) => folderOf(t, { run: curve('loss', [3, 2, 1]) });
@@ -153,4 +153,29 @@ test("npm start shows the demo runs, or a directory relative to the user's", asy
   };
   assert.deepEqual(await runsOf(), Object.keys(expectedOf('tff-fedavg')));
   assert.deepEqual(await runsOf('mine'), ['run']);
+});
+
+test('a large event file comes as columns, the same as from disk, and as bytes if that is refused', async (t) => {
+  const records = Buffer.concat(range(40, (i) => curve(`loss/${i}`, range(9000, Math.sqrt))));
+  records.fill(0, 9_000_000, 9_000_500);
+  const folder = folderOf(t, { run: records });
+  const [server, wanted] = [await serve(t, folder, '--port', '0'), await contents(await open(t, folder))];
+  assert.equal(wanted.problems[0].kind, 'damage');
+  const real = fetch;
+  for (const refuse of [false, true]) {
+    let bytes = 0;
+    const mock = t.mock.method(globalThis, 'fetch', async (url, options) => {
+      const response = await real(refuse ? url.replace('?parse=', '?parse=other') : url, options);
+      if (url.includes('?parse=') && response.ok) bytes += Number(response.headers.get('Content-Length'));
+      return response;
+    });
+    assert.deepEqual(await contents(await open(t, server.url)), wanted);
+    assert.ok(refuse ? bytes === 0 : bytes > 360_000 * 4 && bytes < records.length / 3, `${bytes} bytes`);
+    mock.mock.restore();
+  }
+  const { parser } = await manifestOf(server);
+  for (const fields of ['', '9,0,1', '9,5,5,1', '9,0,99999999999,1', '9,-1,5,1'])
+    assert.equal((await ask(server, `/logs/run/${EVENTS}?parse=${parser},${fields}`)).status, 400);
+  assert.equal((await ask(server, `/logs/secret?parse=${parser},9,0,5,1`)).status, 404);
+  assert.deepEqual(await server.stop(), { code: 0, stderr: '' });
 });

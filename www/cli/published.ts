@@ -52,12 +52,16 @@ export class Publisher {
     return { name: listing.folder ?? basename(this.origin.name), files, problems: problems.filter(outside) };
   }
 
-  manifest({ name, files, problems }: Published, urlOf: (entry: Entry) => string, interval?: number): string {
+  manifest(
+    { name, files, problems }: Published,
+    urlOf: (entry: Entry) => string,
+    live?: Pick<Manifest, 'interval' | 'parser'>,
+  ): string {
     const manifest: Manifest = {
       format: MANIFEST_FORMAT,
       version: 1,
       name,
-      interval,
+      ...live,
       stepColumn: this.stepColumn,
       files: [...files.values()]
         .sort((a, b) => (a.path < b.path ? -1 : 1))

@@ -1,8 +1,10 @@
-/** Serves the page, a manifest and the log files, read-only. All parsing happens in the browser. */
+/** Serves the page, a manifest and the log files, read-only.  */
 import { open } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { messageOf } from '../lib/errors.js';
 import { encodePath, MANIFEST_FILE } from '../sources/manifest.js';
+import { build } from '../sources/parsed.js';
+import { Parser } from './parser.js';
 import type { Published, Publisher } from './published.js';
 
 export interface ServerOptions {
@@ -65,6 +67,8 @@ export function logServer(
   published: Published,
   { page, prefix, interval, hosts }: ServerOptions,
 ): Server {
+  const parser = new Parser(published);
+
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     response.setHeader('Cache-Control', 'no-store');
     response.setHeader('X-Content-Type-Options', 'nosniff');
@@ -90,16 +94,22 @@ export function logServer(
     if (route === '/' || route === '/index.html') return send(response, 200, page, 'text/html');
     if (route === `/${MANIFEST_FILE}`) {
       published = await publisher.list();
-      const manifest = publisher.manifest(
-        published,
-        (entry) => `.${LOGS}${encodePath(entry.path)}`,
-        interval || undefined,
-      );
+      const manifest = publisher.manifest(published, (entry) => `.${LOGS}${encodePath(entry.path)}`, {
+        interval: interval || undefined,
+        parser: build,
+      });
       return send(response, 200, manifest, 'application/json');
     }
     // The request only picks from the list. It never becomes a path on disk.
     const file = route.startsWith(LOGS) ? published.files.get(route.slice(LOGS.length)) : undefined;
-    return file ? sendFile(request, response, file.onDisk) : send(response, 404, 'Not found.');
+    if (!file) return send(response, 404, 'Not found.');
+    const segment = /\?parse=(.*)/.exec(request.url ?? '')?.[1];
+    if (segment === undefined) return sendFile(request, response, file.onDisk);
+    const parsed = await parser.parse(file.onDisk, segment);
+    if (!parsed) return send(response, 400, 'This segment cannot be parsed here.');
+    response
+      .writeHead(200, { 'Content-Type': 'application/octet-stream', 'Content-Length': parsed.length })
+      .end(parsed);
   }
 
   return createServer((request, response) => {

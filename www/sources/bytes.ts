@@ -7,7 +7,8 @@ import { lentChunksOf, within } from './streams.js';
 export type Location =
   | { type: 'blob'; blob: Blob }
   | { type: 'handle'; handle: FileSystemFileHandle }
-  | { type: 'url'; url: string; ranges: boolean }
+  /** With `parses`, its server also answers `fetchParsed`. */
+  | { type: 'url'; url: string; ranges: boolean; parses?: boolean }
   | { type: 'disk'; path: string }
   | { type: 'slice'; of: Location; start: number }
   /** A gzip file of `size` bytes or, with `zip`, a deflated entry of an archive. */

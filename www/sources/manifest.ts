@@ -4,6 +4,7 @@ import type { Problem } from '../lib/logs/types.js';
 import type { Location } from './bytes.js';
 import { answersRanges, download, type Download } from './http.js';
 import { baseName, type Entry, type Listing, type Origin } from './origin.js';
+import { build } from './parsed.js';
 
 export const MANIFEST_FILE = 'manifest.json';
 export const MANIFEST_FORMAT = 'tensorpane-manifest';
@@ -16,6 +17,8 @@ export interface Manifest {
   /** Seconds between refreshes, if the files can change. */
   interval?: number;
   stepColumn?: string;
+  /** Only from the command's server: the build whose parsed segments it can send. */
+  parser?: string;
   /** `url` is relative to the manifest, and is the path by default. */
   files: { path: string; url?: string; size: number; modified?: number; direct?: boolean; loose?: boolean }[];
   problems?: Problem[];
@@ -51,7 +54,7 @@ function parseManifest(text: string, base: string): Listing {
     } catch {
       throw badManifest(`has no valid URL for "${path}"`);
     }
-    const location: Location = { type: 'url', url: address.href, ranges: true };
+    const location: Location = { type: 'url', url: address.href, ranges: true, parses: manifest.parser === build };
     const time = typeof modified === 'number' ? modified : 0;
     entries.set(path, { path, location, size, modified: time, direct: direct === true, loose: loose === true });
   });

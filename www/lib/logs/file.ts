@@ -1,6 +1,7 @@
 /** One log file: how far it has been read, and reading the rest. */
 import { isSeekable, readRange } from '../../sources/bytes.js';
 import { dirName } from '../../sources/origin.js';
+import { fetchParsed, isParsedThere } from '../../sources/parsed.js';
 import { type Found, isNamedLines } from '../../sources/survey.js';
 import type { Lane, Pool } from '../../worker/lane.js';
 import type { Anchor, Job, Outcome, Piece, ReadProblem } from '../../worker/parse.js';
@@ -193,7 +194,8 @@ export class LogFile {
     const { size, format } = this.found;
     const parse = (start: number, stop: number, aligned: boolean) => {
       const job = this.job(context, start, stop, aligned);
-      const piece = context.pool.lane().call('parse', jobs++, job);
+      const here = () => context.pool.lane().call('parse', jobs++, job);
+      const piece = isParsedThere(job) ? fetchParsed(job, context.signal).then((piece) => piece ?? here()) : here();
       // It may be left unused.
       piece.catch(() => undefined);
       return { start, stop, piece, guessed: !aligned, assumed: job.state };
