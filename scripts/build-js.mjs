@@ -108,7 +108,7 @@ async function writePage() {
   const html = readFileSync(join(root, 'www/index.html'), 'utf8');
   writeFileSync(
     join(dist, 'tensorpane.html'),
-    html.replace('<script src="page/main.ts">', () => `<script>${code}`),
+    html.replace('<script type="module" src="page/main.ts">', () => `<script type="module">${code}`),
   );
 }
 

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { ask, configOf, expectedOf, expectedRows, logsOf, rowsIn, serve, serving, tensorpane } from './cli-support.mjs';
-import { contents, curve, EVENTS, folderOf, open, points, range, write } from './logs-support.mjs';
+import { contents, curve, EVENTS, folderOf, header, open, points, range, write } from './logs-support.mjs';
 
 const manifestOf = async (server, prefix = '') => JSON.parse((await ask(server, `${prefix}/manifest.json`)).body);
 const oneRun = (t) => folderOf(t, { run: curve('loss', [3, 2, 1]) });
@@ -173,6 +173,10 @@ test('a large event file comes as columns, the same as from disk, and as bytes i
     assert.ok(refuse ? bytes === 0 : bytes > 360_000 * 4 && bytes < records.length / 3, `${bytes} bytes`);
     mock.mock.restore();
   }
+  const live = await open(t, server.url);
+  write(folder, `run/${EVENTS}`, header(), curve('other', [1]), records);
+  await live.refresh();
+  assert.equal((await live.tags()).length, 41, 'a replaced file is noticed');
   const { parser } = await manifestOf(server);
   for (const fields of ['', '9,0,1', '9,5,5,1', '9,0,99999999999,1', '9,-1,5,1'])
     assert.equal((await ask(server, `/logs/run/${EVENTS}?parse=${parser},${fields}`)).status, 400);

@@ -113,4 +113,5 @@ function start(): void {
   if (config.serviceWorker) navigator.serviceWorker?.register(config.serviceWorker).catch(() => undefined);
 }
 
-start();
+// In a task of its own: with compiling this script, it would be a long one.
+setTimeout(start);

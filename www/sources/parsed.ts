@@ -25,8 +25,9 @@ export function encodePiece(piece: Piece): Uint8Array {
 function decodePiece(buffer: ArrayBuffer): Piece {
   const [length] = new Uint32Array(buffer, 0, 1);
   const arrays = new Uint8Array(buffer, 4 + length);
-  const revive = (_: string, value?: { span?: [number, number] }) =>
-    value?.span ? arrays.slice(...value.span) : value;
+  // Batches take the buffer with them to the store, so the outcome's bytes must be copies.
+  const revive = (key: string, value?: { span?: [number, number] }) =>
+    value?.span ? arrays[/^\d/.test(key) ? 'subarray' : 'slice'](...value.span) : value;
   return JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)), revive) as Piece;
 }
 

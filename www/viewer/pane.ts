@@ -271,8 +271,7 @@ export class Pane extends Root implements TensorPaneElement {
       <div class="main">
         <tensorpane-tabs .context=${context} .tabs=${tabs}></tensorpane-tabs>
         <div class="main" role="tabpanel" tabindex="-1" aria-label=${tab.name}>
-          ${tab.cards ? renderToolbar(context, this.session.status?.hasTables === true) : nothing}
-          ${keyed(tab.id, this.renderTab(context, tab))}
+          ${tab.cards ? renderToolbar(context) : nothing} ${keyed(tab.id, this.renderTab(context, tab))}
         </div>
       </div>
     </div>`;

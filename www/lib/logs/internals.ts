@@ -17,7 +17,8 @@ export interface Internals {
   readAttachment(path: string): Promise<Uint8Array>;
   /** Runs a task in a lane from `start`, which is kept until the logs close. Panels use `runTaskOf`. */
   runTaskIn(start: () => Lane, name: string, args: unknown[]): Promise<unknown>;
-  status(): { sources: string[]; progress?: Progress; interval?: number; hasTables: boolean };
+  status(): { sources: string[]; progress?: Progress; interval?: number };
+  hasTables(): boolean;
   cancel(): void;
   setStepColumn(name: string | undefined): Promise<void>;
   /** Writes a report's data. Each call returns the next bytes. */

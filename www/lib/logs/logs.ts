@@ -293,8 +293,8 @@ export class LogsOnWorkers implements Logs {
       sources: this.loader.mounts.map((mount) => mount.folder ?? mount.origin.name),
       progress: this.loader.progress,
       interval: this.loader.mounts.find((mount) => mount.interval)?.interval,
-      hasTables: this.loader.files.some((file) => file.found.format === 'table'),
     }),
+    hasTables: () => this.loader.files.some((file) => file.found.format === 'table'),
     cancel: () => this.loader.cancel(),
     setStepColumn: async (name) => {
       if (name === this.loader.stepColumn) return;

@@ -72,7 +72,6 @@ export const headerStyles = css`
   }
   progress::-webkit-progress-value {
     background: var(--accent);
-    transition: width 0.3s;
   }
   progress::-moz-progress-bar {
     background: var(--accent);

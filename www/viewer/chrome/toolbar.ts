@@ -1,5 +1,6 @@
 /** The settings that all charts share. */
 import { css, html, nothing, type TemplateResult } from 'lit';
+import { internalsOf } from '../../lib/logs/internals.js';
 import { smoothingControl } from '../cards/smoothing.js';
 import { X_NAMES, xName } from '../charts/scalar-figure.js';
 import { type Context, valueOf } from '../context.js';
@@ -50,7 +51,7 @@ function promoting({ change }: Context, promoted: string[]): void {
   change({ promoted, tab: tagTab(MODEL_METRICS), search: '' });
 }
 
-function moreMenu(context: Context, hasTables: boolean): TemplateResult {
+function moreMenu(context: Context): TemplateResult {
   const { view, tags, catalog, change } = context;
   const stepColumn = (event: Event) => change({ stepColumn: valueOf(event).trim(), zoom: null });
   return html`<div class="field">
@@ -59,7 +60,7 @@ function moreMenu(context: Context, hasTables: boolean): TemplateResult {
     ${checkbox('Show superseded points', view.superseded, (superseded) => change({ superseded }))}
     ${catalog.runs.some(hasRepeats) ? checkbox('Split repeats into runs', view.splitRepeats, (splitRepeats) => change({ splitRepeats })) : nothing}
     ${
-      hasTables || view.stepColumn
+      internalsOf(context.logs).hasTables() || view.stepColumn
         ? html`<label title="A table that has no such column keeps its usual one" class="field"
               ><span>Step column of tables</span
               ><input type="text" list="columns" placeholder="auto" .value=${view.stepColumn} @change=${stepColumn}
@@ -74,7 +75,7 @@ function moreMenu(context: Context, hasTables: boolean): TemplateResult {
     ${picker('Find a subtree', subtrees(tags.scalars), view.promoted, (path) => promoting(context, toggled(view.promoted, path)))}`;
 }
 
-export function renderToolbar(context: Context, hasTables: boolean): TemplateResult {
+export function renderToolbar(context: Context): TemplateResult {
   const { view, tags, catalog, change } = context;
   const toggle = (key: 'logX' | 'logY' | 'clipOutliers', label: string) =>
     html`<button aria-pressed=${view[key]} @click=${() => change({ [key]: !view[key] })}>${label}</button>`;
@@ -91,7 +92,7 @@ export function renderToolbar(context: Context, hasTables: boolean): TemplateRes
     <tensorpane-menu .face=${face(`X: ${xName(view.x)}`)} .content=${() => axisMenu(context)}></tensorpane-menu>
     ${toggle('logX', 'Log x')} ${toggle('logY', 'Log y')} ${toggle('clipOutliers', 'Clip outliers')}
     ${kinds.length > 2 ? select('Kind', view.kind, kinds, (kind) => change({ kind })) : nothing}
-    <tensorpane-menu .face=${face('More')} .content=${() => moreMenu(context, hasTables)}></tensorpane-menu>
+    <tensorpane-menu .face=${face('More')} .content=${() => moreMenu(context)}></tensorpane-menu>
     <span class="grow"></span>
     ${view.zoom ? offer('Reset zoom', 'Or double-click a chart', () => change({ zoom: null })) : nothing}
     ${!view.splitRepeats && catalog.runs.some(hasRepeats) ? offer('Split repeats', 'A folder holds several trainings from the start. Show each as a run.', () => change({ splitRepeats: true })) : nothing}

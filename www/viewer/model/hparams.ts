@@ -20,12 +20,13 @@ export function flatHparams(nested: Record<string, JsonValue>, prefix = '', flat
 export const hparamText = (value: Hparam | undefined): string =>
   typeof value === 'number' ? formatNumber(value, 12) : String(value ?? '');
 
-const words = new Intl.Collator('en', { numeric: true });
+let collator: Intl.Collator | undefined;
+const compareText = (a: string, b: string) => (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
 
 /** Numbers, then booleans, then text. */
 export function compareValues(a: Hparam, b: Hparam): number {
   const rank = (value: Hparam) => ['number', 'boolean', 'string'].indexOf(typeof value);
-  return rank(a) - rank(b) || (typeof a === 'string' ? words.compare(a, b as string) : Number(a) - Number(b) || 0);
+  return rank(a) - rank(b) || (typeof a === 'string' ? compareText(a, b as string) : Number(a) - Number(b) || 0);
 }
 
 export interface HparamColumn {
@@ -55,6 +56,6 @@ export function meets(hparams: Hparams, { key, op, value }: Condition): boolean 
   if (own === undefined) return op === '≠';
   const numeric = typeof own === 'number' && !Number.isNaN(Number(value));
   if (typeof own === 'number' && !numeric) return op === '≠';
-  const order = numeric ? Number(hparamText(own)) - Number(value) : words.compare(String(own), value);
+  const order = numeric ? Number(hparamText(own)) - Number(value) : compareText(String(own), value);
   return { '=': order === 0, '≠': order !== 0, '≤': order <= 0, '≥': order >= 0 }[op];
 }
