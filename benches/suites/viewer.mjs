@@ -7,6 +7,18 @@ import { longTasks, redraws, withPage, withViewer } from '../viewer.mjs';
 
 const RUNS = 16;
 
+/** @param {number[]} png Runs in the page. */
+async function hasColor(png) {
+  const image = await createImageBitmap(new Blob([Uint8Array.from(png)]));
+  const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    new OffscreenCanvas(image.width, image.height).getContext('2d')
+  );
+  canvas.drawImage(image, 0, 0);
+  // The middle of the plot, away from its buttons and labels.
+  const { data } = canvas.getImageData(image.width / 4, 0, image.width / 2, image.height * 0.8);
+  return data.some((red, i) => i % 4 === 0 && Math.abs(red - data[i + 2]) > 60);
+}
+
 /**
  * TensorBoard's page does not update by itself, so it is opened at the earliest moment when it would show every run.
  * @param {string} folder
@@ -23,7 +35,13 @@ async function startTensorBoard(folder) {
     await page.goto(url, { waitUntil: 'commit' });
     await page.locator('scalar-card line-chart').first().waitFor();
     await page.locator('scalar-card mat-spinner').first().waitFor({ state: 'detached' });
-    return performance.now() - began;
+    // Its lines are drawn later, by a worker. The time counts up to asking for the first picture that has them.
+    const clip = (await page.locator('scalar-card line-chart').first().boundingBox()) ?? undefined;
+    for (const deadline = performance.now() + 60_000; performance.now() < deadline;) {
+      const asked = performance.now();
+      if (await page.evaluate(hasColor, [...(await page.screenshot({ clip }))])) return asked - began;
+    }
+    throw new Error('TensorBoard drew no lines');
   });
 }
 

@@ -114,7 +114,8 @@ export class LogsOnWorkers implements Logs {
     const { origins, memory } = resolveSource(source, this.platform);
     // The workers start while the source is listed.
     void this.store;
-    this.pool.lane();
+    // A server may do the parsing.
+    if (origins.every(({ key }) => !key?.startsWith('http'))) this.pool.lane();
     await this.loader.add(origins, memory, options);
     await this.recovery;
   }
