@@ -179,7 +179,7 @@ export class Session implements ReactiveController {
       this.host.requestUpdate();
       await sleep(40);
       if (!this.status?.progress) continue;
-      const pause = this.snapshot?.catalog.tags.length ? Math.min(3000, 400 + (performance.now() - start) / 2) : 0;
+      const pause = this.snapshot?.catalog.tags.length ? Math.min(3000, 700 + (performance.now() - start) / 2) : 0;
       await Promise.race([sleep(pause), new Promise<void>((resolve) => (this.wake = resolve))]);
     }
     this.following = false;

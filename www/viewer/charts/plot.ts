@@ -79,7 +79,10 @@ function paintWaiting(): void {
   for (const plot of waiting) {
     if (performance.now() - start > SLICE_MS) return channel?.port2.postMessage(null);
     waiting.delete(plot);
+    // A new chart draws itself after this task, outside the slice's count.
+    const isNew = !plot.area;
     plot.paint();
+    if (isNew && waiting.size > 0) return channel?.port2.postMessage(null);
   }
 }
 

@@ -63,6 +63,12 @@ export class Sidebar extends Part {
 
   private readonly seedGroups = memo(seedGroupCount);
 
+  /** The first render of the whole workspace would otherwise be one long task. */
+  protected override async scheduleUpdate(): Promise<void> {
+    if (!this.hasUpdated) await new Promise((resolve) => setTimeout(resolve));
+    await super.scheduleUpdate();
+  }
+
   protected override render(): TemplateResult {
     const { context } = this;
     const { view, change, listed, drawnRuns, runs, hparams, filterError, groupError } = context;
