@@ -14,14 +14,15 @@ import {
   withPicked,
 } from '../logs.mjs';
 import { time } from '../measure.mjs';
+import { interact } from './viewer.mjs';
 
 /** @typedef {import('../measure.mjs').Report} Report */
 
 /** @param {Report} report */
 async function hundredMillion(report) {
   const small = await loadInChromium(generated(16, 25, 25_000), 1e7);
-  await removing(generated(16, 25, 250_000), (folder) =>
-    withPicked(folder, async (page) => {
+  await removing(generated(16, 25, 250_000), async (folder) => {
+    await withPicked(folder, async (page) => {
       const { ms, storeBytes } = await loadInPage(page, 1e8);
       const work = 'Load 100 million points, in Chromium';
       report({ work, ours: ms, peerName: '10 million', peer: small.ms, atMost: 12 });
@@ -30,8 +31,9 @@ async function hundredMillion(report) {
         .then((lines) => logs.curves(lines, { smoothing: 0.6, pixels: 400 })).then(() => {})`;
       const ours = await time(() => page.evaluate(chart), 9);
       report({ work: 'Query one chart of 16 runs × 250,000 points, smoothed', ours });
-    }),
-  );
+    });
+    await interact(report, folder, 250_000);
+  });
 }
 
 /** @param {Report} report */
