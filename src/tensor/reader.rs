@@ -9,12 +9,16 @@ use std::ops::Range;
 pub struct Reader<'a> {
     tensor: TensorView<'a>,
     raw: Vec<u8>,
+    /// The values whose bytes are in `raw`.
+    held: Range<usize>,
     wide: Vec<f64>,
 }
 
 impl<'a> Reader<'a> {
     /// The most values that one call reads.
     pub const CHUNK: usize = 2048;
+    /// Each fetch may cross from JavaScript, so a pass over whole chunks fetches this many values at once.
+    const FETCH: usize = 16 * Self::CHUNK;
 
     /// Consecutive ranges of at most [`Self::CHUNK`] that cover `0..size`.
     pub fn chunks(size: usize) -> impl Iterator<Item = Range<usize>> {
@@ -28,16 +32,20 @@ impl<'a> Reader<'a> {
             let message = format!("{name} has dtype {}; expected real numbers or booleans", dtype.name());
             return Err(Error::new(ErrorKind::Type, "UNSUPPORTED_DTYPE", message));
         }
-        let capacity = tensor.size().min(Self::CHUNK);
-        Ok(Self { tensor, raw: vec![0; capacity * dtype.width()], wide: vec![0.0; capacity] })
+        let raw = vec![0; tensor.size().min(Self::FETCH) * dtype.width()];
+        Ok(Self { tensor, raw, held: 0..0, wide: vec![0.0; tensor.size().min(Self::CHUNK)] })
     }
 
     /// Exact, except that 64-bit integers beyond 2^53 are rounded.
     pub fn read(&mut self, range: Range<usize>) -> &[f64] {
         let dtype = self.tensor.dtype();
-        let raw = &mut self.raw[..range.len() * dtype.width()];
+        if range.start < self.held.start || range.end > self.held.end {
+            let ahead = if range.len() == Self::CHUNK { Self::FETCH } else { range.len() };
+            self.held = range.start..self.tensor.size().min(range.start + ahead);
+            self.tensor.read(range.start, &mut self.raw[..self.held.len() * dtype.width()]);
+        }
+        let raw = &self.raw[(range.start - self.held.start) * dtype.width()..][..range.len() * dtype.width()];
         let wide = &mut self.wide[..range.len()];
-        self.tensor.read(range.start, raw);
         dtype.widen(raw, wide);
         wide
     }
