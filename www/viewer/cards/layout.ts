@@ -24,7 +24,7 @@ export interface Placed extends Cell {
   columns: number;
 }
 
-export const GAP = 12;
+const GAP = 12;
 const SIZES = { small: [270, 200], medium: [350, 262], large: [520, 360] };
 
 /** Cards that none of the selected runs has are left out. */

@@ -53,7 +53,7 @@ export interface Figure {
   notes: string[];
 }
 
-export const DASHES = [[], [6, 4], [2, 3], [9, 3, 2, 3], [12, 6], [2, 6]];
+const DASHES = [[], [6, 4], [2, 3], [9, 3, 2, 3], [12, 6], [2, 6]];
 export const dashOf = (index = 0): number[] => DASHES[index % DASHES.length];
 
 export interface Box {

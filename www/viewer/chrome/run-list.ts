@@ -18,6 +18,13 @@ import { Viewport } from '../viewport.js';
 /** Rows have two lines if any name is longer than one. */
 const [LINE_LETTERS, MAX_LETTERS] = [30, 58];
 
+/** A long name breaks after its folder if both parts then fit. */
+function inLines(name: string): string {
+  const cut = name.lastIndexOf('/') + 1;
+  const fits = name.length > LINE_LETTERS && cut <= LINE_LETTERS && name.length - cut <= LINE_LETTERS;
+  return fits ? `${name.slice(0, cut)}\n${name.slice(cut)}` : shortened(name, MAX_LETTERS);
+}
+
 /** A box that is ticked, or half ticked, by how many of these runs are selected. */
 export function selectBox(
   { runs: all, selected, view, change }: Context,
@@ -123,7 +130,8 @@ export class RunList extends Part {
       .tall .clip {
         max-height: 30px;
         text-align: start;
-        white-space: normal;
+        white-space: pre-line;
+        text-wrap: balance;
         word-break: break-all;
       }
       .hint {
@@ -206,7 +214,7 @@ export class RunList extends Part {
     return html`<li class=${classes.filter(Boolean).join(' ')} @pointerenter=${enter} @focusin=${focus}>
       ${selectBox(context, runs, label, color)}
       <button class="name grow" title=${label} aria-label="Show only ${label}" aria-pressed=${isAlone} @click=${solo}>
-        <span class="clip">${shortened(label, MAX_LETTERS)}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
+        <span class="clip">${inLines(label)}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
       </button>
       ${isGroup ? html`<button class="quiet" aria-label="${runs.length} in ${label}" aria-expanded=${!this.folded.includes(label)} @click=${fold}>${runs.length}${icon('chevron')}</button>` : nothing}
     </li>`;

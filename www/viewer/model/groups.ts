@@ -18,7 +18,7 @@ export interface Subject {
 const SEED = /(^|[/_\-., ])(?:seed|rep|repeat|fold|run|s)[=_\- ]?\d+(?=$|[/_\-, ]|\.\D)|\/\d+$| #\d+$/gi;
 
 /** The name without its last seed, or undefined if it has none. */
-export function withoutSeed(name: string): string | undefined {
+function withoutSeed(name: string): string | undefined {
   const seed = [...name.matchAll(SEED)].at(-1);
   if (!seed) return undefined;
   const rest = name.slice(0, seed.index) + name.slice(seed.index + seed[0].length);
