@@ -161,7 +161,10 @@ test('a crashed store is reported, and the charts come back', async (t) => {
   const page = await openViewer(t, { dir: sweep(scratch(t)) });
   await hasLines(card(page, 'val/loss'), 12);
   for (const worker of page.workers()) await worker.evaluate(() => setTimeout(() => null.crash)).catch(() => undefined);
-  await page.getByText(/a worker crashed/).first().waitFor();
+  await page
+    .getByText(/a worker crashed/)
+    .first()
+    .waitFor();
   await openTab(page, 'train');
   await hasLines(card(page, 'train/loss'), 12);
 });

@@ -193,7 +193,8 @@ export class Session implements ReactiveController {
     const catalog = await internals.catalog();
     const before = this.snapshot;
     // A run may have gone since the catalog was made.
-    const facts = await internals.facts(catalog.runs.map(({ name }) => name)).catch(() => undefined);
+    const unlessGone = (error: Error) => (error.name === 'KeyError' ? undefined : Promise.reject(error));
+    const facts = await internals.facts(catalog.runs.map(({ name }) => name)).catch(unlessGone);
     if (!facts) return this.take(logs);
     return {
       logs,
