@@ -1,4 +1,5 @@
 /** Handing a file to the user. */
+import { sleep } from './sleep.js';
 
 export function download(name: string, extension: string, blob: Blob): void {
   const stem = name.replace(/[^\p{L}\p{N}_.=-]+/gu, '_').replace(/^[._]+|[._]+$/g, '');
@@ -21,7 +22,7 @@ export async function downloadStream(
   for await (const piece of pieces) {
     parts.push(new Blob([piece as BlobPart]));
     if (performance.now() - breathed < 20) continue;
-    await new Promise((resolve) => setTimeout(resolve));
+    await sleep();
     breathed = performance.now();
   }
   download(name, extension, new Blob(parts, { type: 'application/octet-stream' }));

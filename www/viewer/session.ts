@@ -9,6 +9,7 @@ import type { Platform } from '../lib/platform.js';
 import type { Catalog } from '../worker/service.js';
 import type { Attachment } from '../worker/task.js';
 import { unlessEqual } from './memo.js';
+import { sleep } from './sleep.js';
 
 export interface Snapshot {
   logs: Logs;
@@ -30,8 +31,6 @@ export function usePlatform(platform: Platform): void {
 }
 
 export const viewerPlatform = (): Platform => chosenPlatform;
-
-const sleep = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export class Session implements ReactiveController {
   logs: Logs | undefined;

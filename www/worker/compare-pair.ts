@@ -2,20 +2,12 @@
 import { shapeText } from '../lib/tensor/check.js';
 import { toFloat64Array } from '../lib/tensor/create.js';
 import { isInteger } from '../lib/tensor/dtype.js';
-import { measure } from '../lib/tensor/metrics.js';
+import { measure, METRICS as ALL_METRICS } from '../lib/tensor/metrics.js';
 import type { DType, Tensor } from '../lib/tensor/types.js';
 import { orReason, type Side } from './compare-load.js';
 
-const METRICS = [
-  'equality',
-  'meanFloat',
-  'meanAbsoluteError',
-  'meanSquaredError',
-  'maxAbsoluteError',
-  'cosineSimilarity',
-  'sqnrDb',
-  'top1Agreement',
-] as const;
+/** Accuracy is against labels, not against the reference. */
+const METRICS = ALL_METRICS.filter((name) => name !== 'top1Accuracy');
 
 export interface OutputSummary {
   name: string;

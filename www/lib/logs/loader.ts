@@ -10,7 +10,7 @@ import {
 } from '../../sources/origin.js';
 import { type Found, Surveyor } from '../../sources/survey.js';
 import type { Lane, Pool } from '../../worker/lane.js';
-import { groupBy, inParallel } from '../collections.js';
+import { groupBy, inParallel, unlessAborted } from '../collections.js';
 import { messageOf } from '../errors.js';
 import { LogFile, runOf } from './file.js';
 import type { Problem, Progress, ReadOptions } from './types.js';
@@ -116,9 +116,6 @@ export class Loader {
     const controller = new AbortController();
     const { signal } = controller;
     const abort = () => controller.abort(outer?.reason);
-    const aborted = new Promise<never>((_, reject) =>
-      signal.addEventListener('abort', () => reject(signal.reason as Error)),
-    );
     outer?.addEventListener('abort', abort);
     if (outer?.aborted) abort();
     this.reads.add(controller);
@@ -129,7 +126,7 @@ export class Loader {
         this.reads.delete(controller);
         outer?.removeEventListener('abort', abort);
       });
-    return Promise.race([done, aborted]);
+    return unlessAborted(done, signal);
   }
 
   /** Admits a new mount. A folder that is opened again takes the place of its earlier self. */

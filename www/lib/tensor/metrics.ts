@@ -13,7 +13,7 @@ export type MetricInput = TensorLike | readonly Tensor[];
 export type Metric<X = MetricInput, Y = X> = (x: X, y: Y) => number;
 
 /** In the order of `Metric` in src/statistic/mod.rs: the core knows a metric by its position. */
-const METRICS = [
+export const METRICS = [
   'equality',
   'meanFloat',
   'meanAbsoluteError',

@@ -10,6 +10,7 @@ import { memo } from '../memo.js';
 import { choicesOf, picker, select } from '../menu.js';
 import { seedGroupCount } from '../model/groups.js';
 import { hparamText } from '../model/hparams.js';
+import { sleep } from '../sleep.js';
 import { base } from '../styles.js';
 import type { Condition, View } from '../view.js';
 import { selectBox, selectBoxStyles } from './run-list.js';
@@ -65,7 +66,7 @@ export class Sidebar extends Part {
 
   /** The first render of the whole workspace would otherwise be one long task. */
   protected override async scheduleUpdate(): Promise<void> {
-    if (!this.hasUpdated) await new Promise((resolve) => setTimeout(resolve));
+    if (!this.hasUpdated) await sleep();
     await super.scheduleUpdate();
   }
 

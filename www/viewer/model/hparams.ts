@@ -1,4 +1,5 @@
 /** Hyperparameters as columns: flat, of mixed types, and comparable. */
+import { groupBy } from '../../lib/collections.js';
 import type { JsonValue } from '../../lib/logs/types.js';
 import { sortNaturally } from '../../lib/metrics.js';
 import { formatNumber } from '../format.js';
@@ -38,13 +39,13 @@ export interface HparamColumn {
 }
 
 export function hparamColumns(runs: readonly { hparams: Hparams }[]): HparamColumn[] {
-  const all = new Map<string, Hparam[]>();
   const voters = runs.filter(({ hparams }) => hparams.size > 0);
-  for (const { hparams } of voters) {
-    for (const [key, value] of hparams) if (all.get(key)?.push(value) === undefined) all.set(key, [value]);
-  }
+  const all = groupBy(
+    voters.flatMap(({ hparams }) => [...hparams]),
+    ([key]) => key,
+  );
   return sortNaturally([...all], ([key]) => key).map(([key, given]) => {
-    const values = [...new Set(given)].sort(compareValues);
+    const values = [...new Set(given.map(([, value]) => value))].sort(compareValues);
     return { key, values, differs: values.length > 1 || given.length < voters.length };
   });
 }
