@@ -22,7 +22,7 @@ const [generated, dist] = [join(root, 'build'), join(root, 'dist')];
 const trimStyles = /** @type {import('esbuild').Plugin} */ ({
   name: 'trim-styles',
   setup(builder) {
-    builder.onLoad({ filter: /www[\\/]viewer[\\/].*\.ts$/ }, ({ path }) => ({
+    builder.onLoad({ filter: /www[\\/](viewer|panels)[\\/].*\.ts$/ }, ({ path }) => ({
       contents: readFileSync(path, 'utf8').replace(/\bcss`[^`]*`/g, (rules) => rules.replace(/\s+/g, ' ')),
       loader: 'ts',
     }));
@@ -141,17 +141,17 @@ export async function buildJs() {
     .update(readFileSync(wasmFile))
     .update(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version);
   writeModule('id', { build: id.digest('hex').slice(0, 16) });
-  const worker = await bundleScript('www/worker/browser-main.ts');
+  const worker = await bundleScript('www/engine/workers/browser-main.ts');
   writeModule('inline', {
     wasm: readFileSync(`${wasmFile}.lzma`).toString('base64'),
     wasmSize: statSync(wasmFile).size,
     worker,
   });
-  const taskWorker = await bundleScript('www/worker/tasks-main.ts');
+  const taskWorker = await bundleScript('www/panels/tasks-main.ts');
   writeModule('inline-tasks', { worker: taskWorker });
   writeModule('inline-node', {
     wasm: readFileSync(wasmFile).toString('base64'),
-    worker: await bundleScript('www/worker/node-main.ts', { format: 'cjs' }),
+    worker: await bundleScript('www/engine/workers/node-main.ts', { format: 'cjs' }),
   });
   await bundle({ entryPoints: pkg.entries, format: 'esm', splitting: true, outdir: dist });
   chmodSync(join(dist, 'cli.js'), 0o755);

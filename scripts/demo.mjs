@@ -61,8 +61,8 @@ try {
   rmSync(staging, { recursive: true });
 }
 
-const documentCode = await bundleScript('www/page/document.ts', { format: 'esm' });
-/** @type {typeof import('../www/page/document.js')} */
+const documentCode = await bundleScript('www/export/document.ts', { format: 'esm' });
+/** @type {typeof import('../www/export/document.js')} */
 const { configurePage } = await import(`data:text/javascript,${encodeURIComponent(documentCode)}`);
 const samples = SAMPLES.map(({ name, title, about }) => ({ title, about, src: `${name}/manifest.json` }));
 const template = readFileSync(join(root, 'dist/tensorpane.html'), 'utf8');

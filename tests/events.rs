@@ -5,9 +5,9 @@ mod support;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use support::*;
-use tensorpane::events::Events;
-use tensorpane::events::crc::CRC;
-use tensorpane::limits;
+use tensorpane::base::limits;
+use tensorpane::formats::events::Events;
+use tensorpane::formats::events::crc::CRC;
 use tensorpane::store::Store;
 
 /// Where each record of an intact file lies.
@@ -187,7 +187,7 @@ fn any_log() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
-fn stored(read: Read) -> (Vec<Row>, Vec<tensorpane::reader::Problem>, Vec<String>) {
+fn stored(read: Read) -> (Vec<Row>, Vec<tensorpane::formats::reader::Problem>, Vec<String>) {
     let (rows, problems, mut store) = (read.rows(), read.problems.clone(), Store::new(usize::MAX));
     read.store_in(&mut store, 0);
     (rows, problems, contents(&store))

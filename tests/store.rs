@@ -5,10 +5,10 @@ mod support;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use support::*;
+use tensorpane::base::names::Names;
 use tensorpane::batch::{Builder, Chunk, Kind, Packed};
+use tensorpane::formats::pack::{Pack, Packer, SIGNATURE};
 use tensorpane::metrics::{Pattern, natural_order};
-use tensorpane::names::Names;
-use tensorpane::pack::{Pack, Packer, SIGNATURE};
 use tensorpane::store::Store;
 
 /// Columns for each encoding, and for its edges.

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeMap;
-use tensorpane::reader::{Position, Reader};
-use tensorpane::sniff::sniff;
-use tensorpane::tables::{HEAD_BYTES, Options, SAMPLE_ROWS, Table, splice};
+use tensorpane::formats::reader::{Position, Reader};
+use tensorpane::formats::sniff::sniff;
+use tensorpane::formats::tables::{HEAD_BYTES, Options, SAMPLE_ROWS, Table, splice};
 
 /// Steps and the bits of values, by tag.
 type Points = BTreeMap<String, Vec<(f64, u64)>>;

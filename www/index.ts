@@ -1,7 +1,7 @@
 /** `tensorpane`: the library, ready to use in browsers, workers and Node. */
+import { inlinePlatform } from './core/inline.js';
 import { LogsOnWorkers } from './lib/logs/logs.js';
 import type { Logs, LogsOptions, ReadOptions, Source } from './lib/logs/types.js';
-import { inlinePlatform } from './lib/inline.js';
 
 export * from './lib/common.js';
 

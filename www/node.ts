@@ -1,7 +1,7 @@
 /** `tensorpane/node`: the library, with threads and paths on disk. */
+import { nodePlatform } from './core/node.js';
 import { LogsOnWorkers } from './lib/logs/logs.js';
 import type { Logs, LogsOptions, ReadOptions, Source } from './lib/logs/types.js';
-import { nodePlatform } from './lib/node-platform.js';
 
 export * from './lib/common.js';
 

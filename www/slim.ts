@@ -1,10 +1,10 @@
 /** `tensorpane/slim`: the library, with its wasm and worker as separate files, for a strict Content Security Policy. */
+import { separatePlatform } from './core/separate.js';
 import { LogsOnWorkers } from './lib/logs/logs.js';
 import type { Logs, LogsOptions, ReadOptions, Source } from './lib/logs/types.js';
-import { separatePlatform } from './lib/separate.js';
 
 export * from './lib/common.js';
-export { init, type InitOptions } from './lib/separate.js';
+export { init, type InitOptions } from './core/separate.js';
 
 /** Empty logs, to `add` or `append` to. */
 export function createLogs(options?: LogsOptions): Logs {

@@ -3,9 +3,9 @@
 use prost::Message;
 use std::hint::black_box;
 use tensorpane::batch::{Batch, Kind};
-use tensorpane::pack::{Pack, Packer};
+use tensorpane::formats::pack::{Pack, Packer};
+use tensorpane::formats::reader::Reader;
 use tensorpane::query::{self, Axis, Band, Center, CurveQuery, Smoothing, Source};
-use tensorpane::reader::Reader;
 use tensorpane::store::{SeriesRef, Store};
 
 /// Feeds all of `bytes`, `piece` at a time, and then the end of the file.

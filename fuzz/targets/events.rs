@@ -1,7 +1,7 @@
 #![no_main]
 
-use tensorpane::events::{Events, crc::CRC, starts_with_event};
-use tensorpane::reader::Reader;
+use tensorpane::formats::events::{Events, crc::CRC, starts_with_event};
+use tensorpane::formats::reader::Reader;
 use tensorpane_fuzz::{encoded, feed, interrogate, store_of};
 
 /// With the checksums made right, which a fuzzer would hardly manage by itself. A length that is too long is cut.

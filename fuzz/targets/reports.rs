@@ -1,7 +1,7 @@
 #![no_main]
 
-use tensorpane::pack::Pack;
-use tensorpane::reader::Reader;
+use tensorpane::formats::pack::Pack;
+use tensorpane::formats::reader::Reader;
 use tensorpane_fuzz::{encoded, feed, interrogate, store_of};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,8 +1,8 @@
 #![no_main]
 
-use tensorpane::reader::Reader;
-use tensorpane::sniff::sniff;
-use tensorpane::tables::{Options, SAMPLE_ROWS, Table};
+use tensorpane::formats::reader::Reader;
+use tensorpane::formats::sniff::sniff;
+use tensorpane::formats::tables::{Options, SAMPLE_ROWS, Table};
 use tensorpane_fuzz::{encoded, feed, interrogate, store_of};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

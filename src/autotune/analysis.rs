@@ -7,8 +7,8 @@ use super::pipeline::{Class, Pipeline, ROOT, Reading, Role, node_error, quotient
 use super::proto::ModelProto;
 use super::remedy::{is_adjustable, set_parallelism};
 use super::stages::{Stage, Timing, elements_per_output};
-use crate::error::{Error, ErrorKind, Result};
-use crate::order::sorted_indices;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::order::sorted_indices;
 
 pub struct Analysis<'a> {
     pub(super) pipeline: Pipeline<'a>,

@@ -3,7 +3,7 @@
 use super::proto::ModelProto;
 use super::sniff::{Format, format_of};
 use super::wire::{Fault, Fields, Payload};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use prost::Message;
 
 /// Nodes, parameters, inputs and gap times together. Two bytes of file can ask for a 160-byte node, so they are

@@ -33,7 +33,7 @@ pub use stages::Stage;
 pub use wait::{Wait, wait};
 
 /// Runs everything that a binary snapshot can reach, for fuzzers. It must return on any input, and soon.
-pub fn exercise(bytes: &[u8]) -> crate::error::Result<()> {
+pub fn exercise(bytes: &[u8]) -> crate::base::error::Result<()> {
     use std::hint::black_box;
 
     black_box(looks_like_snapshot(bytes));

@@ -5,7 +5,7 @@ use super::latency::Latency;
 use super::pipeline::{BUFFER_SIZE, PARALLELISM, Pipeline, ROOT, Reading, Role};
 use super::proto::ModelProto;
 use super::stages::Timing;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The searches add 1 at a time up to a maximum that may be 2^63, so they need a bound of their own. The unit is
 /// about one addition.

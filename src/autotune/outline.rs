@@ -3,7 +3,7 @@
 use super::analysis::Analysis;
 use super::pipeline::{ROOT, quotient};
 use super::remedy::{is_adjustable, pool_size, thread_limit};
-use crate::order::sorted_indices;
+use crate::base::order::sorted_indices;
 
 #[derive(Default)]
 pub struct OutlineRow<'a> {

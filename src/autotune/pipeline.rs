@@ -1,8 +1,8 @@
 //! A snapshot as a checked tree, laid out so that every calculation is a loop.
 
 use super::proto::{self, ModelProto};
-use crate::error::{Error, Result};
-use crate::order::sorted_indices;
+use crate::base::error::{Error, Result};
+use crate::base::order::sorted_indices;
 use std::ops::Range;
 
 pub const ROOT: usize = 0;

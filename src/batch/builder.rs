@@ -1,9 +1,9 @@
 //! Collects a reader's points into columns.
 
 use super::{Batch, CHUNK_POINTS, Chunk, Column, Kind, Payload, Point};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::names::Names;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::names::Names;
 
 /// Stays valid for the builder's life, across `take`.
 pub type ColumnId = usize;

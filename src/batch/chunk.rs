@@ -1,6 +1,6 @@
 //! Lossless compression of up to a thousand points.
 
-use crate::simd::F64x2;
+use crate::base::simd::F64x2;
 use prost::Message;
 
 /// A reader fills many columns in turn. These stay in the cache and, not being a power of two, in different sets of it.

@@ -6,7 +6,7 @@ mod chunk;
 pub use builder::{Builder, ColumnId};
 pub use chunk::{CHUNK_POINTS, Chunk, KEPT, Packed, Point, SUPERSEDED};
 
-use crate::events::proto::Layout;
+use crate::formats::events::proto::Layout;
 use prost::{Enumeration, Message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enumeration)]

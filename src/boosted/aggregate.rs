@@ -2,7 +2,7 @@
 
 use super::input::{Input, index_below, invalid};
 use super::sums::{Nodes, Sums};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::tensor::{Reader, TensorView, zeroed};
 use ndarray::Array2;
 

@@ -1,6 +1,6 @@
 //! Checks and reads the tensors that the kernels take. Every error names the argument, as JavaScript spells it.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::tensor::{DType, Reader, TensorView, shape_text, zeroed};
 
 pub fn invalid(code: &'static str, message: String) -> Error {

@@ -1,6 +1,6 @@
 //! Gives each key that occurs a slot in an array.
 
-use crate::order::sorted_indices;
+use crate::base::order::sorted_indices;
 use std::collections::HashMap;
 
 /// The most array items that direct slots may take, used or not.

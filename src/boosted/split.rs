@@ -3,7 +3,7 @@
 //! Every step is float32, in TensorFlow's order. Wider arithmetic picks another split in a few batches out of 100.
 
 use super::input::{Input, index_below, invalid};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::tensor::{Reader, TensorView, reserve};
 use std::ops::{Add, Range, Sub};
 

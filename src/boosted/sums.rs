@@ -8,8 +8,8 @@
 
 use super::aggregate::{Summary, check_summary_size};
 use super::slots::Slots;
-use crate::error::Result;
-use crate::simd::add_masked;
+use crate::base::error::Result;
+use crate::base::simd::add_masked;
 use crate::tensor::{Reader, reserve, zeroed};
 use ndarray::Array2;
 

@@ -1,8 +1,8 @@
 //! The order in which people expect names: `layer2` before `layer10`, and `lr3e-4` before `lr1e-3`.
 
-use crate::names::Names;
-use crate::order::sorted_indices;
-use crate::tables::number::parse_plain;
+use crate::base::names::Names;
+use crate::base::order::sorted_indices;
+use crate::formats::tables::number::parse_plain;
 
 /// The length of the number at the start of `text`: digits, then a fraction and an exponent if they have digits too.
 fn number_len(text: &[u8]) -> usize {

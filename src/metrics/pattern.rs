@@ -1,7 +1,7 @@
 //! Users' regular expressions. They match in linear time, so none can freeze the page.
 
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 use regex_lite::{Regex, RegexBuilder};
 
 /// Unanchored, and blind to the case of ASCII letters unless it starts with `(?-i)`.

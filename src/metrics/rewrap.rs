@@ -1,7 +1,7 @@
 //! TensorFlow Federated's `extract_and_rewrap_metrics`, and flattening.
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::NESTING_DEPTH;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits::NESTING_DEPTH;
 
 pub const MODEL_METRICS: &str = "model_metrics";
 

@@ -5,8 +5,8 @@
 
 use super::line::{Cursor, Line};
 use super::scan::same;
-use crate::order::sort_floats;
-use crate::simd::F64x2;
+use crate::base::order::sort_floats;
+use crate::base::simd::F64x2;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,8 +7,8 @@ use super::line::{Axis, Line, Source, load};
 use super::outliers::{include_bulk, y_extent};
 use super::scan::{all_finite, bounds};
 use super::smooth::Smoothing;
+use crate::base::error::{Error, Result};
 use crate::batch::Kind;
-use crate::error::{Error, Result};
 use crate::store::{Store, has_room};
 
 pub struct CurveQuery {

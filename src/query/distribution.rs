@@ -2,8 +2,8 @@
 
 use super::line::split;
 use super::{Extent, pick};
+use crate::base::order::sort_floats;
 use crate::batch::Packed;
-use crate::order::sort_floats;
 use crate::store::SeriesRef;
 
 /// The extremes, the median, and 0.5, 1 and 1.5 standard deviations of a normal distribution, as in TensorBoard.

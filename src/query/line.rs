@@ -3,9 +3,9 @@
 use super::pick;
 use super::scan::{all_finite, same};
 use super::smooth::{Smoothing, smooth};
+use crate::base::error::Result;
+use crate::base::order::sorted_indices;
 use crate::batch::Kind;
-use crate::error::Result;
-use crate::order::sorted_indices;
 use crate::store::{SeriesRef, Store};
 
 #[derive(Clone, Debug, Default)]

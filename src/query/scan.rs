@@ -1,6 +1,6 @@
 //! Passes over whole columns, two numbers at a time and without branches that depend on them.
 
-use crate::simd::F64x2;
+use crate::base::simd::F64x2;
 
 pub fn all_finite(values: &[f64]) -> bool {
     let (blocks, rest) = values.as_chunks::<8>();

@@ -5,7 +5,7 @@ use super::curves::load_members;
 use super::line::{Axis, Source};
 use super::scan::{Extremes, extremes};
 use super::smooth::Smoothing;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::store::Store;
 use serde::Serialize;
 

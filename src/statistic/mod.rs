@@ -7,7 +7,7 @@ mod reduce;
 pub mod samples;
 mod top1;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::tensor::{Reader, TensorView, shape_text};
 use reduce::Reduction;
 

@@ -1,6 +1,6 @@
 //! Vectorised reductions over a chunk of paired values.
 
-use crate::simd::F64x2;
+use crate::base::simd::F64x2;
 
 /// A sum over pairs, except for `LargestDifference`.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! Errors sample by sample, where samples run along the first axis.
 
 use super::{Metric, check_pair, exceeds, paired_readers};
-use crate::error::Result;
-use crate::order::{quantile, sort_floats};
+use crate::base::error::Result;
+use crate::base::order::{quantile, sort_floats};
 use crate::tensor::{Reader, TensorView, reserve};
 
 /// The metric of each pair of samples.

@@ -1,7 +1,7 @@
 //! Metrics on the position of each row's largest value.
 
 use super::{check_not_empty, exceeds, paired_readers};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::tensor::{Reader, TensorView, shape_text};
 
 /// The share of rows, along the last axis, in which `x` and `y` have the same argmax.

@@ -1,12 +1,12 @@
 //! Adds and removes files' data. The cost follows the batch, not what is already stored.
 
 use super::{File, FileId, Part, Run, Series, Store, Tag, has_room};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::batch::{Batch, Chunk, Column, KEPT, Kind, Payload};
-use crate::error::{Error, Result};
-use crate::events::proto::Value;
-use crate::events::summary::{Origin, put};
-use crate::limits;
-use crate::reader::{Output, Problem};
+use crate::formats::events::proto::Value;
+use crate::formats::events::summary::{Origin, put};
+use crate::formats::reader::{Output, Problem};
 use prost::Message;
 use prost::bytes::Bytes;
 

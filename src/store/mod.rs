@@ -6,10 +6,10 @@ mod restarts;
 
 pub use catalog::{Catalog, RunEntry, TagEntry};
 
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::names::Names;
 use crate::batch::{Chunk, Hparam, Kind, Packed, Payload};
-use crate::error::{Error, ErrorKind, Result};
-use crate::events::proto::Layout;
-use crate::names::Names;
+use crate::formats::events::proto::Layout;
 
 /// Chosen by the caller, counting from zero.
 pub type FileId = usize;

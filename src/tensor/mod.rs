@@ -12,7 +12,7 @@ pub use bytes::Bytes;
 pub use dtype::DType;
 pub use reader::Reader;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// NumPy's own limit.
 pub const MAX_RANK: usize = 64;

@@ -2,7 +2,7 @@
 
 use super::bytes::{copy_range, little_endian};
 use super::{Bytes, MAX_BYTES, too_large};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub const MAX_MEMBERS: usize = 1 << 16;
 /// No deflate stream expands by more than this.

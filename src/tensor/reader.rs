@@ -1,8 +1,8 @@
 //! Reads a tensor of any real dtype as float64, a cache-sized chunk at a time.
 
 use super::{DType, TensorView};
-use crate::error::{Error, ErrorKind, Result};
-use crate::simd::F64x2;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::simd::F64x2;
 use half::{bf16, f16};
 use std::ops::Range;
 

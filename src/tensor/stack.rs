@@ -4,7 +4,7 @@
 //! linear, and the caller may drain them whenever it likes, so memory here can stay small.
 
 use super::{DType, TensorView, checked_size, reserve, shape_text};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// Blocks stop doubling at this size, which stays in cache between being filled and being drained.
 const BLOCK_BYTES: usize = 1 << 18;

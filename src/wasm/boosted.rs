@@ -2,8 +2,8 @@
 
 use super::convert::set;
 use super::tensor::{Held, Operand};
+use crate::base::error::Result;
 use crate::boosted::{self, Batch, Regularisation, Scope, Split, SummaryView};
-use crate::error::Result;
 use js_sys::{Array, Float32Array, Int32Array, Object};
 use wasm_bindgen::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Errors, options and small results. Bulk data crosses as typed arrays instead.
 
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 

@@ -1,10 +1,10 @@
 use super::convert::{array, object, to_js};
 use crate::batch::{Kind, Place};
-use crate::events::{Events, value};
-use crate::pack::Pack;
-use crate::reader::Reader;
+use crate::formats::events::{Events, value};
+use crate::formats::pack::Pack;
+use crate::formats::reader::Reader;
+use crate::formats::tables::{Options, Table};
 use crate::store::has_room;
-use crate::tables::{Options, Table};
 use js_sys::Uint8Array;
 use prost::Message;
 use wasm_bindgen::prelude::*;
@@ -17,12 +17,12 @@ pub fn sniff(
     direct: bool,
     named_lines: bool,
 ) -> Result<String, JsValue> {
-    Ok(crate::sniff::sniff(head, whole, &Options { step_column, direct, named_lines })?.into())
+    Ok(crate::formats::sniff::sniff(head, whole, &Options { step_column, direct, named_lines })?.into())
 }
 
 #[wasm_bindgen(js_name = spliceTable)]
 pub fn splice_table(assumed: &[u8], actual: &[u8], after: &[u8]) -> Option<Vec<u8>> {
-    crate::tables::splice(assumed, actual, after)
+    crate::formats::tables::splice(assumed, actual, after)
 }
 
 #[wasm_bindgen(js_name = mediaSample)]

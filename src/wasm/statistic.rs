@@ -2,7 +2,7 @@
 
 use super::convert::set;
 use super::tensor::Operand;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::statistic::Metric;
 use crate::statistic::samples::{self, Distribution};
 use js_sys::{Object, Uint32Array};

@@ -1,7 +1,7 @@
 use super::convert::{array, floats, object, to_js};
+use crate::base::error::Error;
 use crate::batch::{Batch, Builder, Kind, Payload};
-use crate::error::Error;
-use crate::pack::Packer;
+use crate::formats::pack::Packer;
 use crate::store::{SeriesRef, Store};
 use js_sys::{Array, Uint8Array};
 use prost::Message;

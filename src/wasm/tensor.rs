@@ -1,7 +1,7 @@
 //! Tensors, NumPy's files and stacking.
 
 use super::convert::set;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::tensor::stack::{Authority, Stack};
 use crate::tensor::{Bytes, DType, Reader, TensorView, half_float, npy, npz};
 use js_sys::{Array, Object, Uint8Array};

@@ -4,8 +4,8 @@
 
 use proptest::test_runner::{Config, RngSeed};
 use tensorpane::batch::{Batch, Kind};
-use tensorpane::events::Events;
-use tensorpane::reader::{Format, Problem, Reader};
+use tensorpane::formats::events::Events;
+use tensorpane::formats::reader::{Format, Problem, Reader};
 use tensorpane::store::Store;
 
 pub fn seeded(cases: u32) -> Config {

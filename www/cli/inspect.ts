@@ -1,7 +1,8 @@
 /** `tensorpane inspect` */
+import { count } from '../base/format.js';
 import { internalsOf } from '../lib/logs/internals.js';
-import type { Logs, TagInfo } from '../lib/logs/types.js';
-import { count } from '../viewer/format.js';
+import type { Logs } from '../lib/logs/types.js';
+import type { TagInfo } from '../protocol/data.js';
 import { describePipeline } from './describe-pipeline.js';
 import { select, withLogs } from './open.js';
 import type { Options } from './options.js';

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 /** The `tensorpane` command. */
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../lib/errors.js';
+import { messageOf } from '../base/errors.js';
 import { inspect } from './inspect.js';
 import { HELP, parseOptions, UsageError } from './options.js';
 import { serve } from './serve.js';

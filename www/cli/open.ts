@@ -1,10 +1,10 @@
 /** The logs that the command line names. */
 import { homedir } from 'node:os';
+import { nodePlatform } from '../core/node.js';
 import { internalsOf } from '../lib/logs/internals.js';
 import { LogsOnWorkers } from '../lib/logs/logs.js';
 import type { Logs } from '../lib/logs/types.js';
 import { captureAll } from '../lib/metrics.js';
-import { nodePlatform } from '../lib/node-platform.js';
 import { diskOrigin } from '../sources/disk.js';
 import { combine, type Origin, withPrefix } from '../sources/origin.js';
 import { type Options, UsageError } from './options.js';

@@ -1,6 +1,6 @@
 /** The command line. TensorBoard's flags are accepted, with either underscores or hyphens. */
 import { parseArgs } from 'node:util';
-import { messageOf } from '../lib/errors.js';
+import { messageOf } from '../base/errors.js';
 
 export class UsageError extends Error {}
 

@@ -1,10 +1,10 @@
 /** Which files may leave the machine, by the server or in a site: the logs, and nothing else. */
 import { realpath } from 'node:fs/promises';
 import { basename } from 'node:path';
-import type { Problem } from '../lib/logs/types.js';
+import type { Problem } from '../base/problem.js';
+import { type Found, sniff, Surveyor } from '../engine/survey.js';
 import { type Manifest, MANIFEST_FORMAT } from '../sources/manifest.js';
 import { baseName, type Entry, type Origin } from '../sources/origin.js';
-import { type Found, sniff, Surveyor } from '../sources/survey.js';
 
 export interface Published {
   name: string;

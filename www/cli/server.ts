@@ -1,9 +1,9 @@
 /** Serves the page, a manifest and the log files, read-only.  */
 import { open } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { messageOf } from '../lib/errors.js';
+import { messageOf } from '../base/errors.js';
+import { build } from '../engine/parsed.js';
 import { encodePath, MANIFEST_FILE } from '../sources/manifest.js';
-import { build } from '../sources/parsed.js';
 import { Parser } from './parser.js';
 import type { Published, Publisher } from './published.js';
 

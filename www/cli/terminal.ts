@@ -1,6 +1,7 @@
 /** Messages and progress, on standard error. */
-import type { Problem, Progress } from '../lib/logs/types.js';
-import { formatBytes } from '../viewer/format.js';
+import { formatBytes } from '../base/format.js';
+import type { Problem } from '../base/problem.js';
+import type { Progress } from '../protocol/data.js';
 
 /** Names come from files, and must not be able to steer the terminal. */
 export const printable = (text: string): string =>

@@ -1,11 +1,11 @@
 /** `tensorpane export`, `report` and `page` */
 import { basename, extname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { formatBytes } from '../base/format.js';
 import { EXPORT_FORMATS, type ExportFormat, exportPoints } from '../export/points.js';
 import { DEFAULT_MEDIA_MIB, reportHtml } from '../export/report.js';
 import { internalsOf } from '../lib/logs/internals.js';
 import type { Logs } from '../lib/logs/types.js';
-import { formatBytes } from '../viewer/format.js';
 import { select, withLogs } from './open.js';
 import { numberOption, type Options, UsageError } from './options.js';
 import { writeWhole } from './output.js';

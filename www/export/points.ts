@@ -1,7 +1,8 @@
 /** Every scalar point as a long table, in pieces of bounded size. */
 import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
 import { internalsOf } from '../lib/logs/internals.js';
-import type { Logs, RunSpec, Series } from '../lib/logs/types.js';
+import type { Logs } from '../lib/logs/types.js';
+import type { RunSpec, Series } from '../protocol/data.js';
 import { csvText, exactNumber } from './csv.js';
 
 export const EXPORT_FORMATS = ['csv', 'jsonl', 'parquet'] as const;

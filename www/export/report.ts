@@ -1,12 +1,13 @@
 /** A report: the standalone page with the logs and the view inside it. */
-import { toBase64 } from '../lib/base64.js';
-import type { PackNote } from '../lib/logs/facts.js';
+import { toBase64 } from '../base/base64.js';
+import { count, formatBytes } from '../base/format.js';
+import type { Problem } from '../base/problem.js';
+import { concat, through } from '../base/streams.js';
 import { internalsOf } from '../lib/logs/internals.js';
-import type { Logs, Problem, TagInfo } from '../lib/logs/types.js';
-import { configurePage, dataElement } from '../page/document.js';
-import { concat } from '../sources/bytes.js';
-import { through } from '../sources/streams.js';
-import { count, formatBytes } from '../viewer/format.js';
+import type { Logs } from '../lib/logs/types.js';
+import type { TagInfo } from '../protocol/data.js';
+import type { PackNote } from '../protocol/pack.js';
+import { configurePage, dataElement } from './document.js';
 import type { Selection } from './points.js';
 
 export const DEFAULT_MEDIA_MIB = 25;

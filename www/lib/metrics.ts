@@ -1,6 +1,6 @@
 /** Nested metrics and tag names. */
-import { core } from './core.js';
-import { failure } from './errors.js';
+import { failure } from '../base/errors.js';
+import { metricsCore } from '../core/metrics.js';
 
 /** Plain objects or Maps, nested to any depth. Everything else is a leaf, arrays and tensors included. */
 export type NestedMetrics = Readonly<Record<string, unknown>> | ReadonlyMap<string, unknown>;
@@ -39,23 +39,23 @@ export function extractAndRewrapMetrics(
 ): Map<string, unknown>;
 export function extractAndRewrapMetrics(metrics: object, options: { path: readonly string[] }): Record<string, unknown>;
 export function extractAndRewrapMetrics(metrics: object, options: { path: readonly string[] }): unknown {
-  return core().rewrapMetrics(maps, metrics, strings(options?.path, 'path')) as unknown;
+  return metricsCore().rewrapMetrics(maps, metrics, strings(options?.path, 'path')) as unknown;
 }
 
 /** Every leaf, under its keys joined by "/". Empty maps leave nothing. */
 export function flattenMetrics(metrics: NestedMetrics | object): Map<string, unknown> {
-  return new Map(core().flattenMetrics(maps, metrics) as [string, unknown][]);
+  return new Map(metricsCore().flattenMetrics(maps, metrics) as [string, unknown][]);
 }
 
 /** Tags by first path segment, all in natural order. Tags with no slash, or a leading one, form the group "". */
 export function groupTags(tags: Iterable<string>): Map<string, string[]> {
   const list = strings(tags, 'tags');
-  const groups = core().groupTags(list) as { name: string; members: number[] }[];
+  const groups = metricsCore().groupTags(list) as { name: string; members: number[] }[];
   return new Map(groups.map(({ name, members }) => [name, members.map((index) => list[index])]));
 }
 
 export function sortNaturally<Item>(items: readonly Item[], nameOf: (item: Item) => string = String): Item[] {
-  return (core().naturalOrder(items.map(nameOf)) as number[]).map((index) => items[index]);
+  return (metricsCore().naturalOrder(items.map(nameOf)) as number[]).map((index) => items[index]);
 }
 
 /**
@@ -65,7 +65,7 @@ export function sortNaturally<Item>(items: readonly Item[], nameOf: (item: Item)
 export function captureAll(pattern: string, names: readonly string[]): (string | undefined)[] {
   // The core folds the case of ASCII letters only.
   const fold = (text: string) => text.replace(/[^\0-\x7f]+/g, (letters) => letters.toLowerCase());
-  const compiled = new (core().Pattern)(fold(pattern));
+  const compiled = new (metricsCore().Pattern)(fold(pattern));
   try {
     return names.map((name) => compiled.capture(fold(name)));
   } finally {

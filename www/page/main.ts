@@ -1,14 +1,14 @@
 /** The standalone page: one `<tensor-pane>` that owns the window, its address and its title. */
-import { fromBase64 } from '../lib/base64.js';
-import { groupBy } from '../lib/collections.js';
+import { fromBase64 } from '../base/base64.js';
+import { groupBy } from '../base/collections.js';
+import { concat } from '../base/streams.js';
+import { CONFIG_ID, DATA_TYPE, type PageConfig } from '../export/document.js';
 import type { FileBytes } from '../lib/logs/types.js';
-import { concat } from '../sources/bytes.js';
 import '../viewer.js';
 import type { PageHooks } from '../viewer/chrome/page-hooks.js';
 import type { Pane } from '../viewer/pane.js';
 import { parseView } from '../viewer/view.js';
 import { viewFromHash, viewToHash } from './address.js';
-import { CONFIG_ID, DATA_TYPE, type PageConfig } from './document.js';
 import { recentFolder, rememberFolder } from './recent.js';
 
 const REPORT_VERSION = 1;

@@ -1,5 +1,5 @@
 /** What a page can be given: files, picked folders, dropped items and handles. */
-import { messageOf } from '../lib/errors.js';
+import { messageOf } from '../base/errors.js';
 import { combine, type Entry, isIgnoredFolder, type Listing, MAX_FOLDER_DEPTH, type Origin } from './origin.js';
 
 /** A file or folder behind either of the two directory APIs. */

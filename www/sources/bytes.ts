@@ -1,8 +1,8 @@
 /** One small interface for bytes: a location that can be posted to a worker, and a ranged read of it. */
-import { failure } from '../lib/errors.js';
+import { failure } from '../base/errors.js';
+import { collect, lentChunksOf, within } from '../base/streams.js';
 import { readUrl } from './http.js';
 import { inflate, type ZipFacts } from './inflate.js';
-import { lentChunksOf, within } from './streams.js';
 
 export type Location =
   | { type: 'blob'; blob: Blob }
@@ -102,18 +102,6 @@ function chunksAt(location: Location, start: number, end: number, space?: Space)
     case 'inflate':
       return within(inflate(read(location.of, 0, location.size), location.zip), start, end);
   }
-}
-
-export function concat(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
-  chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
-  return bytes;
-}
-
-export async function collect(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array<ArrayBuffer>> {
-  const chunks = [];
-  for await (const chunk of stream) chunks.push(chunk);
-  return concat(chunks);
 }
 
 export function readRange(location: Location, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {

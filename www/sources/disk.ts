@@ -3,7 +3,7 @@ import { closeSync, type Dirent, openSync, readSync, type Stats } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { failure, messageOf } from '../lib/errors.js';
+import { failure, messageOf } from '../base/errors.js';
 import type { Space } from './bytes.js';
 import { type Entry, isIgnoredFolder, type Listing, type Origin } from './origin.js';
 

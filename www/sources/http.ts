@@ -1,6 +1,6 @@
 /** Ranged reads over HTTP, with failures put into words. */
-import { failure } from '../lib/errors.js';
-import { chunksOf, lentChunksOf, within } from './streams.js';
+import { failure } from '../base/errors.js';
+import { chunksOf, lentChunksOf, within } from '../base/streams.js';
 
 async function request(url: string, range?: [number, number]): Promise<Response> {
   const headers = range && { Range: `bytes=${range[0]}-${range[1] - 1}` };

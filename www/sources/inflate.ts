@@ -1,6 +1,6 @@
 /** Streaming decompression, with the checksum verified and a limit on expansion. */
-import { failure } from '../lib/errors.js';
-import { chunksOf } from './streams.js';
+import { failure } from '../base/errors.js';
+import { chunksOf } from '../base/streams.js';
 
 /** Logs shrink by less than 50 times; a decompression bomb by 1,000. */
 const MAX_EXPANSION = 250;

@@ -1,10 +1,10 @@
 /** A URL as an origin: a manifest that lists files, or one file. */
-import { failure, messageOf } from '../lib/errors.js';
-import type { Problem } from '../lib/logs/types.js';
+import { failure, messageOf } from '../base/errors.js';
+import type { Problem } from '../base/problem.js';
+import { build } from '../engine/parsed.js';
 import type { Location } from './bytes.js';
-import { answersRanges, download, type Download } from './http.js';
+import { answersRanges, type Download, download } from './http.js';
 import { baseName, type Entry, type Listing, type Origin } from './origin.js';
-import { build } from './parsed.js';
 
 export const MANIFEST_FILE = 'manifest.json';
 export const MANIFEST_FORMAT = 'tensorpane-manifest';

@@ -1,4 +1,4 @@
-import type { Problem } from '../lib/logs/types.js';
+import type { Problem } from '../base/problem.js';
 import type { Location } from './bytes.js';
 
 export interface Entry {

@@ -1,10 +1,10 @@
 /** Sorts whatever the user passed into origins. It is synchronous, because dropped items expire with their event. */
-import { failure } from '../lib/errors.js';
-import type { FileBytes, Source } from '../lib/logs/types.js';
-import type { Platform } from '../lib/platform.js';
+import { failure } from '../base/errors.js';
+import type { Platform } from '../core/platform.js';
 import { droppedOrigin, entryOrigin, fileOrigins, handleOrigin } from './browser.js';
 import { urlOrigin } from './manifest.js';
 import type { Entry, Origin } from './origin.js';
+import type { FileBytes, Source } from './source.js';
 
 let additions = 0;
 

@@ -2,7 +2,7 @@
  * Lists a zip archive from its central directory, so that entries can be read in place, one at a time.
  * The layout is that of PKWARE's APPNOTE.TXT, with ZIP64.
  */
-import { failure } from '../lib/errors.js';
+import { failure } from '../base/errors.js';
 import { type Location, readRange } from './bytes.js';
 
 export interface ZipEntry {

@@ -1,5 +1,5 @@
 /** Handing a file to the user. */
-import { sleep } from './sleep.js';
+import { sleep } from '../base/sleep.js';
 
 export function download(name: string, extension: string, blob: Blob): void {
   const stem = name.replace(/[^\p{L}\p{N}_.=-]+/gu, '_').replace(/^[._]+|[._]+$/g, '');

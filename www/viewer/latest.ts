@@ -1,5 +1,5 @@
 import type { ReactiveControllerHost } from 'lit';
-import { messageOf } from '../lib/errors.js';
+import { messageOf } from '../base/errors.js';
 
 /**
  * The answer to an element's most recent question. One question is in flight at a time, and those asked meanwhile

@@ -1,7 +1,7 @@
 /** What the two public elements share: their logs, their view, and the context that they hand down. */
 import { LitElement } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { messageOf } from '../lib/errors.js';
+import { messageOf } from '../base/errors.js';
 import type { Logs } from '../lib/logs/types.js';
 import { type Ink, InkProbe } from './colors.js';
 import type { Context } from './context.js';

@@ -1,9 +1,9 @@
 /** The viewer brings the panels' tasks to whatever logs it is given, so that the library need not carry them. */
+import type { Platform } from '../core/platform.js';
+import { Lane } from '../engine/workers/lane.js';
 import { internalsOf } from '../lib/logs/internals.js';
 import type { Logs } from '../lib/logs/types.js';
-import type { Platform } from '../lib/platform.js';
-import { Lane } from '../worker/lane.js';
-import { type RunTask, tasks } from '../worker/tasks.js';
+import { type RunTask, tasks } from '../panels/tasks.js';
 
 const known = new WeakMap<Logs, RunTask>();
 

@@ -1,15 +1,14 @@
 /** An element's hold on its logs: opening them, following their changes, and letting go. */
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { messageOf } from '../lib/errors.js';
-import type { RunFacts } from '../lib/logs/facts.js';
+import { messageOf } from '../base/errors.js';
+import type { Problem } from '../base/problem.js';
+import { sleep } from '../base/sleep.js';
+import type { Platform } from '../core/platform.js';
 import { type Internals, internalsOf } from '../lib/logs/internals.js';
 import { LogsOnWorkers } from '../lib/logs/logs.js';
-import type { Logs, Problem, Source } from '../lib/logs/types.js';
-import type { Platform } from '../lib/platform.js';
-import type { Catalog } from '../worker/service.js';
-import type { Attachment } from '../worker/task.js';
+import type { Logs, Source } from '../lib/logs/types.js';
+import type { Attachment, Catalog, RunFacts } from '../protocol/state.js';
 import { unlessEqual } from './memo.js';
-import { sleep } from './sleep.js';
 
 export interface Snapshot {
   logs: Logs;

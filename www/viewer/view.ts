@@ -1,5 +1,5 @@
 /** Everything that the user has chosen, as one JSON value. It is a stored format: links and reports hold it. */
-import type { Band, Center, Kind, XAxis } from '../lib/logs/types.js';
+import type { Band, Center, Kind, XAxis } from '../protocol/data.js';
 
 /** What one chart does differently from the rest. */
 export interface ChartSettings {

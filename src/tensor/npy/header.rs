@@ -1,6 +1,6 @@
 //! The preamble of an .npy file, and the Python dictionary literal in it.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::tensor::bytes::{copy_range, little_endian};
 use crate::tensor::{Bytes, DType, MAX_BYTES, checked_size, dimensions_text, too_large};
 

@@ -6,7 +6,7 @@ pub use header::{Header, MAX_HEADER_BYTES};
 
 use super::bytes::little_endian;
 use super::{Bytes, DType, MAX_BYTES, Tensor, checked_size, reserve, too_large, zeroed};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use ndarray::ArrayView2;
 
 /// The tensor in a file. Like NumPy, this ignores anything after the values.

@@ -4,7 +4,7 @@ mod model;
 mod tape;
 
 use crate::autotune::{self, Algorithm, Analysis, Format, Pipeline, Reading, Search, Stage};
-use crate::error::Error;
+use crate::base::error::Error;
 use model::{make_room, read_model, write_model};
 use tape::{Reader, Writer};
 use wasm_bindgen::prelude::*;

@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     output.emit(out_dir)?;
 
     let out_dir = Path::new(out_dir);
-    // These must match the decoder, www/lib/lzma.ts.
+    // These must match the decoder, www/core/lzma.ts.
     let options = LzmaOptions { lc: 3, lp: 0, pb: 0, nice_len: 128, dict_size: 1 << 21, ..LzmaOptions::with_preset(9) };
     let mut packed = LzmaWriter::new_no_header(Vec::new(), &options, false)?;
     packed.write_all(&fs::read(out_dir.join("core_bg.wasm"))?)?;

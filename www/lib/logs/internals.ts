@@ -1,10 +1,9 @@
 /** What the viewer and the command need of `Logs` beyond its public methods. None of this is a promise to users. */
-import type { Lane } from '../../worker/lane.js';
-import type { Catalog } from '../../worker/service.js';
-import type { Attachment } from '../../worker/task.js';
-import { failure } from '../errors.js';
-import type { RunFacts } from './facts.js';
-import type { Kind, Logs, Progress, Series } from './types.js';
+import { failure } from '../../base/errors.js';
+import type { Lane } from '../../engine/workers/lane.js';
+import type { Kind, Progress, Series } from '../../protocol/data.js';
+import type { Attachment, Catalog, RunFacts } from '../../protocol/state.js';
+import type { Logs } from './types.js';
 
 export interface Internals {
   /** The same object for as long as no run or tag comes or goes. */

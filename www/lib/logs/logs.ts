@@ -1,27 +1,21 @@
 /** `Logs`: a loader that feeds the store worker, and queries that ask it. */
+import { failure, messageOf } from '../../base/errors.js';
+import type { Problem } from '../../base/problem.js';
+import type { Platform } from '../../core/platform.js';
+import { Attachments } from '../../engine/attachments.js';
+import { fileFacts, packNotes } from '../../engine/facts.js';
+import { Loader } from '../../engine/loader.js';
+import type { LogsOptions, ReadOptions } from '../../engine/options.js';
+import { expect, expectWhole, toQuery } from '../../engine/query.js';
+import { closedError, Lane, Pool } from '../../engine/workers/lane.js';
+import type { FileHeader, Payload } from '../../engine/workers/service.js';
+import type { Center, CurveOptions, Kind, LineSpec, Series } from '../../protocol/data.js';
+import type { Catalog, RunFacts } from '../../protocol/state.js';
 import { resolveSource } from '../../sources/resolve.js';
-import { closedError, Lane, Pool } from '../../worker/lane.js';
-import type { Catalog, FileHeader, Payload } from '../../worker/service.js';
-import { failure, messageOf } from '../errors.js';
+import type { Source } from '../../sources/source.js';
 import { extractAndRewrapMetrics, flattenMetrics } from '../metrics.js';
-import type { Platform } from '../platform.js';
-import { Attachments } from './attachments.js';
-import { fileFacts, packNotes, type RunFacts } from './facts.js';
 import { INTERNALS, type Internals } from './internals.js';
-import { Loader } from './loader.js';
-import { expect, expectWhole, toQuery } from './query.js';
-import type {
-  Center,
-  CurveOptions,
-  Kind,
-  LineSpec,
-  Logs,
-  LogsOptions,
-  Problem,
-  ReadOptions,
-  Series,
-  Source,
-} from './types.js';
+import type { Logs } from './types.js';
 import { toNumber, toPrCurve, toText } from './values.js';
 
 /** WebAssembly can address 4 GiB, and queries need some of that. */

@@ -1,160 +1,26 @@
 /** The public shapes of the logs API. */
+import type { Problem } from '../../base/problem.js';
+import type { ReadOptions } from '../../engine/options.js';
+import type {
+  Center,
+  CurveOptions,
+  Curves,
+  Distribution,
+  JsonValue,
+  Layout,
+  LineSpec,
+  LineSummary,
+  NestedText,
+  PrCurve,
+  Series,
+  TagInfo,
+} from '../../protocol/data.js';
+import type { Source } from '../../sources/source.js';
 
-/** A file in memory. Its path names the run, as a path inside a folder would. */
-export interface FileBytes {
-  path: string;
-  bytes: Uint8Array | ArrayBuffer;
-}
-
-/** A URL names a manifest, a zip archive or a single file. */
-export type Source =
-  | File
-  | FileList
-  | DataTransfer
-  | DataTransferItemList
-  | DataTransferItem
-  | FileSystemHandle
-  | FileSystemEntry
-  | URL
-  | string
-  | FileBytes
-  | readonly Source[];
-
-export interface Progress {
-  loadedBytes: number;
-  totalBytes: number;
-  loadedFiles: number;
-  totalFiles: number;
-}
-
-export interface ReadOptions {
-  onProgress?: (progress: Progress) => void;
-  /** Stops the read, which then rejects with the signal's reason. */
-  signal?: AbortSignal;
-  /** The step column of tables that have one of this name. */
-  stepColumn?: string;
-}
-
-export interface LogsOptions {
-  /** Loading stops, with a problem, when the stored data reaches this many bytes. The default is 3 GiB. */
-  memoryLimit?: number;
-}
-
-export type Kind = 'scalar' | 'histogram' | 'text' | 'image' | 'audio' | 'prCurve' | 'other';
-
-export interface TagInfo {
-  tag: string;
-  kind: Kind;
-  /** TensorBoard's name for the plugin that wrote it. */
-  plugin: string;
-}
-
-/** Every record, in file order. */
-export interface Series<Values> {
-  steps: Float64Array;
-  /** Seconds since 1970; NaN where the format has none. */
-  wallTimes: Float64Array;
-  values: Values;
-  /** 1 for a record that a restart replaced. */
-  superseded: Uint8Array;
-}
-
-export type NestedText = string | NestedText[];
-
-export type PrCurve = Record<'tp' | 'fp' | 'tn' | 'fn' | 'precision' | 'recall', Float64Array>;
-
-export type Layout = {
-  title: string;
-  charts: { title: string; multiline: string[]; margin: { value: string; lower: string; upper: string }[] }[];
-}[];
-
-export type JsonValue = null | boolean | number | string | JsonValue[] | { [key: string]: JsonValue };
-
-export interface Problem {
-  kind: 'damage' | 'unfinished' | 'skipped' | 'error';
-  file: string;
-  /** In bytes, after decompression. */
-  offset?: number;
-  message: string;
-}
-
-/** One run's scalar, or with `runs` several combined. A run without the tag contributes nothing. */
-export type LineSpec = ({ run: RunSpec } | { runs: readonly RunSpec[] }) & { tag: string };
-
-/** A run, or one of the independent repeats in it, counting from zero. */
-export type RunSpec = string | { run: string; repeat: number };
-
-export type XAxis = 'step' | 'relative' | 'wall' | 'index' | { tag: string };
-export type Center = 'mean' | 'median';
-export type Band = 'std' | 'stderr' | 'minmax' | 'quartiles' | 'none';
-
-export interface CurveOptions {
-  /** 'step' by default. */
-  x?: XAxis;
-  /** TensorBoard's weight, from 0 (the default) to below 1. 'auto' chooses it from each line's length. */
-  smoothing?: number | 'auto';
-  /** Only this part of the x axis, and one point on either side. */
-  range?: readonly [number, number];
-  /** Keeps the first, last and extreme points of this many columns. Without it, every point is returned. */
-  pixels?: number;
-  /** Leaves out, and counts, the points that a log axis cannot show. */
-  logX?: boolean;
-  logY?: boolean;
-  /** Narrows `yRange` only. */
-  clipOutliers?: boolean;
-  /** Whether to return `branches`. */
-  superseded?: boolean;
-  /** For combined runs: 'mean' and 'std' by default. */
-  center?: Center;
-  band?: Band;
-}
-
-export interface Points {
-  x: Float64Array;
-  y: Float64Array;
-}
-
-/** A line in ascending x. The optional columns are as long as `x`. One result's columns share a buffer. */
-export interface Curve extends Points {
-  /** Before smoothing, if that changed anything. */
-  raw?: Float64Array;
-  /** If x is not the step, and the line is one run's. */
-  step?: Float64Array;
-  low?: Float64Array;
-  high?: Float64Array;
-  /** How many of the combined runs contribute. */
-  runs?: Float64Array;
-  /** Stretches of superseded points. */
-  branches: Points[];
-  /** The NaNs and infinities, of every combined run. */
-  nonFinite?: Points;
-  /** How many points a log axis left out. */
-  nonPositive: number;
-  /** How many points have no value on the x axis. */
-  unplaced: number;
-}
-
-export interface Curves {
-  curves: Curve[];
-  /** Of all points, whatever the range. */
-  xRange?: [number, number];
-  yRange?: [number, number];
-}
-
-/** Of the unsmoothed main line, or the centre line of combined runs. Empty for a line with no points. */
-export type LineSummary = Partial<Record<'last' | 'min' | 'max', { step: number; value: number; runs: number }>>;
-
-export interface Distribution {
-  steps: Float64Array;
-  /** What the bins cover: every step but the extreme ones. */
-  range: [number, number];
-  /** One row of `bins` numbers for each step: the share of its values in each. */
-  shares: Float64Array;
-  /** One row for each step: percentiles 0, 6.68, 15.87, 30.85, 50, 69.15, 84.13, 93.32 and 100. */
-  percentiles: Float64Array;
-  /** Steps that reach beyond the range, or are not finite. */
-  clippedSteps: Float64Array;
-}
+export type * from '../../base/problem.js';
+export type * from '../../engine/options.js';
+export type * from '../../protocol/data.js';
+export type * from '../../sources/source.js';
 
 /** Queries answer with what is there, also while a read runs. An unknown run or tag is a `KeyError`. */
 export interface Logs {

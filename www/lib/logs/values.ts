@@ -1,7 +1,7 @@
 /** Between the store's payloads or a program's metrics, and the shapes of the public API. */
-import type { Payload } from '../../worker/service.js';
+import type { Payload } from '../../engine/workers/service.js';
+import type { NestedText, PrCurve } from '../../protocol/data.js';
 import { isTensorLike } from '../metrics.js';
-import type { NestedText, PrCurve } from './types.js';
 
 export function toText({ shape, strings }: Payload): NestedText {
   let next = 0;

@@ -1,4 +1,4 @@
-import { core } from '../core.js';
+import { pipelinesCore } from '../../core/pipelines.js';
 import { packModel, unpackJson, unpackModel } from './schema.js';
 import { analyze, evaluate, loadSnapshot, optimize, parseJson } from './snapshot.js';
 import type {
@@ -18,7 +18,7 @@ export function decodeModelProto(bytes: Uint8Array | ArrayBuffer): Model {
 
 /** The binary format. */
 export function encodeModelProto(model: Model): Uint8Array {
-  return core().encodeSnapshot(packModel(model));
+  return pipelinesCore().encodeSnapshot(packModel(model));
 }
 
 /** Protobuf's canonical JSON: 64-bit integers as strings, enums by name, and defaults left out. */

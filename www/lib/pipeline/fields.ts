@@ -1,5 +1,5 @@
 /** Protobuf's field types, each with its JSON mapping: https://protobuf.dev/programming-guides/json/ */
-import { failure } from '../errors.js';
+import { failure } from '../../base/errors.js';
 import { TapeWriter } from './tape.js';
 
 /** The same bound as the core puts on a binary snapshot. */

@@ -4,13 +4,13 @@ import {
   CheckingWriter,
   double,
   enumeration,
+  type Field,
   integer,
   mapById,
   message,
   optional,
   repeated,
   string,
-  type Field,
 } from './fields.js';
 import { TapeReader } from './tape.js';
 import type { AutotuneAlgorithm, Model, ModelNode, ModelParameter, NodeClass } from './types.js';

@@ -1,6 +1,6 @@
 /** Calls into the core for a model that is already on a tape, which spares the viewer an object for every node. */
-import { core } from '../core.js';
-import { failure, messageOf } from '../errors.js';
+import { failure, messageOf } from '../../base/errors.js';
+import { pipelinesCore } from '../../core/pipelines.js';
 import { quote } from './fields.js';
 import { ALGORITHMS, packModel, packParallelism } from './schema.js';
 import { TapeReader } from './tape.js';
@@ -25,7 +25,7 @@ export function loadSnapshot(file: Uint8Array | ArrayBuffer): Uint8Array {
   if (bytes.length > MAX_BYTES) {
     throw failure('ValueError', 'SNAPSHOT_TOO_LARGE', `the snapshot has ${bytes.length} bytes; the limit is 64 MiB`);
   }
-  if (!core().isJsonSnapshot(bytes.subarray(0, 2 ** 16))) return core().decodeSnapshot(bytes);
+  if (!pipelinesCore().isJsonSnapshot(bytes.subarray(0, 2 ** 16))) return pipelinesCore().decodeSnapshot(bytes);
   // JSON opens with ASCII, so UTF-16 without a byte order mark shows in where the zero is.
   const [first, second] = bytes;
   const encoding = first === 0xfe || first === 0 ? 'utf-16be' : first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
@@ -56,7 +56,9 @@ function choice<Name>(name: string, value: Name, names: readonly Name[]): number
 export function evaluate(model: Uint8Array, options?: EvaluatePipelineOptions): PipelineEvaluation {
   const { values = 'inForce', consumerTimeNs = 0 } = options ?? {};
   const inForce = choice('values', values, ['stored', 'inForce']) === 1;
-  const tape = new TapeReader(core().evaluateSnapshot(model, inForce, amount('consumerTimeNs', consumerTimeNs)));
+  const tape = new TapeReader(
+    pipelinesCore().evaluateSnapshot(model, inForce, amount('consumerTimeNs', consumerTimeNs)),
+  );
   const readNode = () => ({
     selfProcessingTimeNs: tape.number(),
     maximumBufferedBytes: tape.number(),
@@ -88,7 +90,7 @@ export function evaluate(model: Uint8Array, options?: EvaluatePipelineOptions): 
 export function optimize(model: Uint8Array, options: OptimizePipelineOptions): PipelineOptimization {
   const { algorithm, cpuBudget, ramBudget, consumerTimeNs } = options ?? {};
   const tape = new TapeReader(
-    core().optimizeSnapshot(
+    pipelinesCore().optimizeSnapshot(
       model,
       choice('algorithm', algorithm, ALGORITHMS),
       amount('cpuBudget', cpuBudget),
@@ -132,7 +134,7 @@ export function readSummary(tape: TapeReader): Summary {
 }
 
 export function analyze(model: Uint8Array, options?: AnalyzePipelineOptions): PipelineAnalysis {
-  const tape = new TapeReader(core().analyzeSnapshot(model, packParallelism(options?.parallelism)));
+  const tape = new TapeReader(pipelinesCore().analyzeSnapshot(model, packParallelism(options?.parallelism)));
   return {
     ...readSummary(tape),
     nodes: tape.list(() => ({

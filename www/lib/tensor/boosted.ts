@@ -1,6 +1,6 @@
 /** TensorFlow 2.8's sparse boosted-tree kernels, bit for bit. */
-import { core } from '../core.js';
-import { failure } from '../errors.js';
+import { failure } from '../../base/errors.js';
+import { tensorsCore } from '../../core/tensors.js';
 import { describe, operand, wrongType } from './check.js';
 import { asTensor, toFloat64Array } from './create.js';
 import type { DataOf, DType, Tensor, TensorLike } from './types.js';
@@ -71,7 +71,7 @@ export function boostedTreesSparseAggregateStats(input: SparseAggregateInput): S
     featureValues: 'int32',
     featureShape: 'int32',
   });
-  const { indices, values, shape } = core().sparseAggregate(
+  const { indices, values, shape } = tensorsCore().sparseAggregate(
     tensors,
     int32(input, 'maxSplits'),
     int32(input, 'numBuckets'),
@@ -101,7 +101,7 @@ export function bestSplits(input: BestSplitInput, scope: 'node' | 'feature'): Be
   const [l1, l2, complexity, weight] = (['l1', 'l2', 'treeComplexity', 'minNodeWeight'] as const).map((name) =>
     scalar(input, name, 0),
   );
-  const found = core().sparseBestSplits(tensors, l1, l2, complexity, weight, scope === 'feature');
+  const found = tensorsCore().sparseBestSplits(tensors, l1, l2, complexity, weight, scope === 'feature');
   const directions = Array.from(found.defaultLeft, (left) => `INEQUALITY_DEFAULT_${left ? 'LEFT' : 'RIGHT'}`);
   return {
     nodeIds: column('int32', found.nodes),

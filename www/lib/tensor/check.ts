@@ -1,5 +1,5 @@
 /** Checks what callers hand in, before the core sees it. `place` starts each message. */
-import { failure } from '../errors.js';
+import { failure } from '../../base/errors.js';
 import { bytesOf, checkDType, dtypeCode, itemsPerValue, storageName, typedArrayName, widthOf } from './dtype.js';
 import type { DType, Tensor } from './types.js';
 

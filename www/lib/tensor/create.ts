@@ -1,5 +1,5 @@
-import { core } from '../core.js';
-import { failure } from '../errors.js';
+import { failure } from '../../base/errors.js';
+import { tensorsCore } from '../../core/tensors.js';
 import {
   checkedSize,
   checkTensor,
@@ -42,7 +42,7 @@ export function toFloat64Array(values: TensorLike): Float64Array {
   const source = asTensor(values, 'the tensor');
   const gatherer = new Gatherer();
   gatherer.expect(source.data.length * 8);
-  core().widenTensor(operand(source), gatherer);
+  tensorsCore().widenTensor(operand(source), gatherer);
   return new Float64Array(gatherer.finish());
 }
 
@@ -139,7 +139,7 @@ function converter(dtype: DType): (value: unknown) => unknown {
     };
   }
   if (widthOf(dtype) > 2) return (value) => (isNumeric(value) ? Number(value) : undefined);
-  return (value) => (isNumeric(value) ? core().halfFloatBits(Number(value), dtype === 'bfloat16') : undefined);
+  return (value) => (isNumeric(value) ? tensorsCore().halfFloatBits(Number(value), dtype === 'bfloat16') : undefined);
 }
 
 /** Booleans pass too: they compare and convert as 0 and 1. */

@@ -1,4 +1,4 @@
-import { failure } from '../errors.js';
+import { failure } from '../../base/errors.js';
 import type { DType, Tensor, TypedArray } from './types.js';
 
 export interface TypedArrayClass {

@@ -1,6 +1,6 @@
 /** Metrics between a candidate `x` and a reference `y`. Values are widened to float64 first. */
-import { core } from '../core.js';
-import { failure } from '../errors.js';
+import { failure } from '../../base/errors.js';
+import { tensorsCore } from '../../core/tensors.js';
 import { isTensor, operand } from './check.js';
 import { asTensor } from './create.js';
 import { typedArrayName } from './dtype.js';
@@ -38,7 +38,7 @@ function single(value: unknown, place: string): Tensor {
 }
 
 export function measure(name: MetricName, x: unknown, y: unknown): number {
-  return core().measureMetric(metricCode(name), operand(single(x, 'x')), operand(single(y, 'y')));
+  return tensorsCore().measureMetric(metricCode(name), operand(single(x, 'x')), operand(single(y, 'y')));
 }
 
 /** A distance: 0 if the shapes match and the values are exactly equal, whatever their dtypes, and otherwise 1. */

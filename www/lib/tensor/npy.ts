@@ -1,7 +1,7 @@
 /** NumPy's .npy and .npz files. */
 import { Inflate } from 'fflate';
-import { core } from '../core.js';
-import { failure, messageOf } from '../errors.js';
+import { failure, messageOf } from '../../base/errors.js';
+import { tensorsCore } from '../../core/tensors.js';
 import { sizeOf, wrongType } from './check.js';
 import { asTensor } from './create.js';
 import { bytesOf, dtypeCode, storageOf, widthOf } from './dtype.js';
@@ -14,7 +14,7 @@ const INFLATE_STEP = 2 ** 16;
 /** The array in an .npy file, in row-major order and native byte order. It shares no memory with `bytes`. */
 export function readNpy(bytes: ArrayBufferView | ArrayBuffer): Tensor {
   const file = asBytes(bytes);
-  const { values, ...header } = core().parseNpy(file);
+  const { values, ...header } = tensorsCore().parseNpy(file);
   const [dtype, shape] = [header.dtype as DType, [...header.shape]];
   if (dtype === 'string') return { dtype, shape, data: values as string[] };
   const own = typeof values === 'number' ? file.slice(values, values + sizeOf(shape) * widthOf(dtype)) : values;
@@ -29,7 +29,11 @@ export function readNpz(bytes: ArrayBufferView | ArrayBuffer): Record<string, Te
 /** The file that `numpy.save` would write. */
 export function writeNpy(tensor: TensorLike): Uint8Array<ArrayBuffer> {
   const { dtype, shape, data } = asTensor(tensor, 'the tensor');
-  const start = core().encodeNpyStart(dtypeCode(dtype), Uint32Array.from(shape), Array.isArray(data) ? data : []);
+  const start = tensorsCore().encodeNpyStart(
+    dtypeCode(dtype),
+    Uint32Array.from(shape),
+    Array.isArray(data) ? data : [],
+  );
   const values = bytesOf(data);
   const file = new Uint8Array(start.length + values.length);
   file.set(start);
@@ -40,11 +44,12 @@ export function writeNpy(tensor: TensorLike): Uint8Array<ArrayBuffer> {
 /** A reader for each array of an .npz file, so that one can fail or go unread without the others. */
 export function openNpz(bytes: ArrayBufferView | ArrayBuffer): Map<string, () => Tensor> {
   const arrays = new Map<string, () => Tensor>();
-  for (const { name, stored, size, deflated, crc32 } of core().npzMembers(asBytes(bytes))) {
+  for (const { name, stored, size, deflated, crc32 } of tensorsCore().npzMembers(asBytes(bytes))) {
     arrays.set(name, () => {
       try {
         const file = deflated ? inflate(stored, size) : stored;
-        if (file.length !== size || core().zipChecksum(file) !== crc32) throw damaged('its checksum does not match');
+        if (file.length !== size || tensorsCore().zipChecksum(file) !== crc32)
+          throw damaged('its checksum does not match');
         return readNpy(file);
       } catch (error) {
         (error as Error).message = `array "${name}": ${messageOf(error)}`;

@@ -1,6 +1,6 @@
 /** Stacking, after TensorFlow Federated's `to_stacked_tensor`, and its inverse. */
-import { core } from '../core.js';
-import { failure } from '../errors.js';
+import { failure } from '../../base/errors.js';
+import { tensorsCore } from '../../core/tensors.js';
 import { checkedSize, isTensor, operand, sizeOf, wrongType } from './check.js';
 import { asTensor } from './create.js';
 import { bytesOf, checkDType, dtypeCode, storageOf, widthOf } from './dtype.js';
@@ -125,7 +125,7 @@ class Stacking {
   constructor(elements: unknown, { spec }: StackOptions) {
     this.spec = spec ?? undefined;
     this.expectedCount = Array.isArray(elements) ? elements.length : undefined;
-    this.stacker = new (core().Stacker)(this.spec !== undefined);
+    this.stacker = new (tensorsCore().Stacker)(this.spec !== undefined);
     try {
       if (this.spec !== undefined) this.declare(this.spec, 'spec', checkSpec);
     } catch (error) {

@@ -1,5 +1,5 @@
 /** Statistics over a stream of pairs. They keep two numbers each, so they are plain objects with nothing to free. */
-import { failure } from '../errors.js';
+import { failure } from '../../base/errors.js';
 import { describe, wrongType } from './check.js';
 import type { Metric, MetricInput } from './metrics.js';
 

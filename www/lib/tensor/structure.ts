@@ -1,5 +1,5 @@
 /** Nestings of maps and tuples, taken apart into their leaves and put together again. */
-import { failure } from '../errors.js';
+import { failure } from '../../base/errors.js';
 import { describe, isTensor } from './check.js';
 
 /** Also what stops a structure that contains itself. */

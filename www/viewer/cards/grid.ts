@@ -2,7 +2,7 @@
 import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { literal, html as staticHtml } from 'lit/static-html.js';
+import { html as staticHtml, literal } from 'lit/static-html.js';
 import { Part } from '../context.js';
 import { define } from '../define.js';
 import { memo } from '../memo.js';

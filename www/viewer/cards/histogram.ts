@@ -1,7 +1,7 @@
 /** One run's histograms of one tag. */
 import { html, type TemplateResult } from 'lit';
 import { csvText, exactNumber } from '../../export/csv.js';
-import type { Distribution } from '../../lib/logs/types.js';
+import type { Distribution } from '../../protocol/data.js';
 import type { Figure, Frame } from '../charts/figure.js';
 import { bandFigure, histogramTip, ridgeFigure } from '../charts/histogram-figure.js';
 import type { Tip } from '../charts/tooltip.js';

@@ -1,12 +1,12 @@
 /** Precision against recall, for each run at one step. */
 import { html, type TemplateResult } from 'lit';
+import { formatNumber } from '../../base/format.js';
 import { csvText, exactNumber } from '../../export/csv.js';
-import type { PrCurve } from '../../lib/logs/types.js';
+import type { PrCurve } from '../../protocol/data.js';
 import type { Figure, Frame, Shape } from '../charts/figure.js';
 import type { Tip } from '../charts/tooltip.js';
 import { type Ink, PAPER, runColor } from '../colors.js';
 import { define } from '../define.js';
-import { formatNumber } from '../format.js';
 import { Latest } from '../latest.js';
 import { runsWith } from './card.js';
 import { PlotCard, type Pointer } from './plot-card.js';

@@ -1,7 +1,7 @@
 /** Scalars over time: a line for each run or group, and for each tag on the card. */
 import { html, nothing, type TemplateResult } from 'lit';
 import { exportPoints } from '../../export/points.js';
-import type { CurveOptions, LineSpec } from '../../lib/logs/types.js';
+import type { CurveOptions, LineSpec } from '../../protocol/data.js';
 import { isFlat, scaleOf, valueAt } from '../charts/axis.js';
 import type { Figure, Frame } from '../charts/figure.js';
 import { PICTURE_WIDTH } from '../charts/picture.js';

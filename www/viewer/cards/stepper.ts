@@ -1,9 +1,9 @@
 /** One step slider over several runs' records, for the kinds that are shown a step at a time. */
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { Series } from '../../lib/logs/types.js';
+import { formatNumber } from '../../base/format.js';
+import type { Series } from '../../protocol/data.js';
 import { valueOf } from '../context.js';
-import { formatNumber } from '../format.js';
 import type { Subject } from '../model/groups.js';
 
 /** More runs than this are not shown side by side. */

@@ -2,9 +2,9 @@
 import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
-import type { NestedText, Series } from '../../lib/logs/types.js';
+import { count } from '../../base/format.js';
+import type { NestedText, Series } from '../../protocol/data.js';
 import { define } from '../define.js';
-import { count } from '../format.js';
 import { Latest } from '../latest.js';
 import { CardElement } from './card.js';
 import { markdown, plainText } from './markdown.js';

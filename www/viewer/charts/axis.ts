@@ -1,5 +1,5 @@
 /** Axes: where a value falls, and which values get a tick. */
-import { formatDuration, formatNumber } from '../format.js';
+import { formatDuration, formatNumber } from '../../base/format.js';
 
 export interface Axis {
   /** The values at the left or bottom end and at the other. They differ, and `min` may be the greater. */

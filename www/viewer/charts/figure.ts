@@ -1,5 +1,5 @@
 /** A chart as plain shapes in data coordinates. The screen and the exported picture are both made from it. */
-import type { Points } from '../../lib/logs/types.js';
+import type { Points } from '../../protocol/data.js';
 import type { Rgb } from '../colors.js';
 import { type Axis, scaleOf } from './axis.js';
 

@@ -2,7 +2,7 @@
  * Paints dense lines a pixel column at a time. A noisy line of a thousand points takes a canvas several milliseconds to
  * stroke without a GPU; as vertical spans it takes some microseconds.
  */
-import type { Points } from '../../lib/logs/types.js';
+import type { Points } from '../../protocol/data.js';
 import type { Rgb } from '../colors.js';
 import type { Axis } from './axis.js';
 import { type Area, dashOf, FAR, type Figure, type Stroke } from './figure.js';

@@ -1,7 +1,7 @@
 /** Curves from the core, as a figure. */
-import type { Curve, CurveOptions, LineSpec, Points, XAxis } from '../../lib/logs/types.js';
+import { count } from '../../base/format.js';
+import type { Curve, CurveOptions, LineSpec, Points, XAxis } from '../../protocol/data.js';
 import { type Ink, runColor } from '../colors.js';
-import { count } from '../format.js';
 import type { Series } from '../model/cards.js';
 import type { Run } from '../model/runs.js';
 import { type Axis, fit, isFlat, scaleOf } from './axis.js';

@@ -1,10 +1,10 @@
 /** Everything selected, as a report or as a table. */
 import { html, type LitElement, nothing, type TemplateResult } from 'lit';
+import { count } from '../../base/format.js';
 import { type ExportFormat, exportPoints } from '../../export/points.js';
 import { DEFAULT_MEDIA_MIB, reportHtml } from '../../export/report.js';
 import type { Context } from '../context.js';
 import { downloadStream } from '../download.js';
-import { count } from '../format.js';
 import { choicesOf, item, select } from '../menu.js';
 import type { Tab } from '../model/tabs.js';
 import { compactView } from '../view.js';

@@ -1,6 +1,6 @@
 /** The bar across the top: what is open, how loading goes, and the ways in and out. */
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { count, formatBytes } from '../format.js';
+import { count, formatBytes } from '../../base/format.js';
 import { icon, iconButton } from '../icons.js';
 import { item } from '../menu.js';
 import type { Session } from '../session.js';

@@ -1,5 +1,5 @@
+import type { Sample } from '../../export/document.js';
 import type { Source } from '../../lib/logs/types.js';
-import type { Sample } from '../../page/document.js';
 
 /** What the standalone page adds to the element. An embedded one has none of it. */
 export interface PageHooks {

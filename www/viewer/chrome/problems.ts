@@ -1,8 +1,8 @@
 /** What could not be read, or was passed over. */
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { groupBy } from '../../lib/collections.js';
-import type { Problem } from '../../lib/logs/types.js';
-import { count } from '../format.js';
+import { groupBy } from '../../base/collections.js';
+import { count } from '../../base/format.js';
+import type { Problem } from '../../base/problem.js';
 
 const KINDS: [Problem['kind'], string][] = [
   ['error', 'Error'],

@@ -1,16 +1,16 @@
 /** Everything about which runs are drawn: filters, grouping and the list. */
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { count } from '../../base/format.js';
+import { sleep } from '../../base/sleep.js';
 import { BAND_NAMES } from '../charts/scalar-figure.js';
 import { Part, valueOf } from '../context.js';
 import { define } from '../define.js';
-import { count } from '../format.js';
 import { icon, iconButton } from '../icons.js';
 import { memo } from '../memo.js';
 import { choicesOf, picker, select } from '../menu.js';
 import { seedGroupCount } from '../model/groups.js';
 import { hparamText } from '../model/hparams.js';
-import { sleep } from '../sleep.js';
 import { base } from '../styles.js';
 import type { Condition, View } from '../view.js';
 import { selectBox, selectBoxStyles } from './run-list.js';

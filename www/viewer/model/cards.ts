@@ -1,9 +1,8 @@
 /** The catalog's tags as cards, in tabs. */
-import { groupBy } from '../../lib/collections.js';
-import type { RunFacts } from '../../lib/logs/facts.js';
-import type { Kind } from '../../lib/logs/types.js';
+import { groupBy } from '../../base/collections.js';
 import { groupTags } from '../../lib/metrics.js';
-import type { Catalog } from '../../worker/service.js';
+import type { Kind } from '../../protocol/data.js';
+import type { Catalog, RunFacts } from '../../protocol/state.js';
 import { matching } from './match.js';
 import { promote } from './promote.js';
 

@@ -1,6 +1,6 @@
 /** Runs gathered into groups, and what the charts then draw a line for. */
-import { groupBy } from '../../lib/collections.js';
-import { messageOf } from '../../lib/errors.js';
+import { groupBy } from '../../base/collections.js';
+import { messageOf } from '../../base/errors.js';
 import { captureAll, sortNaturally } from '../../lib/metrics.js';
 import { dirName } from '../../sources/origin.js';
 import type { View } from '../view.js';

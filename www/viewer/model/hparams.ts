@@ -1,8 +1,8 @@
 /** Hyperparameters as columns: flat, of mixed types, and comparable. */
-import { groupBy } from '../../lib/collections.js';
-import type { JsonValue } from '../../lib/logs/types.js';
+import { groupBy } from '../../base/collections.js';
+import { formatNumber } from '../../base/format.js';
 import { sortNaturally } from '../../lib/metrics.js';
-import { formatNumber } from '../format.js';
+import type { JsonValue } from '../../protocol/data.js';
 import type { Condition } from '../view.js';
 
 export type Hparam = string | number | boolean;

@@ -1,4 +1,4 @@
-import { messageOf } from '../../lib/errors.js';
+import { messageOf } from '../../base/errors.js';
 import { captureAll } from '../../lib/metrics.js';
 
 export interface Matches<Item> {

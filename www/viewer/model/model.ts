@@ -1,5 +1,5 @@
 /** All that follows from the logs and the view. Each part is worked out again only when its inputs change. */
-import type { Catalog } from '../../worker/service.js';
+import type { Catalog } from '../../protocol/state.js';
 import { memo } from '../memo.js';
 import type { Snapshot } from '../session.js';
 import type { Condition, View } from '../view.js';

@@ -1,7 +1,6 @@
 /** The runs as the user sees them: split into repeats, coloured, filtered and selected. */
-import type { RunFacts } from '../../lib/logs/facts.js';
-import type { RunSpec } from '../../lib/logs/types.js';
-import type { Catalog } from '../../worker/service.js';
+import type { RunSpec } from '../../protocol/data.js';
+import type { Catalog, RunFacts } from '../../protocol/state.js';
 import type { View } from '../view.js';
 import { flatHparams, type Hparams } from './hparams.js';
 

@@ -1,9 +1,9 @@
 /** Which tabs there are, and which is open. */
-import type { Kind } from '../../lib/logs/types.js';
+import { applies as compares } from '../../panels/compare/element.js';
+import { applies as hasPipelines } from '../../panels/pipeline/element.js';
+import { applies as hasSplits } from '../../panels/splits/element.js';
+import type { Kind } from '../../protocol/data.js';
 import { memo } from '../memo.js';
-import { applies as compares } from '../panels/compare.js';
-import { applies as hasPipelines } from '../panels/pipeline.js';
-import { applies as hasSplits } from '../panels/splits.js';
 import type { Snapshot } from '../session.js';
 import type { View } from '../view.js';
 import { type Card, cardsByTab, customCards, interest, type Tags } from './cards.js';

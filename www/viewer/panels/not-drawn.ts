@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { count } from '../../base/format.js';
 import type { Context } from '../context.js';
-import { count } from '../format.js';
 import { hasTag } from '../model/runs.js';
 
 const MAX_ROWS = 500;

@@ -1,11 +1,11 @@
 /** Parallel coordinates: an axis for each hyperparameter that differs, then a metric. Brushing selects runs. */
 import { css, html, svg, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
+import { shortened } from '../../base/format.js';
 import { fit, scaleOf, type Tick, ticksOf } from '../charts/axis.js';
 import { colorStyle } from '../colors.js';
 import { Part } from '../context.js';
 import { define } from '../define.js';
-import { shortened } from '../format.js';
 import { memo } from '../memo.js';
 import { compareValues, type Hparam, type HparamColumn, hparamText } from '../model/hparams.js';
 import { selection } from '../model/runs.js';

@@ -1,5 +1,6 @@
 /** The runs table's rows and columns, which parallel coordinates share. */
-import type { LineSpec, LineSummary, Logs } from '../../lib/logs/types.js';
+import type { Logs } from '../../lib/logs/types.js';
+import type { LineSpec, LineSummary } from '../../protocol/data.js';
 import { interest } from '../model/cards.js';
 import { alone, type Subject } from '../model/groups.js';
 import { compareValues, type Hparam } from '../model/hparams.js';

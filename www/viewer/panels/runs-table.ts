@@ -1,10 +1,10 @@
 /** Every run and group with its hyperparameters and results. */
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { query } from 'lit/decorators.js';
+import { formatNumber } from '../../base/format.js';
 import { selectBox, selectBoxStyles } from '../chrome/run-list.js';
 import { Part } from '../context.js';
 import { define } from '../define.js';
-import { formatNumber } from '../format.js';
 import { icon } from '../icons.js';
 import { Latest } from '../latest.js';
 import { memo } from '../memo.js';

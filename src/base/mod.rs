@@ -1,0 +1,7 @@
+//! What every other module may use.
+
+pub mod error;
+pub mod limits;
+pub mod names;
+pub mod order;
+pub mod simd;

@@ -1,0 +1,168 @@
+//! Turns events into points.
+
+use super::framing::{Record, Records};
+use super::proto::{Event, SESSION_START, Value};
+use super::template::{Templates, VALUE_KEY, field, plain_event};
+use super::value::Content;
+use crate::base::error::Result;
+use crate::base::names::Names;
+use crate::batch::{ColumnId, Kind, Payload, Place};
+use crate::formats::reader::Output;
+use prost::Message;
+use prost::bytes::Bytes;
+
+pub struct Summaries {
+    fast: bool,
+    templates: Templates,
+    /// The first plugin of each tag, for values that name none.
+    tags: Names,
+    plugins: Vec<String>,
+    /// Tags with a template that was learnt before their plugin was known.
+    bare: Names,
+}
+
+/// When and where a value was written.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub step: f64,
+    pub time: f64,
+    pub place: Place,
+}
+
+fn place(record: &Record, index: u32) -> Place {
+    Place { offset: record.payload_offset, length: record.payload.len() as u32, checksum: record.checksum, index }
+}
+
+impl Records for Summaries {
+    #[inline(always)]
+    fn read_expected(&mut self, bytes: &[u8], stop: usize, out: &mut Output) -> usize {
+        self.templates.read_records(bytes, stop, &mut out.builder)
+    }
+
+    #[inline(always)]
+    fn read(&mut self, record: Record, out: &mut Output) -> Result<()> {
+        let Some((time, step, mut values)) = plain_event(record.payload).filter(|_| self.fast) else {
+            return self.read_with_prost(&record, out);
+        };
+        let mut index = 0;
+        while let Some((value, rest)) = field(VALUE_KEY, values) {
+            match self.templates.read(value) {
+                Some((column, number)) => {
+                    out.builder.push(column, [step, time, number]);
+                    if index == 0 && rest.is_empty() {
+                        self.templates.expect_again(record.payload);
+                    }
+                }
+                None => self.read_value(value, Origin { step, time, place: place(&record, index) }, out)?,
+            }
+            (values, index) = (rest, index + 1);
+        }
+        Ok(())
+    }
+}
+
+impl Summaries {
+    pub fn new(fast: bool) -> Self {
+        Self {
+            fast,
+            templates: Templates::default(),
+            tags: Names::default(),
+            plugins: Vec::new(),
+            bare: Names::default(),
+        }
+    }
+
+    #[inline(never)]
+    fn read_with_prost(&mut self, record: &Record, out: &mut Output) -> Result<()> {
+        let Ok(event) = Event::decode(Bytes::copy_from_slice(record.payload)) else {
+            out.report("damage", record.offset(), "a record is intact but is not an event; skipped it".into());
+            return Ok(());
+        };
+        let (step, time) = (event.step as f64, event.wall_time);
+        if event.session_log.is_some_and(|log| log.status == SESSION_START) {
+            out.builder.restart(step);
+        }
+        if !event.graph_def.is_empty() || !event.meta_graph_def.is_empty() {
+            out.builder.column(None, "__run_graph__", Kind::Other, "graphs")?;
+        }
+        if let Some(metadata) = event.tagged_run_metadata {
+            out.builder.column(
+                None,
+                &String::from_utf8_lossy(&metadata.name),
+                Kind::Other,
+                "graph_tagged_run_metadata",
+            )?;
+        }
+        for (value, index) in event.summary.unwrap_or_default().values.iter().zip(0..) {
+            self.read_value(value, Origin { step, time, place: place(record, index) }, out)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn read_value(&mut self, encoded: &[u8], origin: Origin, out: &mut Output) -> Result<()> {
+        let Ok(value) = Value::decode(Bytes::copy_from_slice(encoded)) else {
+            out.report("damage", origin.place.offset, "a summary value does not decode; skipped it".into());
+            return Ok(());
+        };
+        let tag = value.name();
+        let name = [tag.as_bytes()];
+        let own = value.plugin();
+        if let Some(plugin) = &own
+            && self.tags.intern(&name) == self.plugins.len()
+        {
+            self.plugins.push(plugin.clone());
+            if self.bare.get(&name).is_some() {
+                (self.templates, self.bare) = Default::default();
+            }
+        }
+        let column = match own.as_ref().or_else(|| self.tags.get(&name).map(|id| &self.plugins[id])) {
+            Some(plugin) => put(&value, plugin, origin, out)?,
+            None => {
+                self.bare.intern(&name);
+                put_bare(&value, encoded, origin, out)?
+            }
+        };
+        if let Some(column) = column.filter(|_| self.fast) {
+            self.templates.learn(encoded, column);
+        }
+        Ok(())
+    }
+}
+
+/// Files a value under its plugin. Returns its column if it is a plain number.
+pub fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Result<Option<ColumnId>> {
+    let Origin { step, time, place } = origin;
+    let tag = value.name();
+    match value.content(plugin, place) {
+        Ok(Content::Scalar(number)) => {
+            let column = out.builder.scalar_column(None, &tag)?;
+            out.builder.push(column, [step, time, number]);
+            return Ok(Some(column));
+        }
+        Ok(Content::Payload(kind, payload)) => {
+            let column = out.builder.column(None, &tag, kind, plugin)?;
+            out.builder.push_payload(column, step, time, payload);
+        }
+        Ok(Content::Hparams(hparams)) => out.builder.rest.hparams.extend(hparams),
+        Ok(Content::Layout(layout)) => out.builder.rest.layout = Some(layout),
+        Ok(Content::Other) => drop(out.builder.column(None, &tag, Kind::Other, plugin)?),
+        Err(cause) => {
+            let message = format!("skipped the value of \"{tag}\" at step {}: {cause}", step as i64);
+            out.report("damage", place.offset, message);
+        }
+    }
+    Ok(None)
+}
+
+fn put_bare(value: &Value, encoded: &[u8], origin: Origin, out: &mut Output) -> Result<Option<ColumnId>> {
+    if let Ok(number) = value.number() {
+        let column = out.builder.column(None, &value.name(), Kind::BareNumber, "")?;
+        out.builder.push(column, [origin.step, origin.time, number]);
+        return Ok(Some(column));
+    }
+    let column = out.builder.column(None, &value.name(), Kind::BareTensor, "")?;
+    let payload = Payload { strings: vec![encoded.to_vec()], place: Some(origin.place), ..Payload::default() };
+    out.builder.push_payload(column, origin.step, origin.time, payload);
+    Ok(None)
+}

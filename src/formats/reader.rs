@@ -1,0 +1,168 @@
+//! What the readers of all formats share: bytes go in, split anywhere, and batches and problems come out.
+
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::batch::{Batch, Builder};
+use serde::Serialize;
+
+/// The part of a file that has arrived and is not yet consumed.
+#[derive(Default)]
+pub struct Window {
+    bytes: Vec<u8>,
+    start: usize,
+    end: usize,
+    /// The file offset of `bytes[start]`.
+    offset: u64,
+    /// The first and the latest bytes that arrived, by which a later read can tell whether the file was replaced.
+    pub head: Vec<u8>,
+    pub tail: Vec<u8>,
+}
+
+const FINGERPRINT_BYTES: usize = 64;
+
+impl Window {
+    pub fn at(offset: u64) -> Self {
+        Self { offset, ..Self::default() }
+    }
+
+    /// Room for `len` more bytes, so that a file can be read straight into it. `fill` says how many came.
+    pub fn space(&mut self, len: usize) -> &mut [u8] {
+        if self.start > 0 {
+            self.bytes.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        if self.bytes.len() < self.end + len {
+            self.bytes.resize(self.end + len, 0);
+        }
+        &mut self.bytes[self.end..self.end + len]
+    }
+
+    pub fn fill(&mut self, len: usize) {
+        let new = &self.bytes[self.end..(self.end + len).min(self.bytes.len())];
+        self.head.extend_from_slice(&new[..new.len().min(FINGERPRINT_BYTES - self.head.len())]);
+        self.tail.extend_from_slice(&new[new.len().saturating_sub(FINGERPRINT_BYTES)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(FINGERPRINT_BYTES));
+        self.end += new.len();
+    }
+
+    pub fn extend(&mut self, bytes: &[u8]) {
+        self.space(bytes.len()).copy_from_slice(bytes);
+        self.fill(bytes.len());
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[self.start..self.end]
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    pub fn consume(&mut self, len: usize) {
+        self.start += len;
+        self.offset += len as u64;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Problem {
+    /// "damage", "unfinished", "skipped" or "error".
+    pub kind: &'static str,
+    pub offset: f64,
+    pub message: String,
+    /// About the end of the file, which the next read looks at again.
+    pub provisional: bool,
+}
+
+/// Where a reader puts what it finds.
+#[derive(Default)]
+pub struct Output {
+    pub builder: Builder,
+    /// Batches that are already closed, before the builder's.
+    pub batches: Vec<Batch>,
+    pub problems: Vec<Problem>,
+    /// Problems past the limit.
+    unlisted: u32,
+    /// Set once the reader is in the part that will be read again.
+    pub provisional: bool,
+    /// A report's facts, in JSON.
+    pub notes: Vec<String>,
+}
+
+impl Output {
+    pub fn report(&mut self, kind: &'static str, offset: u64, message: String) {
+        if self.problems.len() < limits::PROBLEMS_PER_READ || self.provisional || kind == "error" {
+            self.problems.push(Problem { kind, offset: offset as f64, message, provisional: self.provisional });
+        } else {
+            self.unlisted += 1;
+        }
+    }
+}
+
+/// How far a read came, and how to go on from there.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Position {
+    /// Where the next read starts. `None` if the file has to be read from its start again.
+    pub next: Option<u64>,
+    /// What the next reader needs to know about the bytes before `next`.
+    pub state: Vec<u8>,
+    /// The first record of a read that began at an unknown place.
+    pub first: Option<u64>,
+}
+
+pub trait Format {
+    /// Consumes what it can. `last` says that no more bytes will come. Returns whether it wants more.
+    fn read(&mut self, window: &mut Window, last: bool, out: &mut Output) -> Result<bool>;
+
+    fn position(&self, window: &Window) -> Position;
+}
+
+/// One read of one file, or of a part of it.
+pub struct Reader {
+    format: Box<dyn Format>,
+    pub window: Window,
+    pub out: Output,
+    /// An error stopped the read. What came before it is kept.
+    pub failed: bool,
+    done: bool,
+}
+
+impl Reader {
+    pub fn new(format: Box<dyn Format>, offset: u64) -> Self {
+        Self { format, window: Window::at(offset), out: Output::default(), failed: false, done: false }
+    }
+
+    /// Reads what is in the window. Returns whether more bytes are wanted.
+    pub fn advance(&mut self, last: bool) -> bool {
+        if self.done {
+            return false;
+        }
+        let wanted = self.format.read(&mut self.window, last, &mut self.out).unwrap_or_else(|error| {
+            self.out.report("error", self.window.offset(), error.message);
+            self.failed = true;
+            false
+        });
+        self.done = last || !wanted;
+        if self.done && self.out.unlisted > 0 {
+            let message = format!("{} more problems like these are not listed", self.out.unlisted);
+            let like = self.out.problems[limits::PROBLEMS_PER_READ - 1].clone();
+            self.out.problems.push(Problem { message, ..like });
+        }
+        !self.done
+    }
+
+    pub fn feed(&mut self, bytes: &[u8]) -> bool {
+        self.window.extend(bytes);
+        self.advance(false)
+    }
+
+    pub fn take_batches(&mut self) -> Vec<Batch> {
+        let mut batches = std::mem::take(&mut self.out.batches);
+        batches.push(self.out.builder.take());
+        batches
+    }
+
+    pub fn position(&self) -> Position {
+        if self.failed { Position::default() } else { self.format.position(&self.window) }
+    }
+}

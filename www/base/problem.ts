@@ -1,0 +1,7 @@
+export interface Problem {
+  kind: 'damage' | 'unfinished' | 'skipped' | 'error';
+  file: string;
+  /** In bytes, after decompression. */
+  offset?: number;
+  message: string;
+}

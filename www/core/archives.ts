@@ -1,0 +1,2 @@
+/** The wasm module for zip archives. */
+export { core as archivesCore } from './whole.js';

@@ -1,0 +1,46 @@
+/** The default platform: the wasm and the worker are strings in this bundle, so no bundler needs configuring. */
+import { wasm, wasmSize, worker } from '../../build/inline.js';
+import { fromBase64 } from '../base/base64.js';
+import { lzmaUnpacker } from './lzma.js';
+import { browserCores, browserPort, type Platform } from './platform.js';
+import { provideModule } from './whole.js';
+
+let unpacking: { bytes: Uint8Array<ArrayBuffer>; fill: (end: number) => void } | undefined;
+
+function unpack(end: number): Uint8Array<ArrayBuffer> {
+  const bytes = unpacking?.bytes ?? new Uint8Array(wasmSize);
+  unpacking ??= { bytes, fill: lzmaUnpacker(fromBase64(wasm), bytes) };
+  unpacking.fill(end);
+  return bytes;
+}
+
+const SLICES = 4;
+let prepared: Promise<void> | undefined;
+
+/** On a page, unpacking is spread over several tasks, so that none holds up a frame for long. */
+async function prepare(): Promise<void> {
+  const { scheduler } = globalThis as { scheduler?: { yield?(): Promise<void> } };
+  for (let slice = 1; slice <= SLICES; slice++) {
+    await scheduler?.yield?.();
+    unpack(Math.floor((wasmSize * slice) / SLICES));
+  }
+}
+
+// A declaration: given an arrow function here, the minifier of webpack 5.114 drops the two calls in it.
+function compile(): WebAssembly.Module {
+  return new WebAssembly.Module(unpack(wasmSize));
+}
+provideModule(compile);
+
+const urls = new Map<string, string>();
+
+export const inlinePlatform: Platform = {
+  prepare: () => (prepared ??= prepare()),
+  spawn(script = worker) {
+    if (typeof Worker === 'undefined') throw new Error('there are no workers here');
+    const url = urls.get(script) ?? URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
+    urls.set(script, url);
+    return browserPort(url);
+  },
+  cores: browserCores,
+};

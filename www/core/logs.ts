@@ -1,0 +1,2 @@
+/** The wasm module for the readers, the store and its queries. */
+export { core as logsCore } from './whole.js';

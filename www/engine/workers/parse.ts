@@ -1,0 +1,119 @@
+/** Reads a file, or a part of one, into batches for the store. */
+import { failure, messageOf } from '../../base/errors.js';
+import type { Problem } from '../../base/problem.js';
+import { logsCore } from '../../core/logs.js';
+import { type Location, read, readRange } from '../../sources/bytes.js';
+
+export interface Job {
+  format: 'events' | 'table' | 'pack';
+  location: Location;
+  /** Infinity if unknown. */
+  size: number;
+  start: number;
+  /** Read the records that start before this, and whether one is known to start at `start`. */
+  stop: number;
+  aligned: boolean;
+  /** Tables: from the outcome of the previous read. */
+  state: Uint8Array;
+  stepColumn?: string;
+  direct: boolean;
+  namedLines: boolean;
+}
+
+export interface ReadProblem extends Omit<Problem, 'file'> {
+  /** About the end of the file, which the next read looks at again. */
+  provisional: boolean;
+}
+
+export interface Outcome {
+  /** Where to go on from, unless the file must be read from its start again. */
+  next?: number;
+  /** Where an unaligned read found its first record. */
+  first?: number;
+  state: Uint8Array;
+  /** The first and last bytes that were read, and where the last end. */
+  head: Uint8Array;
+  tail: Uint8Array;
+  end: number;
+  /** Whether it ran to the end of the file. */
+  atEnd: boolean;
+  /** Why the bytes stopped coming, if they did. */
+  interrupted?: string;
+  /** How many series it met. */
+  columns: number;
+  problems: ReadProblem[];
+  notes: string[];
+}
+
+/** A job that has a stop gives one piece; any other gives one for every few megabytes. */
+export interface Piece {
+  batches: Uint8Array[];
+  outcome?: Outcome;
+}
+
+const PIECE_BYTES = 8 << 20;
+const FEED_BYTES = 256 << 10;
+
+export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
+  const { Reader } = logsCore();
+  const reader =
+    job.format === 'events'
+      ? Reader.events(job.start, job.stop, job.aligned)
+      : job.format === 'table'
+        ? Reader.table(job.start, job.stop, job.aligned, job.state, job.stepColumn, job.direct, job.namedLines)
+        : Reader.pack();
+  const space = (length: number) => reader.space(length);
+  const feed = (chunk: Uint8Array | number): boolean => {
+    if (typeof chunk === 'number') return reader.advance(chunk, false);
+    for (let from = 0; from < chunk.length; from += FEED_BYTES) {
+      const part = chunk.subarray(from, from + FEED_BYTES);
+      space(part.length).set(part);
+      if (!reader.advance(part.length, false)) return false;
+    }
+    return true;
+  };
+  try {
+    let [at, handedOver, wanted] = [job.start, job.start, true];
+    let interrupted: string | undefined;
+    try {
+      // The last record may reach past the stop, by any amount.
+      for (let beyond = 16 << 10; wanted && at < job.size; beyond *= 4) {
+        const end = Math.min(job.size, Math.max(at, job.stop) + beyond);
+        for await (const chunk of read(job.location, at, end, space)) {
+          at += typeof chunk === 'number' ? chunk : chunk.length;
+          wanted &&= feed(chunk);
+          if (!wanted && job.stop === Infinity) break;
+          if (job.stop === Infinity && at - handedOver >= PIECE_BYTES) {
+            handedOver = at;
+            yield { batches: reader.takeBatches() as Uint8Array[] };
+          }
+        }
+        if (end === Infinity) break;
+        if (wanted && at < end)
+          throw failure('Error', 'FILE_CHANGED', `it became shorter while it was read, ending at byte ${at}`);
+      }
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) throw error;
+      if (wanted) interrupted = messageOf(error);
+    }
+    if (wanted) reader.advance(0, true);
+    const outcome = { ...(reader.outcome() as Outcome), end: at, atEnd: wanted, interrupted };
+    return { batches: reader.takeBatches() as Uint8Array[], outcome };
+  } finally {
+    reader.free();
+  }
+}
+
+export interface Anchor {
+  offset: number;
+  bytes: Uint8Array;
+}
+
+/** Whether the file still has these bytes at these places. */
+export async function hasAnchors(location: Location, anchors: readonly Anchor[]): Promise<boolean> {
+  for (const { offset, bytes } of anchors) {
+    const now = await readRange(location, offset, offset + bytes.length);
+    if (now.length !== bytes.length || now.some((byte, i) => byte !== bytes[i])) return false;
+  }
+  return true;
+}
