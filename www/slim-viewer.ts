@@ -1,9 +1,9 @@
 /** `tensorpane/slim/viewer`: the same elements, on the separate wasm and worker files of `tensorpane/slim`. */
 import { separatePlatform } from './core/separate.js';
-import './viewer/pane.js';
-import { usePlatform } from './viewer/session.js';
-import './viewer/single-chart.js';
+import './viewer/shell/pane.js';
+import { usePlatform } from './viewer/shell/session.js';
+import './viewer/shell/single-chart.js';
 
-export type * from './viewer/elements.js';
+export type * from './viewer/shell/elements.js';
 
 usePlatform(separatePlatform);

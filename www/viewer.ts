@@ -1,10 +1,10 @@
 /** `tensorpane/viewer`: defines `<tensor-pane>` and `<tensor-chart>`. On a server it does nothing. */
 import { worker } from '../build/inline-tasks.js';
 import { inlinePlatform } from './core/inline.js';
-import './viewer/pane.js';
-import { usePlatform } from './viewer/session.js';
-import './viewer/single-chart.js';
+import './viewer/shell/pane.js';
+import { usePlatform } from './viewer/shell/session.js';
+import './viewer/shell/single-chart.js';
 
-export type * from './viewer/elements.js';
+export type * from './viewer/shell/elements.js';
 
 usePlatform({ ...inlinePlatform, taskScript: worker });

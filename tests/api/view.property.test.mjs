@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { mutationsOf, settings } from './property-support.mjs';
 
 // These modules are not exported by the package.
-const modules = ['page/address', 'viewer/view', 'viewer/charts/axis', 'engine/query'];
+const modules = ['page/address', 'viewer/model/view', 'viewer/charts/axis', 'engine/query'];
 const stdin = {
   contents: modules.map((name) => `export * from './${name}.js';`).join(''),
   resolveDir: fileURLToPath(new URL('../../www', import.meta.url)),

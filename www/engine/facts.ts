@@ -1,7 +1,7 @@
 /** What is known about a run besides its series, gathered from the store, YAML files and reports. */
+import { dirName } from '../base/paths.js';
 import type { PackNote } from '../protocol/pack.js';
 import type { RunFacts } from '../protocol/state.js';
-import { dirName } from '../sources/origin.js';
 import { type LogFile, runOf } from './file.js';
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;

@@ -1,11 +1,11 @@
 /** One log file: how far it has been read, and reading the rest. */
 import { unlessAborted } from '../base/collections.js';
 import { messageOf } from '../base/errors.js';
+import { dirName } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
 import { logsCore } from '../core/logs.js';
 import type { JsonValue } from '../protocol/data.js';
 import { isSeekable, readRange } from '../sources/bytes.js';
-import { dirName } from '../sources/origin.js';
 import { parseHparams } from './hparams/read.js';
 import { fetchParsed, isParsedThere } from './parsed.js';
 import { type Found, isNamedLines } from './survey.js';

@@ -1,12 +1,13 @@
 /** Decides which files are logs, reading as little as it can. The command's server serves only what this accepts. */
 import { inParallel } from '../base/collections.js';
 import { messageOf } from '../base/errors.js';
+import { dirName } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
 import { concat } from '../base/streams.js';
 import { logsCore } from '../core/logs.js';
 import { type Location, read } from '../sources/bytes.js';
 import { checkExpansion } from '../sources/inflate.js';
-import { baseName, dirName, type Entry, isIgnoredFolder } from '../sources/origin.js';
+import { baseName, type Entry, isIgnoredFolder } from '../sources/origin.js';
 import { listZip, locateInZip } from '../sources/zip.js';
 
 export type Format = 'events' | 'table' | 'pack' | 'hparams' | 'npy' | 'npz' | 'pipeline';

@@ -1,5 +1,5 @@
 /** The view in the page's address: `#view=`, then its JSON without the defaults. Links are a stored format. */
-import { compactView, DAMAGED_VIEW, defaultView, type ParsedView, parseView, type View } from '../viewer/view.js';
+import { compactView, DAMAGED_VIEW, defaultView, type ParsedView, parseView, type View } from '../viewer/model/view.js';
 
 const PREFIX = '#view=';
 

@@ -5,9 +5,9 @@ import { concat } from '../base/streams.js';
 import { CONFIG_ID, DATA_TYPE, type PageConfig } from '../export/document.js';
 import type { FileBytes } from '../lib/logs/types.js';
 import '../viewer.js';
-import type { PageHooks } from '../viewer/chrome/page-hooks.js';
-import type { Pane } from '../viewer/pane.js';
-import { parseView } from '../viewer/view.js';
+import { parseView } from '../viewer/model/view.js';
+import type { PageHooks } from '../viewer/shell/page-hooks.js';
+import type { Pane } from '../viewer/shell/pane.js';
 import { viewFromHash, viewToHash } from './address.js';
 import { recentFolder, rememberFolder } from './recent.js';
 

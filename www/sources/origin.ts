@@ -36,7 +36,6 @@ export interface Origin {
 }
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-export const dirName = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
 /** `name`, or with a number after it if that is taken. */
 export function unusedName(name: string, isTaken: (name: string) => boolean): string {

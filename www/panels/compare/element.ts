@@ -2,9 +2,9 @@ import { css, html, nothing, type PropertyValues, type TemplateResult } from 'li
 import { live } from 'lit/directives/live.js';
 import { count, formatNumber } from '../../base/format.js';
 import type { Attachment } from '../../protocol/state.js';
-import { define } from '../../viewer/define.js';
-import { Latest } from '../../viewer/latest.js';
-import { base } from '../../viewer/styles.js';
+import { define } from '../../viewer/ui/define.js';
+import { Latest } from '../../viewer/ui/latest.js';
+import { base } from '../../viewer/ui/styles.js';
 import { analysisStyles, nonNegative, pickableRows } from '../shared/array-panel.js';
 import { FilePanel } from '../shared/file-panel.js';
 import { type DetailActions, detailStyles, distributionView, formatShare, worstView } from './detail.js';

@@ -1,6 +1,6 @@
 /** A chart as plain shapes in data coordinates. The screen and the exported picture are both made from it. */
 import type { Points } from '../../protocol/data.js';
-import type { Rgb } from '../colors.js';
+import type { Rgb } from '../model/colors.js';
 import { type Axis, scaleOf } from './axis.js';
 
 interface Painted {

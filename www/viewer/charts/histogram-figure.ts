@@ -1,7 +1,7 @@
 /** Histograms over time, as ridgelines or as percentile bands. */
 import { count, formatNumber } from '../../base/format.js';
 import type { Distribution } from '../../protocol/data.js';
-import { type Ink, mix, runColor } from '../colors.js';
+import { type Ink, mix, runColor } from '../model/colors.js';
 import { type Axis, fit, formatOn, valueAt } from './axis.js';
 import type { Figure, Frame, Shape } from './figure.js';
 import type { Tip } from './tooltip.js';

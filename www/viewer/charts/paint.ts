@@ -1,5 +1,5 @@
 /** Paints a figure's shapes on a canvas. */
-import { hex, type Ink } from '../colors.js';
+import { hex, type Ink } from '../model/colors.js';
 import type { Tick } from './axis.js';
 import { type Box, type Figure, frameOf, type Path, pathOf, type Shape } from './figure.js';
 import { Raster } from './raster.js';

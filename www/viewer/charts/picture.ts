@@ -1,5 +1,5 @@
 /** A figure for a paper: title, axes, legend and notes, as SVG or PNG. */
-import { hex, PAPER, type Rgb } from '../colors.js';
+import { hex, PAPER, type Rgb } from '../model/colors.js';
 import { ticksAcross, ticksOf } from './axis.js';
 import { type Box, dashOf, type Figure, frameOf, type Path, pathOf } from './figure.js';
 import { paintPath } from './paint.js';

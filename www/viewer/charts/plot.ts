@@ -4,7 +4,7 @@
  */
 import { css } from 'lit';
 import uPlot from 'uplot';
-import { hex, type Ink } from '../colors.js';
+import { hex, type Ink } from '../model/colors.js';
 import { type Tick, ticksAcross, ticksOf } from './axis.js';
 import type { Figure } from './figure.js';
 import { paintFigure } from './paint.js';

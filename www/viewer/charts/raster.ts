@@ -3,7 +3,7 @@
  * stroke without a GPU; as vertical spans it takes some microseconds.
  */
 import type { Points } from '../../protocol/data.js';
-import type { Rgb } from '../colors.js';
+import type { Rgb } from '../model/colors.js';
 import type { Axis } from './axis.js';
 import { type Area, dashOf, FAR, type Figure, type Stroke } from './figure.js';
 

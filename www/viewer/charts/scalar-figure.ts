@@ -1,8 +1,8 @@
 /** Curves from the core, as a figure. */
 import { count } from '../../base/format.js';
 import type { Curve, CurveOptions, LineSpec, Points, XAxis } from '../../protocol/data.js';
-import { type Ink, runColor } from '../colors.js';
 import type { Series } from '../model/cards.js';
+import { type Ink, runColor } from '../model/colors.js';
 import type { Run } from '../model/runs.js';
 import { type Axis, fit, isFlat, scaleOf } from './axis.js';
 import type { Figure, Glyph, Shape } from './figure.js';

@@ -1,7 +1,7 @@
 /** Which points of a scalar chart the pointer is near. */
 import { formatNumber } from '../../base/format.js';
 import type { Curve, CurveOptions } from '../../protocol/data.js';
-import { type Ink, runColor } from '../colors.js';
+import { type Ink, runColor } from '../model/colors.js';
 import { type Axis, formatOn } from './axis.js';
 import type { Frame } from './figure.js';
 import type { Trace } from './scalar-figure.js';

@@ -1,7 +1,7 @@
 /** The values under the cursor. */
 import { css, html, nothing, render, svg, type TemplateResult } from 'lit';
 import { shortened } from '../../base/format.js';
-import { hex } from '../colors.js';
+import { hex } from '../model/colors.js';
 import type { Run } from '../model/runs.js';
 import { dashOf, type Key } from './figure.js';
 

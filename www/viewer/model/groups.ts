@@ -1,11 +1,11 @@
 /** Runs gathered into groups, and what the charts then draw a line for. */
 import { groupBy } from '../../base/collections.js';
 import { messageOf } from '../../base/errors.js';
+import { dirName } from '../../base/paths.js';
 import { captureAll, sortNaturally } from '../../lib/metrics.js';
-import { dirName } from '../../sources/origin.js';
-import type { View } from '../view.js';
 import { hparamText } from './hparams.js';
 import type { ColorBook, Run } from './runs.js';
+import type { View } from './view.js';
 
 /** A run by itself, or a group. */
 export interface Subject {

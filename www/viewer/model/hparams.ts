@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.js';
 import { formatNumber } from '../../base/format.js';
 import { sortNaturally } from '../../lib/metrics.js';
 import type { JsonValue } from '../../protocol/data.js';
-import type { Condition } from '../view.js';
+import type { Condition } from './view.js';
 
 export type Hparam = string | number | boolean;
 export type Hparams = ReadonlyMap<string, Hparam>;

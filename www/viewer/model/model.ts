@@ -1,13 +1,13 @@
 /** All that follows from the logs and the view. Each part is worked out again only when its inputs change. */
 import type { Catalog } from '../../protocol/state.js';
-import { memo } from '../memo.js';
-import type { Snapshot } from '../session.js';
-import type { Condition, View } from '../view.js';
 import { indexTags, type Tags } from './cards.js';
+import type { Contents } from './contents.js';
 import { gather, narrowed, type Subject, ungrouped } from './groups.js';
 import { type HparamColumn, hparamColumns, meets } from './hparams.js';
 import { matching } from './match.js';
+import { memo } from './memo.js';
 import { ColorBook, listRuns, type Run, selectedRuns } from './runs.js';
+import type { Condition, View } from './view.js';
 
 export interface Model {
   catalog: Catalog;
@@ -25,7 +25,7 @@ export interface Model {
   groupError?: string;
 }
 
-export function createModeller(): (snapshot: Snapshot, view: View) => Model {
+export function createModeller(): (contents: Contents, view: View) => Model {
   const runColors = new ColorBook();
   const groupColors = memo<[string, string], ColorBook>(() => new ColorBook());
   const [runsOf, tagsOf, columnsOf, selectedOf, gathered] = [

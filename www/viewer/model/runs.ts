@@ -1,8 +1,8 @@
 /** The runs as the user sees them: split into repeats, coloured, filtered and selected. */
 import type { RunSpec } from '../../protocol/data.js';
 import type { Catalog, RunFacts } from '../../protocol/state.js';
-import type { View } from '../view.js';
 import { flatHparams, type Hparams } from './hparams.js';
+import type { View } from './view.js';
 
 export interface Run {
   /** What the user sees, and the view stores. */

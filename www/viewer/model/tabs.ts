@@ -3,12 +3,12 @@ import { applies as compares } from '../../panels/compare/element.js';
 import { applies as hasPipelines } from '../../panels/pipeline/element.js';
 import { applies as hasSplits } from '../../panels/splits/element.js';
 import type { Kind } from '../../protocol/data.js';
-import { memo } from '../memo.js';
-import type { Snapshot } from '../session.js';
-import type { View } from '../view.js';
 import { type Card, cardsByTab, customCards, interest, type Tags } from './cards.js';
+import type { Contents } from './contents.js';
 import { matching } from './match.js';
+import { memo } from './memo.js';
 import { MODEL_METRICS } from './promote.js';
+import type { View } from './view.js';
 
 export interface Tab {
   id: string;
@@ -41,7 +41,7 @@ function mostUseful(tabs: Tab[]): Tab | undefined {
   return tabs[scores.indexOf(scores.reduce((a, b) => Math.max(a, b), -Infinity))];
 }
 
-export function createTabber(): (snapshot: Snapshot, tags: Tags, view: View) => Tabs {
+export function createTabber(): (contents: Contents, tags: Tags, view: View) => Tabs {
   const [grouped, customOf] = [memo(cardsByTab), memo(customCards)];
   const everyCard = memo((groups: Map<string, Card[]>, custom: Card[]) => [...[...groups.values()].flat(), ...custom]);
   const tagTabs = memo((groups: Map<string, Card[]>, kind: View['kind']) =>

@@ -1,0 +1,172 @@
+/** What every card has: a title, pin and expand buttons, and settings of its own. */
+import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { Card } from '../../model/cards.js';
+import { colorStyle } from '../../model/colors.js';
+import type { Subject } from '../../model/groups.js';
+import { hasTag } from '../../model/runs.js';
+import { type ChartSettings, settingsOf, toggled, withSettings } from '../../model/view.js';
+import { type Context, Part } from '../../ui/context.js';
+import { icon, iconButton } from '../../ui/icons.js';
+import '../../ui/menu.js';
+import { base } from '../../ui/styles.js';
+
+/** The selected runs that have a card's tag. */
+export function runsWith({ tags, drawnRuns }: Pick<Context, 'tags' | 'drawnRuns'>, { kind, path }: Card): Subject[] {
+  const index = tags.indexOf(kind, path);
+  // Only scalars are split into repeats.
+  return drawnRuns.filter(({ runs: [run] }, i) => hasTag(run, index) && drawnRuns[i - 1]?.runs[0].name !== run.name);
+}
+
+export function runLabel({ label, color }: Subject): TemplateResult {
+  return html`<span class="row" title=${label}
+    ><span class="swatch" .style=${colorStyle(color)}></span><span class="clip">${label}</span></span
+  >`;
+}
+
+export abstract class CardElement extends Part {
+  static override styles: CSSResultGroup = [
+    base,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+        box-sizing: border-box;
+        overflow: hidden;
+        background: var(--surface);
+        border: 1px solid var(--border);
+        border-radius: var(--radius);
+      }
+      :host([data-dimmed]) > :not([popover]) {
+        opacity: 0.35;
+      }
+      header {
+        container-type: inline-size;
+        display: flex;
+        flex: none;
+        align-items: center;
+        height: 36px;
+        padding: 2px 4px 0 12px;
+      }
+      h3 {
+        display: flex;
+        flex: 1;
+        min-width: 0;
+      }
+      .stem {
+        flex-shrink: 1000;
+        font-weight: 400;
+        direction: rtl;
+      }
+      @container (max-width: 480px) {
+        h3.deep {
+          flex-direction: column;
+          align-items: start;
+          line-height: 1.2;
+        }
+        .deep > * {
+          max-width: 100%;
+        }
+        .deep .stem {
+          font-size: 11px;
+        }
+      }
+      header .quiet {
+        height: 26px;
+        padding: 0 4px;
+      }
+      header .offer {
+        flex: none;
+        max-width: 38%;
+        height: 22px;
+        margin-inline: 4px;
+        padding: 0 7px;
+        gap: 2px;
+        font-size: 12px;
+      }
+      header .offer[aria-pressed='false'] {
+        color: var(--muted);
+        background: none;
+        border-color: var(--border);
+      }
+      .offer .icon {
+        width: 12px;
+      }
+      .under {
+        flex: none;
+        margin-top: -5px;
+        padding: 0 12px 2px;
+        font-size: 12px;
+        color: var(--muted);
+      }
+      .body {
+        flex: 1;
+        min-height: 0;
+        padding: 0 12px 10px;
+        overflow: auto;
+      }
+      .stepper {
+        flex: none;
+        padding: 0 12px 8px;
+        font-variant-numeric: tabular-nums;
+      }
+      .stepper input {
+        flex: 1;
+        min-width: 0;
+        max-width: 420px;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) card!: Card;
+  /** For the kinds that have a card for each run. */
+  @property({ attribute: false }) subject: Subject | undefined;
+  /** The part of the path that the tab already says. */
+  @property({ attribute: false }) omit = '';
+  /** Outside a grid, there is nothing to pin to or to expand into. */
+  @property({ type: Boolean }) bare = false;
+
+  protected abstract renderBody(): unknown;
+  protected renderOffers(): unknown {
+    return nothing;
+  }
+  protected renderMenu?(): unknown;
+
+  protected get settings(): ChartSettings {
+    return settingsOf(this.context.view, this.card.id);
+  }
+
+  protected set(changes: Omit<ChartSettings, 'id'>): void {
+    this.context.change(withSettings(this.context.view, this.card.id, changes));
+  }
+
+  protected override onHighlight(): void {
+    const { link } = this.context;
+    if (this.subject) this.toggleAttribute('data-dimmed', link.runs.size > 0 && !link.includes(this.subject.runs));
+  }
+
+  protected override render(): TemplateResult {
+    const { card, context, subject, omit } = this;
+    const { id, path } = card;
+    const title = (path.startsWith(omit) && path.slice(omit.length)) || path;
+    const cut = title.replace(/\/+$/, '').lastIndexOf('/') + 1;
+    const { expanded = false } = this.settings;
+    const pin = () => context.change({ pins: toggled(context.view.pins, id) });
+    const menu = () =>
+      html`<p>${path}</p>
+        <hr />
+        ${this.renderMenu?.()}`;
+    return html`<header>
+        <h3 title=${path} class=${cut > 0 && title.length > (this.renderOffers() === nothing ? 30 : 22) ? 'deep' : ''}>
+          ${cut > 0 ? html`<span class="stem clip muted"><bdi dir="ltr">${title.slice(0, cut)}</bdi></span>` : nothing}<span
+            class="clip"
+            >${title.slice(cut)}</span
+          >
+        </h3>
+        ${this.renderOffers()}
+        ${this.bare ? nothing : [iconButton('pin', `Pin ${path}`, pin, context.view.pins.includes(id)), iconButton(expanded ? 'shrink' : 'expand', `Expand ${path}`, () => this.set({ expanded: !expanded || undefined }), expanded)]}
+        ${this.renderMenu ? html`<tensorpane-menu quiet label="Options for ${path}" .face=${icon('more')} .content=${menu}></tensorpane-menu>` : nothing}
+      </header>
+      ${subject ? html`<div class="under">${runLabel(subject)}</div>` : nothing} ${this.renderBody()}`;
+  }
+}

@@ -1,0 +1,207 @@
+/** Everything that the user has chosen, as one JSON value. It is a stored format: links and reports hold it. */
+import type { Band, Center, Kind, XAxis } from '../../protocol/data.js';
+
+/** What one chart does differently from the rest. */
+export interface ChartSettings {
+  /** The kind and the tag, as in `scalar:train/loss`. */
+  id: string;
+  expanded?: boolean;
+  smoothing?: number | 'auto';
+  logY?: boolean;
+  yMin?: number;
+  yMax?: number;
+  /** More tags on the same axes. */
+  overlay?: string[];
+  /** Histograms: percentile bands instead of ridgelines. */
+  bands?: boolean;
+  /** Images, audio and precision-recall curves. Without it, they follow the latest step. */
+  step?: number;
+}
+
+export interface Condition {
+  key: string;
+  op: '=' | '≠' | '≤' | '≥';
+  value: string;
+}
+
+export interface View {
+  version: 1;
+  /** `tag:` and a first path segment, or a panel's id. Empty lets the viewer choose. */
+  tab: string;
+  search: string;
+  kind: Exclude<Kind, 'other'> | 'all';
+  pins: string[];
+  /** Paths whose tags move to `model_metrics`. */
+  promoted: string[];
+
+  runFilter: string;
+  /** On hyperparameters. */
+  conditions: Condition[];
+  shown: string[];
+  hidden: string[];
+  /** Whether the runs in neither list are shown, as new ones then are. */
+  others: boolean;
+  /** Shown alone for the moment; the selection waits underneath. */
+  solo: string[];
+  splitRepeats: boolean;
+  groupBy: 'none' | 'seed' | 'folder' | 'regex' | 'hparam';
+  /** The regular expression, or the hyperparameter's name. */
+  groupKey: string;
+  /** `each` colours runs by group without combining them. */
+  center: Center | 'each';
+  band: Band;
+
+  x: XAxis;
+  zoom: [number, number] | null;
+  smoothing: number | 'auto';
+  logX: boolean;
+  logY: boolean;
+  clipOutliers: boolean;
+  superseded: boolean;
+  size: 'small' | 'medium' | 'large';
+  charts: ChartSettings[];
+  /** For tables. Empty means the usual ones. */
+  stepColumn: string;
+
+  /** The runs table's metrics. `null` lets the viewer choose. */
+  metrics: string[] | null;
+  sortBy: string;
+  descending: boolean;
+  differencesOnly: boolean;
+  /** The column that parallel coordinates end in. */
+  target: string;
+  /** The settings of Compare, Splits and Pipeline. */
+  panels: Record<string, Record<string, string | number | boolean | undefined>>;
+}
+
+type Check = (value: unknown) => boolean;
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const text: Check = (value) => typeof value === 'string';
+const flag: Check = (value) => typeof value === 'boolean';
+const number: Check = Number.isFinite;
+const oneOf =
+  (...choices: unknown[]): Check =>
+  (value) =>
+    choices.includes(value);
+const either =
+  (...checks: Check[]): Check =>
+  (value) =>
+    checks.some((check) => check(value));
+const optional = (check: Check) => either(oneOf(undefined), check);
+const list =
+  (check: Check): Check =>
+  (value) =>
+    Array.isArray(value) && [...(value as unknown[])].every(check);
+const record =
+  (check: Check): Check =>
+  (value) =>
+    isObject(value) && Object.values(value).every(check);
+const shape =
+  <Shape>(checks: Record<keyof Shape, Check>): Check =>
+  (value) =>
+    isObject(value) && Object.entries<Check>(checks).every(([key, check]) => check(value[key]));
+const weight: Check = (value) => value === 'auto' || (typeof value === 'number' && value >= 0 && value < 1);
+const interval: Check = (value) =>
+  Array.isArray(value) && value.length === 2 && list(number)(value) && value[0] < value[1];
+
+const chart = shape<ChartSettings>({
+  id: text,
+  expanded: optional(flag),
+  smoothing: optional(weight),
+  logY: optional(flag),
+  yMin: optional(number),
+  yMax: optional(number),
+  overlay: optional(list(text)),
+  bands: optional(flag),
+  step: optional(number),
+});
+
+/** Each field's default, and what it may hold. Stored views leave defaults out, so changing one needs a new version. */
+const FIELDS: { [Key in keyof View]: [View[Key], Check] } = {
+  version: [1, oneOf(1)],
+  tab: ['', text],
+  search: ['', text],
+  kind: ['all', oneOf('all', 'scalar', 'histogram', 'text', 'image', 'audio', 'prCurve')],
+  pins: [[], list(text)],
+  promoted: [[], list(text)],
+  runFilter: ['', text],
+  conditions: [[], list(shape<Condition>({ key: text, op: oneOf('=', '≠', '≤', '≥'), value: text }))],
+  shown: [[], list(text)],
+  hidden: [[], list(text)],
+  others: [true, flag],
+  solo: [[], list(text)],
+  splitRepeats: [false, flag],
+  groupBy: ['none', oneOf('none', 'seed', 'folder', 'regex', 'hparam')],
+  groupKey: ['', text],
+  center: ['mean', oneOf('mean', 'median', 'each')],
+  band: ['std', oneOf('std', 'stderr', 'minmax', 'quartiles', 'none')],
+  x: ['step', either(oneOf('step', 'relative', 'wall', 'index'), shape({ tag: text }))],
+  zoom: [null, either(oneOf(null), interval)],
+  smoothing: ['auto', weight],
+  logX: [false, flag],
+  logY: [false, flag],
+  clipOutliers: [false, flag],
+  superseded: [true, flag],
+  size: ['medium', oneOf('small', 'medium', 'large')],
+  charts: [[], list(chart)],
+  stepColumn: ['', text],
+  metrics: [null, either(oneOf(null), list(text))],
+  sortBy: ['', text],
+  descending: [false, flag],
+  differencesOnly: [true, flag],
+  target: ['', text],
+  panels: [{}, record(record(optional(either(text, number, flag))))],
+};
+
+const KEYS = Object.keys(FIELDS) as (keyof View)[];
+
+export const defaultView = (): View =>
+  structuredClone(Object.fromEntries(KEYS.map((key) => [key, FIELDS[key][0]]))) as never;
+
+export interface ParsedView {
+  view: View;
+  /** Why some or all of it was set aside. */
+  notice?: string;
+}
+
+export const DAMAGED_VIEW = 'The saved view is damaged, so this is the default one.';
+
+/** Never throws. A field that is missing or wrong takes its default. */
+export function parseView(value: unknown): ParsedView {
+  const view = defaultView();
+  if (value === undefined || value === null) return { view };
+  if (!isObject(value)) return { view, notice: DAMAGED_VIEW };
+  if (typeof value.version === 'number' && value.version > view.version) {
+    return { view, notice: 'The saved view is from a newer tensorpane, so this is the default one.' };
+  }
+  const given = KEYS.filter((key) => value[key] !== undefined);
+  const wrong = given.filter((key) => !FIELDS[key][1](value[key]));
+  for (const key of given) if (!wrong.includes(key)) Object.assign(view, { [key]: value[key] });
+  return {
+    view,
+    notice: wrong.length > 0 ? `Part of the saved view is damaged, and was reset: ${wrong.join(', ')}.` : undefined,
+  };
+}
+
+/** The version, and what differs from the default. */
+export function compactView(view: View): Partial<View> {
+  const differs = (key: keyof View) => JSON.stringify(view[key]) !== JSON.stringify(FIELDS[key][0]);
+  return Object.fromEntries(KEYS.filter((key) => key === 'version' || differs(key)).map((key) => [key, view[key]]));
+}
+
+export function settingsOf(view: View, id: string): ChartSettings {
+  return view.charts.find((chart) => chart.id === id) ?? { id };
+}
+
+/** `undefined` removes a setting. */
+export function withSettings(view: View, id: string, changes: Omit<ChartSettings, 'id'>): Partial<View> {
+  const entries = Object.entries({ ...settingsOf(view, id), ...changes }).filter(([, value]) => value !== undefined);
+  const own = entries.length > 1 ? [Object.fromEntries(entries) as unknown as ChartSettings] : [];
+  return { charts: [...view.charts.filter((chart) => chart.id !== id), ...own] };
+}
+
+export function toggled<Item>(items: readonly Item[], item: Item): Item[] {
+  return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
+}

@@ -1,0 +1,64 @@
+/** Everything selected, as a report or as a table. */
+import { html, type LitElement, nothing, type TemplateResult } from 'lit';
+import { count } from '../../base/format.js';
+import { type ExportFormat, exportPoints } from '../../export/points.js';
+import { DEFAULT_MEDIA_MIB, reportHtml } from '../../export/report.js';
+import type { Tab } from '../model/tabs.js';
+import { compactView } from '../model/view.js';
+import type { Context } from '../ui/context.js';
+import { downloadStream } from '../ui/download.js';
+import { choicesOf, item, select } from '../ui/menu.js';
+import type { PageHooks } from './page-hooks.js';
+
+const FORMATS: Record<ExportFormat, string> = { csv: 'CSV', jsonl: 'JSON Lines', parquet: 'Parquet' };
+const MEDIA = [0, DEFAULT_MEDIA_MIB, 250].map((size): [string, string] => [
+  String(size),
+  size ? `Up to ${size} MiB` : 'Leave out',
+]);
+
+export class ExportMenu {
+  private mediaMib = String(DEFAULT_MEDIA_MIB);
+
+  constructor(private readonly host: LitElement) {}
+
+  /** A search narrows the tables to the tags that it found. */
+  render(context: Context, tab: Tab | undefined, title: string, page: PageHooks | undefined): TemplateResult {
+    const { logs, view, drawnRuns, attempt } = context;
+    const runs = [...new Set(drawnRuns.map(({ runs }) => runs[0].name))];
+    const found =
+      tab?.id === 'search'
+        ? tab.cards?.filter(({ kind }) => kind === 'scalar').flatMap(({ series }) => series.map(({ tag }) => tag))
+        : undefined;
+    const selection = { runs: drawnRuns.map(({ runs }) => runs[0]), tags: found && new Set(found) };
+    const table = (format: ExportFormat) =>
+      attempt('The export', () => downloadStream(title, format, exportPoints(logs, format, selection)));
+    const options = {
+      runs,
+      title,
+      view: compactView(view),
+      notice: page?.notice,
+      mediaLimit: Number(this.mediaMib) * 2 ** 20,
+    };
+    const report = (template: string) =>
+      attempt('The report', () => downloadStream(`${title}-report`, 'html', reportHtml(logs, template, options)));
+    const setMedia = (size: string) => {
+      this.mediaMib = size;
+      this.host.requestUpdate();
+    };
+    return html`${
+        page
+          ? html`${item('Save report', () => report(page.template()), 'one HTML file')}
+              <div class="field">
+                <span class="muted">Images and audio</span
+                >${select('Images and audio in the report', this.mediaMib, MEDIA, setMedia)}
+              </div>
+              <hr />`
+          : nothing
+      }
+      <p>
+        Every point of
+        ${count(drawnRuns.length, 'selected run')}${selection.tags ? `, for the ${count(selection.tags.size, 'tag')} found` : ''}
+      </p>
+      ${choicesOf(FORMATS).map(([format, name]) => item(name, () => table(format)))}`;
+  }
+}

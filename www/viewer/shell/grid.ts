@@ -1,0 +1,105 @@
+/** A tab's cards. Only those on or near the screen exist. */
+import { css, html, type PropertyValues, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { html as staticHtml, literal } from 'lit/static-html.js';
+import '../cards/histogram/element.js';
+import '../cards/media/element.js';
+import '../cards/pr-curve/element.js';
+import '../cards/scalar/element.js';
+import '../cards/text/element.js';
+import { memo } from '../model/memo.js';
+import type { Tab } from '../model/tabs.js';
+import { Part } from '../ui/context.js';
+import { define } from '../ui/define.js';
+import { base } from '../ui/styles.js';
+import { Viewport } from '../ui/viewport.js';
+import { cellsOf, place, type Placed } from './grid-layout.js';
+
+const ELEMENTS = {
+  scalar: literal`tensorpane-chart`,
+  histogram: literal`tensorpane-histogram`,
+  prCurve: literal`tensorpane-pr-curve`,
+  image: literal`tensorpane-media`,
+  audio: literal`tensorpane-media`,
+  text: literal`tensorpane-text`,
+};
+
+/** Cards this near the screen are ready when they scroll in, and let the keyboard's focus move on. */
+const MARGIN = 80;
+
+@define('tensorpane-grid')
+export class Grid extends Part {
+  static override styles = [
+    base,
+    css`
+      :host {
+        display: block;
+        overflow: hidden auto;
+        scrollbar-gutter: stable;
+        scrollbar-width: thin;
+      }
+      .sheet {
+        position: relative;
+      }
+      .sheet > * {
+        position: absolute;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) tab!: Tab;
+  private readonly viewport = new Viewport(this, () => this);
+  private readonly cells = memo(cellsOf);
+  private readonly layout = memo(place);
+  private placed: Placed[] = [];
+
+  protected override render(): TemplateResult {
+    const { context, tab, viewport } = this;
+    const cells = this.cells(tab.cards ?? [], context.tags, context.drawnRuns);
+    if (cells.length === 0) {
+      const why = !tab.cards?.length
+        ? 'No tag matches the search.'
+        : context.drawnRuns.length > 0
+          ? 'None of the selected runs has these tags.'
+          : 'No run is selected.';
+      return html`<p class="empty">${why}</p>`;
+    }
+    const { placed, height } = this.layout(
+      cells,
+      context.view.charts,
+      context.view.size,
+      viewport.width,
+      viewport.height,
+    );
+    this.placed = placed;
+    const [from, to] = [viewport.top - MARGIN, viewport.top + viewport.height + MARGIN];
+    const visible = viewport.width > 0 ? placed.filter(({ top, height }) => top < to && top + height > from) : [];
+    return html`<div class="sheet" .style=${`height:${height}px`}>
+      ${repeat(
+        visible,
+        ({ key }) => key,
+        (cell) => this.renderCell(cell),
+      )}
+    </div>`;
+  }
+
+  private renderCell({ card, subject, left, top, width, height, columns }: Placed): TemplateResult {
+    const element = ELEMENTS[card.kind];
+    const style = `left:${left}px;top:${top}px;width:${width}px;height:${height}px;--columns:${columns}`;
+    return staticHtml`<${element} role="group" aria-label=${subject ? `${card.path}, ${subject.label}` : card.path} .style=${style}
+      .context=${this.context} .card=${card} .subject=${subject} .omit=${this.tab.prefix ?? ''}></${element}>`;
+  }
+
+  /** A card that was just expanded or shrunk has moved, and the screen goes with it. */
+  protected override updated(changed: PropertyValues<this>): void {
+    const [before, now] = [changed.get('context'), this.context].map((context) =>
+      context?.view.charts.filter(({ expanded }) => expanded).map(({ id }) => id),
+    );
+    if (!before || !now) return;
+    const id = now.find((id) => !before.includes(id)) ?? before.find((id) => !now.includes(id));
+    const cell = id === undefined ? undefined : this.placed.find(({ card }) => card.id === id);
+    if (cell)
+      this.scrollTop = Math.min(cell.top, Math.max(this.scrollTop, cell.top + cell.height - this.viewport.height));
+  }
+}

@@ -1,0 +1,291 @@
+/** `<tensor-pane>`: the whole viewer. */
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { html as staticHtml, literal } from 'lit/static-html.js';
+import { count } from '../../base/format.js';
+import type { Logs, Source } from '../../lib/logs/types.js';
+import type { PanelState } from '../../panels/shared/file-panel.js';
+import { memo } from '../model/memo.js';
+import { createTabber, type Tab, type Tabs } from '../model/tabs.js';
+import { defaultView, parseView, type View } from '../model/view.js';
+import type { Context } from '../ui/context.js';
+import { define } from '../ui/define.js';
+import { icon, iconButton } from '../ui/icons.js';
+import { InkProbe } from '../ui/ink-probe.js';
+import { base, theme } from '../ui/styles.js';
+import type { TensorPaneElement } from './elements.js';
+import { ExportMenu } from './export-menu.js';
+import './grid.js';
+import { headerStyles, renderHeader } from './header.js';
+import { landingStyles, renderLanding } from './landing.js';
+import { renderNotDrawn } from './not-drawn.js';
+import { Opener } from './opener.js';
+import type { PageHooks } from './page-hooks.js';
+import { problemStyles, renderProblems } from './problems.js';
+import { Root } from './root.js';
+import { runTaskOf } from './run-task.js';
+import './runs-table/element.js';
+import { viewerPlatform } from './session.js';
+import './sidebar.js';
+import './tab-strip.js';
+import { renderToolbar, toolbarStyles } from './toolbar.js';
+
+const FILE_PANELS = new Map([
+  ['compare', literal`tensorpane-compare`],
+  ['splits', literal`tensorpane-splits`],
+  ['pipeline', literal`tensorpane-pipeline`],
+]);
+const NO_SETTINGS: PanelState = {};
+
+const layout = css`
+  :host {
+    position: relative;
+    display: block;
+    height: 100%;
+    overflow: hidden;
+    background: var(--bg);
+    /* In a container that has no height of its own. */
+    contain: size;
+    contain-intrinsic-size: 960px 680px;
+  }
+  :host([hidden]) {
+    display: none;
+  }
+  .frame,
+  .main {
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+  .frame {
+    position: absolute;
+    inset: 0;
+    container: pane / inline-size;
+  }
+  .columns {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  .side {
+    display: grid;
+    flex: none;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+    width: 264px;
+    min-width: 180px;
+    max-width: 60%;
+    overflow: hidden;
+    resize: horizontal;
+    background: var(--surface);
+    border-inline-end: 1px solid var(--border);
+  }
+  .main,
+  .main > :is(tensorpane-grid, tensorpane-runs-table, .panel) {
+    flex: 1;
+    min-height: 0;
+  }
+  [role='tabpanel']:focus-visible {
+    outline: none;
+  }
+  .panel {
+    padding: 12px;
+    overflow: auto;
+  }
+  .notice {
+    flex: none;
+    padding-block: 2px;
+    min-height: 32px;
+    border-radius: 0;
+  }
+  .drawer {
+    display: none;
+  }
+  .drop {
+    position: absolute;
+    inset: 6px;
+    z-index: 3;
+    display: grid;
+    place-content: center;
+    font-size: 18px;
+    pointer-events: none;
+    background: color-mix(in srgb, var(--surface) 85%, transparent);
+    border: 2px dashed var(--accent);
+    border-radius: 12px;
+  }
+  @container (max-width: 720px) {
+    .columns {
+      flex-direction: column;
+    }
+    .drawer {
+      display: flex;
+      flex: none;
+      height: 36px;
+      padding-inline: 14px;
+      border-width: 0 0 1px;
+      border-radius: 0;
+    }
+    .side {
+      display: none;
+      width: auto;
+      max-width: none;
+      height: 45%;
+      resize: none;
+      border-inline-end: 0;
+      border-bottom: 1px solid var(--border);
+    }
+    [aria-expanded='true'] + .side {
+      display: grid;
+    }
+    [aria-expanded='true'] .chevron {
+      rotate: 180deg;
+    }
+    .toolbar > .grow {
+      display: none;
+    }
+    .toolbar .smoothing {
+      flex: 1 1 200px;
+      margin: 0;
+    }
+  }
+`;
+
+@define('tensor-pane')
+export class Pane extends Root implements TensorPaneElement {
+  static override styles = [
+    theme,
+    base,
+    InkProbe.styles,
+    headerStyles,
+    landingStyles,
+    toolbarStyles,
+    problemStyles,
+    layout,
+  ];
+
+  @property({ attribute: false }) page: PageHooks | undefined;
+  @state() private drawerOpen = false;
+  private panelsBefore: string[] | undefined;
+  private readonly opener = new Opener(
+    this,
+    (source) => void this.open(source),
+    () => this.session.canOpen,
+  );
+  private readonly exportMenu = new ExportMenu(this);
+  private readonly tabber = memo<[Logs], ReturnType<typeof createTabber>>(createTabber);
+  private readonly tabsOf = memo((context: Context) =>
+    this.tabber(context.logs)(
+      this.session.snapshot as NonNullable<typeof this.session.snapshot>,
+      context.tags,
+      context.view,
+    ),
+  );
+
+  get view(): View {
+    return this.current;
+  }
+
+  @property({ attribute: false })
+  set view(value: Partial<View> | undefined) {
+    if (value === this.current) return;
+    const { view, notice } = parseView(value);
+    this.current = view;
+    if (notice) this.notice = notice;
+  }
+
+  async open(source: Source): Promise<void> {
+    const panels = () =>
+      (this.context ? this.tabsOf(this.context).all : []).filter(({ id }) => FILE_PANELS.has(id)).map(({ id }) => id);
+    this.panelsBefore = this.context?.runs.length || panels().length > 0 ? panels() : undefined;
+    this.page?.remember(source);
+    await this.session.open(source);
+  }
+
+  /** Shows a message above the charts. */
+  say(notice: string | undefined): void {
+    this.notice = notice ?? this.notice;
+  }
+
+  protected override change(changes: Partial<View>): void {
+    super.change(changes);
+    // Some buttons go away once pressed, and the keyboard should carry on from near there.
+    if (this.matches(':focus-within'))
+      setTimeout(
+        () =>
+          document.activeElement === document.body &&
+          this.renderRoot.querySelector<HTMLElement>('[role=tabpanel]')?.focus({ preventScroll: true }),
+      );
+    this.dispatchEvent(new CustomEvent('viewchange', { detail: this.current, bubbles: true }));
+  }
+
+  /** Arrays or a snapshot that are added to open logs bring their panel to the front. */
+  protected override updated(): void {
+    const { context, panelsBefore, session } = this;
+    const added =
+      context &&
+      panelsBefore &&
+      this.tabsOf(context).all.find(({ id }) => FILE_PANELS.has(id) && !panelsBefore.includes(id));
+    if (added || session.isSettled) this.panelsBefore = undefined;
+    if (added) this.change({ tab: added.id, search: '' });
+    this.page?.showSources(session.status?.sources ?? []);
+  }
+
+  private close(): void {
+    this.session.close();
+    this.notice = undefined;
+    this.change(defaultView());
+  }
+
+  protected override render(): TemplateResult {
+    const { session, context, opener, page, notice } = this;
+    const tabs = context && this.tabsOf(context);
+    const title = session.logs ? (page?.title ?? session.status?.sources.join(', ') ?? '') : '';
+    const exports =
+      context && tabs?.open ? () => this.exportMenu.render(context, tabs.open, title || 'tensorpane', page) : undefined;
+    return html`<div class="frame">
+        ${renderHeader({ session, opener, page, title: this.busy ?? title, exports, close: () => this.close() })}
+        ${session.error ? html`<p class="notice error row" role="alert">${session.error}</p>` : nothing}
+        ${notice ? html`<p class="notice row" role="status"><span class="grow">${notice}</span>${iconButton('close', 'Dismiss', () => (this.notice = undefined))}</p>` : nothing}
+        ${context && tabs?.open ? this.renderWorkspace(context, tabs, tabs.open) : renderLanding(session, opener, page)}
+        ${renderProblems(session.snapshot?.problems ?? [], !tabs?.open)}
+      </div>
+      ${opener.dragging ? html`<div class="drop">Drop to ${session.logs ? 'add' : 'open'}</div>` : nothing}
+      ${opener.render()} ${this.probe.render()}`;
+  }
+
+  private renderWorkspace(context: Context, tabs: Tabs, tab: Tab): TemplateResult {
+    const { runs, drawnRuns } = context;
+    const sidebar = html`<button
+        class="drawer"
+        aria-expanded=${this.drawerOpen}
+        @click=${() => (this.drawerOpen = !this.drawerOpen)}
+      >
+        ${icon('runs')} ${drawnRuns.length} of ${count(runs.length, 'run')} <span class="grow"></span>${icon('chevron')}
+      </button>
+      <div class="side">
+        <tensorpane-sidebar role="group" aria-label="Run selection" .context=${context}></tensorpane-sidebar>
+      </div>`;
+    return html`<div class="columns">
+      ${runs.length > 0 ? sidebar : nothing}
+      <div class="main">
+        <tensorpane-tabs .context=${context} .tabs=${tabs}></tensorpane-tabs>
+        <div class="main" role="tabpanel" tabindex="-1" aria-label=${tab.name}>
+          ${tab.cards ? renderToolbar(context) : nothing} ${keyed(tab.id, this.renderTab(context, tab))}
+        </div>
+      </div>
+    </div>`;
+  }
+
+  private renderTab(context: Context, tab: Tab): TemplateResult {
+    if (tab.cards) return html`<tensorpane-grid .context=${context} .tab=${tab}></tensorpane-grid>`;
+    if (tab.id === 'runs') return html`<tensorpane-runs-table .context=${context}></tensorpane-runs-table>`;
+    const element = FILE_PANELS.get(tab.id);
+    if (!element) return html`<div class="panel" tabindex="0">${renderNotDrawn(context)}</div>`;
+    const { panels } = context.view;
+    const changed = ({ detail }: CustomEvent<PanelState>) =>
+      this.change({ panels: { ...this.current.panels, [tab.id]: detail } });
+    return staticHtml`<div class="panel"><${element} .files=${this.session.snapshot?.attachments} .run=${runTaskOf(context.logs, viewerPlatform())}
+      .state=${panels[tab.id] ?? NO_SETTINGS} @panelchange=${changed}></${element}></div>`;
+  }
+}

@@ -1,0 +1,54 @@
+/** What the two public elements share: their logs, their view, and the context that they hand down. */
+import { LitElement } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { messageOf } from '../../base/errors.js';
+import type { Logs } from '../../lib/logs/types.js';
+import type { Ink } from '../model/colors.js';
+import { Link } from '../model/link.js';
+import { memo } from '../model/memo.js';
+import { createModeller } from '../model/model.js';
+import { defaultView, type View } from '../model/view.js';
+import type { Context } from '../ui/context.js';
+import { InkProbe } from '../ui/ink-probe.js';
+import { Session, type Snapshot } from './session.js';
+
+export abstract class Root extends LitElement {
+  @property() src = '';
+  @property({ attribute: false }) logs: Logs | undefined;
+  @property({ reflect: true }) theme: 'light' | 'dark' | undefined;
+
+  @state() protected current: View = defaultView();
+  /** Said to the user until it is dismissed. */
+  @state() protected notice: string | undefined;
+  /** What is being exported. */
+  @state() protected busy: string | undefined;
+  protected readonly session = new Session(this);
+  protected readonly probe = new InkProbe(this);
+  protected context: Context | undefined;
+  private readonly link = new Link();
+  /** Colours start afresh with new logs. */
+  private readonly modeller = memo<[Logs], ReturnType<typeof createModeller>>(createModeller);
+  private readonly contextOf = memo((snapshot: Snapshot, view: View, ink: Ink): Context => {
+    const { logs, revision } = snapshot;
+    const change = (changes: Partial<View>) => this.change(changes);
+    const attempt = (what: string, work: () => Promise<void>) => void this.attempt(what, work);
+    return { ...this.modeller(logs)(snapshot, view), logs, revision, view, ink, link: this.link, change, attempt };
+  });
+
+  protected change(changes: Partial<View>): void {
+    this.current = { ...this.current, ...changes };
+  }
+
+  private async attempt(what: string, work: () => Promise<void>): Promise<void> {
+    this.busy = 'Preparing the file…';
+    await work().catch((error: unknown) => (this.notice = `${what} failed: ${messageOf(error)}`));
+    this.busy = undefined;
+  }
+
+  protected override willUpdate(): void {
+    const { session } = this;
+    session.use(this.logs ?? undefined, this.src ?? '');
+    session.useStepColumn(this.current.stepColumn);
+    this.context = session.snapshot && this.contextOf(session.snapshot, this.current, this.probe.ink);
+  }
+}

@@ -1,0 +1,248 @@
+/** Every run and group with its hyperparameters and results. */
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { query } from 'lit/decorators.js';
+import { formatNumber } from '../../../base/format.js';
+import { hparamText } from '../../model/hparams.js';
+import { memo } from '../../model/memo.js';
+import { toggled } from '../../model/view.js';
+import { Part } from '../../ui/context.js';
+import { define } from '../../ui/define.js';
+import { icon } from '../../ui/icons.js';
+import { Latest } from '../../ui/latest.js';
+import { checkbox, picker, select } from '../../ui/menu.js';
+import { base } from '../../ui/styles.js';
+import { Viewport } from '../../ui/viewport.js';
+import { selectBox, selectBoxStyles } from '../run-list.js';
+import {
+  type Column,
+  hparamColumn,
+  loadRows,
+  metricColumns,
+  NAME_COLUMN,
+  type Row,
+  sortRows,
+  STATISTICS,
+  usualMetrics,
+} from './columns.js';
+import './parallel.js';
+
+const ROW = 30;
+
+@define('tensorpane-runs-table')
+export class RunsTable extends Part {
+  static override styles = [
+    base,
+    selectBoxStyles,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+        gap: 10px;
+        padding: 10px 12px 12px;
+        overflow: auto;
+      }
+      .table {
+        flex: 0 1 auto;
+
+        padding: 0;
+        overflow-anchor: none;
+      }
+      table {
+        min-width: 100%;
+        border-spacing: 0;
+        border-collapse: separate;
+      }
+      thead {
+        position: sticky;
+        top: 0;
+        z-index: 2;
+        background: var(--surface);
+      }
+      th button {
+        color: inherit;
+      }
+      tbody :is(td, th) {
+        max-width: 320px;
+        height: ${ROW}px;
+        padding-block: 0;
+        font-weight: inherit;
+        color: inherit;
+      }
+      tbody th {
+        position: sticky;
+        left: 0;
+        max-width: min(320px, 42cqw);
+        background: var(--surface);
+      }
+      tbody tr.lit > * {
+        background: color-mix(in srgb, var(--text) 6%, var(--surface));
+      }
+      tr.group {
+        font-weight: 600;
+      }
+      tr.member th {
+        padding-inline-start: 26px;
+      }
+      .first {
+        border-inline-start: 1px solid var(--border);
+      }
+      .tag.clip {
+        max-width: 0;
+      }
+      .tag {
+        padding-bottom: 0;
+        color: var(--text);
+        direction: rtl;
+        text-align: center;
+        border-bottom: 0;
+      }
+      small {
+        margin-inline-start: 4px;
+        font-weight: 400;
+      }
+      .few {
+        color: var(--warn);
+      }
+      .parallel {
+        flex: none;
+      }
+    `,
+  ];
+
+  @query('.table') private scroller?: HTMLElement;
+  private readonly viewport = new Viewport(this, () => this.scroller);
+  private readonly data = new Latest<{ rows: Row[]; metrics: string[]; columns: Column[] }>(this);
+  private readonly usual = memo(usualMetrics);
+  private readonly hparamColumns = memo((all: typeof this.context.hparams, differencesOnly: boolean) =>
+    all
+      .filter(
+        ({ differs }) =>
+          differs || !differencesOnly || this.context.runs.filter(({ hparams }) => hparams.size > 0).length < 2,
+      )
+      .map(({ key }) => hparamColumn(key)),
+  );
+  private readonly sorted = memo(sortRows);
+
+  private get metrics(): string[] {
+    return this.context.view.metrics ?? this.usual(this.context.tags.scalars);
+  }
+
+  protected override onHighlight(): void {
+    this.requestUpdate();
+  }
+
+  protected override willUpdate(): void {
+    const { logs, revision, listed, view } = this.context;
+    const [metrics, center] = [this.metrics, view.center === 'median' ? 'median' : 'mean'] as const;
+    const selected = view.groupBy === 'none' ? undefined : this.context.selected;
+    this.data.ask([logs, revision, listed, metrics, selected, center], async () => ({
+      rows: await loadRows(logs, listed, metrics, selected, center),
+      metrics,
+      columns: metricColumns(metrics),
+    }));
+  }
+
+  protected override render(): TemplateResult {
+    const { context, metrics } = this;
+    const { view, tags, hparams, change } = context;
+    const { rows = [], columns: results = [] } = this.data.value ?? {};
+    const settings = this.hparamColumns(hparams, view.differencesOnly);
+    const choose = () =>
+      picker('Find a metric', tags.scalars, metrics, (tag) => change({ metrics: toggled(metrics, tag) }));
+    return html`<div class="controls">
+        <tensorpane-menu .face=${html`Metrics${icon('chevron')}`} .content=${choose}></tensorpane-menu>
+        ${hparams.length > 0 ? checkbox('Differences only', view.differencesOnly, (differencesOnly) => change({ differencesOnly })) : nothing}
+        <span class="muted">Values are unsmoothed, each with the step where it was reached.</span>
+      </div>
+      ${this.data.error ? html`<p class="notice error">${this.data.error}</p>` : nothing}
+      ${this.renderTable(rows, settings, results)} ${this.renderParallel(rows, results)}`;
+  }
+
+  private renderTable(unsorted: Row[], settings: Column[], results: Column[]): TemplateResult {
+    const { view, change, link } = this.context;
+    const columns = [...settings, ...results];
+    const sortedBy = [NAME_COLUMN, ...columns].find(({ id }) => id === view.sortBy);
+    const rows = this.sorted(unsorted, sortedBy, view.descending);
+    const [from, to] = this.viewport.rows(rows.length, ROW);
+    const startsPart = (column: Column) =>
+      column === settings[0] || (column.tag !== undefined && column.name === STATISTICS[0]);
+    const classOf = (column: Column) =>
+      `${column.tag === undefined ? 'clip' : 'number'} ${startsPart(column) ? 'first' : ''}`;
+    const heading = (column: Column) => {
+      const sort = () =>
+        change({
+          sortBy: column.id,
+          descending: column === sortedBy ? !view.descending : column.id.startsWith('max:'),
+        });
+      const direction = column === sortedBy ? (view.descending ? 'descending' : 'ascending') : nothing;
+      return html`<th scope="col" class=${classOf(column)} aria-sort=${direction}>
+        <button aria-label=${column.tag === undefined ? nothing : `${column.name} of ${column.tag}`} @click=${sort}>
+          ${column.name}
+        </button>
+      </th>`;
+    };
+    const cell = (row: Row, column: Column) => {
+      const [value, { step, runs = 0 } = { step: undefined }] = [column.value(row), column.mark?.(row)];
+      const few = row.isGroup && runs < row.combined.length;
+      if (step === undefined)
+        return html`<td class=${classOf(column)} title=${hparamText(value)}>${hparamText(value)}</td>`;
+      return html`<td class=${classOf(column)} title="${value} at step ${step}">
+        ${few ? html`<small class="few" title="The other runs had ended, or were not finite">${runs} of ${row.combined.length}</small> ` : nothing}${formatNumber(value as number)}<small
+          class="muted"
+          >@${formatNumber(step, 16)}</small
+        >
+      </td>`;
+    };
+    const grouped = new Set(unsorted.filter(({ isGroup }) => isGroup).flatMap(({ members }) => members));
+    const line = (row: Row, i: number) =>
+      html`<tr
+        aria-rowindex=${from + i + 3}
+        class="${row.isGroup ? 'group' : grouped.has(row) ? 'member' : ''} ${row.runs.every(({ id }) => link.runs.has(id)) ? 'lit' : ''}"
+        @pointerenter=${() => link.highlight(row.runs)}
+      >
+        <th scope="row">
+          <label title=${row.label}
+            >${selectBox(this.context, row.runs, row.label, row.color)}<span class="clip">${row.label}</span></label
+          >
+        </th>
+        ${columns.map((column) => cell(row, column))}
+      </tr>`;
+    const spacer = (count: number) =>
+      count > 0 ? html`<tr aria-hidden="true" .style=${`height:${count * ROW}px`}></tr>` : nothing;
+    const tag = (tag: string) =>
+      html`<th scope="colgroup" class="tag first clip" colspan=${STATISTICS.length} title=${tag}>
+        <bdi>${tag}</bdi>
+      </th>`;
+    return html`<div class="table card scroll" .style=${`min-height:${(Math.min(rows.length, 8) + 1.8) * ROW}px`}>
+      <table aria-label="Runs" aria-rowcount=${rows.length + 2}>
+        <thead>
+          <tr>
+            <td class="tag"></td>
+            ${settings.length > 0 ? html`<th class="tag first" colspan=${settings.length}>Hyperparameters</th>` : nothing}${this.data.value?.metrics.map(tag)}
+          </tr>
+          <tr>
+            ${[NAME_COLUMN, ...columns].map(heading)}
+          </tr>
+        </thead>
+        <tbody @pointerleave=${() => link.highlight()}>
+          ${spacer(from)}${rows.slice(from, to).map(line)}${spacer(rows.length - to)}
+        </tbody>
+      </table>
+    </div>`;
+  }
+
+  private renderParallel(rows: Row[], results: Column[]): unknown {
+    const { view, hparams, change } = this.context;
+    const target = results.find(({ id }) => id === view.target) ?? results.at(0);
+    if (!target || !hparams.some(({ differs }) => differs)) return nothing;
+    const choices = results.map(({ id, name, tag }): [string, string] => [id, `${name} of ${tag}`]);
+    return html`<div class="parallel card">
+      <div class="controls">
+        <h3>Hyperparameters against</h3>
+        ${select('Metric of the parallel coordinates', target.id, choices, (target) => change({ target }))}
+        <span class="muted">Drag along an axis to select runs, and click it to let go.</span>
+      </div>
+      <tensorpane-parallel .context=${this.context} .rows=${rows} .target=${target}></tensorpane-parallel>
+    </div>`;
+  }
+}

@@ -1,0 +1,167 @@
+/** Everything about which runs are drawn: filters, grouping and the list. */
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import { count } from '../../base/format.js';
+import { sleep } from '../../base/sleep.js';
+import { BAND_NAMES } from '../charts/scalar-figure.js';
+import { seedGroupCount } from '../model/groups.js';
+import { hparamText } from '../model/hparams.js';
+import { memo } from '../model/memo.js';
+import type { Condition, View } from '../model/view.js';
+import { Part, valueOf } from '../ui/context.js';
+import { define } from '../ui/define.js';
+import { icon, iconButton } from '../ui/icons.js';
+import { choicesOf, picker, select } from '../ui/menu.js';
+import { base } from '../ui/styles.js';
+import { selectBox, selectBoxStyles } from './run-list.js';
+
+const GROUPINGS = {
+  none: 'No grouping',
+  seed: 'Group seeds',
+  folder: 'Group by parent folder',
+  regex: 'Group by regular expression',
+};
+const CENTERS = { mean: 'Mean', median: 'Median', each: 'Each run' };
+const OPERATORS = (['=', '≠', '≤', '≥'] as const).map((op): [Condition['op'], string] => [op, op]);
+
+@define('tensorpane-sidebar')
+export class Sidebar extends Part {
+  static override styles = [
+    base,
+    selectBoxStyles,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+        min-height: 0;
+      }
+      .stack {
+        gap: 6px;
+        padding: 10px 12px 2px;
+      }
+      .row > select {
+        flex: auto;
+        min-width: 0;
+      }
+      .condition > select {
+        flex: none;
+      }
+      .condition > input {
+        width: 84px;
+      }
+      .all {
+        gap: 9px;
+        height: 28px;
+      }
+      .offer {
+        justify-content: center;
+      }
+      tensorpane-run-list {
+        flex: 1;
+      }
+    `,
+  ];
+
+  private readonly seedGroups = memo(seedGroupCount);
+
+  /** The first render of the whole workspace would otherwise be one long task. */
+  protected override async scheduleUpdate(): Promise<void> {
+    if (!this.hasUpdated) await sleep();
+    await super.scheduleUpdate();
+  }
+
+  protected override render(): TemplateResult {
+    const { context } = this;
+    const { view, change, listed, drawnRuns, runs, hparams, filterError, groupError } = context;
+    const text = (key: 'runFilter' | 'groupKey', label: string, placeholder: string, error: string | undefined) =>
+      html`<input
+        type="search"
+        class="grow"
+        aria-label=${label}
+        placeholder=${placeholder}
+        spellcheck="false"
+        aria-invalid=${error !== undefined}
+        title=${error ?? nothing}
+        .value=${live(view[key])}
+        @input=${(event: Event) => change({ [key]: valueOf(event) })}
+      />`;
+    const addCondition = (key: string) => change({ conditions: [...view.conditions, { key, op: '=', value: '' }] });
+    const keys = () =>
+      picker(
+        'Find a hyperparameter',
+        hparams.toSorted((a, b) => Number(b.differs) - Number(a.differs)).map(({ key }) => key),
+        [],
+        addCondition,
+        true,
+      );
+    const seeds = view.groupBy === 'none' ? this.seedGroups(runs) : undefined;
+    return html`<div class="stack">
+        <div class="row">
+          ${text('runFilter', 'Filter runs', 'Filter runs (regex)', filterError)}
+          ${hparams.length > 0 ? html`<tensorpane-menu label="Filter by hyperparameter" .face=${icon('filter')} .content=${keys}></tensorpane-menu>` : nothing}
+        </div>
+        ${view.conditions.map((condition, i) => this.renderCondition(condition, i))}
+        ${runs.length > 1 || view.groupBy !== 'none' ? this.renderGrouping() : nothing}
+        ${view.groupBy === 'regex' ? text('groupKey', 'Grouping expression', 'Such as lr=([^/]+)', groupError) : nothing}
+        ${
+          view.groupBy === 'none'
+            ? nothing
+            : html`<div class="row">
+                ${select('Line of each group', view.center, choicesOf(CENTERS), (center) => change({ center }))}
+                ${view.center === 'each' ? nothing : select('Band', view.band, choicesOf({ ...BAND_NAMES, std: '± std. deviation', stderr: '± std. error' }), (band) => change({ band }))}
+              </div>`
+        }
+        ${seeds ? html`<button class="offer" @click=${() => change({ groupBy: 'seed' })}>Average seeds into ${count(seeds, 'group')}</button>` : nothing}
+        <label class="all muted"
+          >${selectBox(
+            context,
+            listed.flatMap(({ runs }) => runs),
+            'All listed runs',
+          )}
+          ${drawnRuns.length.toLocaleString('en-US')} of ${count(runs.length, 'run')}</label
+        >
+      </div>
+      <tensorpane-run-list .context=${context}></tensorpane-run-list>`;
+  }
+
+  private renderGrouping(): TemplateResult {
+    const { view, hparams, change } = this.context;
+    const keys = hparams.filter(({ key, differs }) => differs || (view.groupBy === 'hparam' && key === view.groupKey));
+    const choices = [
+      ...choicesOf<string>(GROUPINGS),
+      ...keys.map(({ key }): [string, string] => [`hparam:${key}`, `Group by ${key}`]),
+    ];
+    return select(
+      'Grouping',
+      view.groupBy === 'hparam' ? `hparam:${view.groupKey}` : view.groupBy,
+      choices,
+      (choice) => {
+        const [groupBy, ...key] = choice.split(':');
+        change({ groupBy: groupBy as View['groupBy'], groupKey: key.join(':') });
+      },
+    );
+  }
+
+  private renderCondition({ key, op, value }: Condition, index: number): TemplateResult {
+    const { view, hparams, change } = this.context;
+    const edit = (changes: Partial<Condition>) =>
+      change({ conditions: view.conditions.with(index, { key, op, value, ...changes }) });
+    const values = hparams.find((column) => column.key === key)?.values.slice(0, 100) ?? [];
+    return html`<div class="row condition">
+      <span class="grow clip" title=${key}>${key}</span>
+      ${select(`Comparison for ${key}`, op, OPERATORS, (op) => edit({ op }))}
+      <input
+        type="text"
+        aria-label="Value of ${key}"
+        placeholder="any"
+        list="values-${index}"
+        .value=${live(value)}
+        @input=${(event: Event) => edit({ value: valueOf(event) })}
+      />
+      <datalist id="values-${index}">
+        ${values.map((value) => html`<option value=${hparamText(value)}></option>`)}
+      </datalist>
+      ${iconButton('close', `Remove the filter on ${key}`, () => change({ conditions: view.conditions.toSpliced(index, 1) }))}
+    </div>`;
+  }
+}

@@ -1,0 +1,101 @@
+/** The settings that all charts share. */
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { internalsOf } from '../../lib/logs/internals.js';
+import { X_NAMES, xName } from '../charts/scalar-figure.js';
+import { federatedSubtrees, MODEL_METRICS, subtrees } from '../model/promote.js';
+import { hasRepeats } from '../model/runs.js';
+import { tagTab } from '../model/tabs.js';
+import { toggled, type View } from '../model/view.js';
+import { type Context, valueOf } from '../ui/context.js';
+import { icon } from '../ui/icons.js';
+import { checkbox, choicesOf, item, picker, select } from '../ui/menu.js';
+import { smoothingControl } from '../ui/smoothing.js';
+
+const KINDS = {
+  all: 'All kinds',
+  scalar: 'Scalars',
+  histogram: 'Histograms',
+  image: 'Images',
+  audio: 'Audio',
+  text: 'Text',
+  prCurve: 'PR curves',
+};
+const SIZES = { small: 'Small', medium: 'Medium', large: 'Large' };
+
+export const toolbarStyles = css`
+  .toolbar {
+    flex: none;
+    gap: 6px;
+    padding: 10px 12px;
+  }
+  .smoothing {
+    width: 232px;
+    margin-inline-end: 6px;
+  }
+  .smoothing .weight {
+    width: 56px;
+  }
+  .toolbar > tensorpane-menu {
+    max-width: 220px;
+  }
+`;
+
+function axisMenu({ view, tags, change }: Context): TemplateResult {
+  const set = (x: View['x']) => change({ x, zoom: null });
+  return html`${choicesOf(X_NAMES).map(([x, name]) => item(name, () => set(x), x === view.x ? '✓' : ''))}
+    <hr />
+    ${picker('Another metric', tags.scalars, typeof view.x === 'object' ? [view.x.tag] : [], (tag) => set({ tag }), true)}`;
+}
+
+function promoting({ change }: Context, promoted: string[]): void {
+  change({ promoted, tab: tagTab(MODEL_METRICS), search: '' });
+}
+
+function moreMenu(context: Context): TemplateResult {
+  const { view, tags, catalog, change } = context;
+  const stepColumn = (event: Event) => change({ stepColumn: valueOf(event).trim(), zoom: null });
+  return html`<div class="field">
+      <span>Chart size</span>${select('Chart size', view.size, choicesOf(SIZES), (size) => change({ size }))}
+    </div>
+    ${checkbox('Show superseded points', view.superseded, (superseded) => change({ superseded }))}
+    ${catalog.runs.some(hasRepeats) ? checkbox('Split repeats into runs', view.splitRepeats, (splitRepeats) => change({ splitRepeats })) : nothing}
+    ${
+      internalsOf(context.logs).hasTables() || view.stepColumn
+        ? html`<label title="A table that has no such column keeps its usual one" class="field"
+              ><span>Step column of tables</span
+              ><input type="text" list="columns" placeholder="auto" .value=${view.stepColumn} @change=${stepColumn}
+            /></label>
+            <datalist id="columns">
+              ${tags.scalars.slice(0, 200).map((tag) => html`<option value=${tag}></option>`)}
+            </datalist>`
+        : nothing
+    }
+    <hr />
+    <p>Promote a subtree to ${MODEL_METRICS}</p>
+    ${picker('Find a subtree', subtrees(tags.scalars), view.promoted, (path) => promoting(context, toggled(view.promoted, path)))}`;
+}
+
+export function renderToolbar(context: Context): TemplateResult {
+  const { view, tags, catalog, change } = context;
+  const toggle = (key: 'logX' | 'logY' | 'clipOutliers', label: string) =>
+    html`<button aria-pressed=${view[key]} @click=${() => change({ [key]: !view[key] })}>${label}</button>`;
+  const offer = (label: string, about: string, action: () => void) =>
+    html`<button class="offer" title=${about} @click=${action}>${label}</button>`;
+  const federated = view.promoted.length === 0 ? federatedSubtrees(tags.scalars) : [];
+  const kinds = choicesOf(KINDS).filter(([kind]) => kind === 'all' || tags.kinds.includes(kind));
+  const face = (text: string) => html`<span class="clip">${text}</span>${icon('chevron')}`;
+  return html`<div class="toolbar controls" role="group" aria-label="Chart settings">
+    <div class="smoothing row" title="With no weight, each line is smoothed by its length, and short ones not at all">
+      Smoothing
+      ${smoothingControl('Smoothing', view.smoothing === 'auto' ? undefined : view.smoothing, 'auto', (weight) => change({ smoothing: weight ?? 'auto' }))}
+    </div>
+    <tensorpane-menu .face=${face(`X: ${xName(view.x)}`)} .content=${() => axisMenu(context)}></tensorpane-menu>
+    ${toggle('logX', 'Log x')} ${toggle('logY', 'Log y')} ${toggle('clipOutliers', 'Clip outliers')}
+    ${kinds.length > 2 ? select('Kind', view.kind, kinds, (kind) => change({ kind })) : nothing}
+    <tensorpane-menu .face=${face('More')} .content=${() => moreMenu(context)}></tensorpane-menu>
+    <span class="grow"></span>
+    ${view.zoom ? offer('Reset zoom', 'Or double-click a chart', () => change({ zoom: null })) : nothing}
+    ${!view.splitRepeats && catalog.runs.some(hasRepeats) ? offer('Split repeats', 'A folder holds several trainings from the start. Show each as a run.', () => change({ splitRepeats: true })) : nothing}
+    ${federated.length > 0 ? offer(`Promote to ${MODEL_METRICS}`, `Line up ${federated.join(' and ')} on shared charts`, () => promoting(context, federated)) : nothing}
+  </div>`;
+}

@@ -1,0 +1,53 @@
+import { LitElement, type PropertyValues } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { Logs } from '../../lib/logs/types.js';
+import type { Ink } from '../model/colors.js';
+import type { Link } from '../model/link.js';
+import type { Model } from '../model/model.js';
+import type { View } from '../model/view.js';
+
+/** What the outermost element hands to its parts. It is a new object on every change. */
+export interface Context extends Model {
+  logs: Logs;
+  /** Grows when the data changes. */
+  revision: number;
+  view: View;
+  link: Link;
+  ink: Ink;
+  change(changes: Partial<View>): void;
+  /** Runs an export, and tells the user if it fails. */
+  attempt(what: string, work: () => Promise<void>): void;
+}
+
+export abstract class Part extends LitElement {
+  @property({ attribute: false }) context!: Context;
+  private listening: { link: Link; stop: AbortController } | undefined;
+
+  protected onHighlight(): void {}
+  protected onCursor(): void {}
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.listening?.stop.abort();
+    this.listening = undefined;
+  }
+
+  protected override update(changed: PropertyValues): void {
+    const { link } = this.context;
+    if (this.isConnected && this.listening?.link !== link) {
+      this.listening?.stop.abort();
+      this.listening = { link, stop: new AbortController() };
+      link.addEventListener('highlight', () => this.onHighlight(), { signal: this.listening.stop.signal });
+      link.addEventListener('cursor', () => this.onCursor(), { signal: this.listening.stop.signal });
+    }
+    super.update(changed);
+  }
+}
+
+/** The value of the control that an event came from. */
+export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;

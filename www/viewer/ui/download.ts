@@ -1,0 +1,29 @@
+/** Handing a file to the user. */
+import { sleep } from '../../base/sleep.js';
+
+export function download(name: string, extension: string, blob: Blob): void {
+  const stem = name.replace(/[^\p{L}\p{N}_.=-]+/gu, '_').replace(/^[._]+|[._]+$/g, '');
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement('a'), {
+    href,
+    download: `${[...stem].slice(0, 80).join('') || 'tensorpane'}.${extension}`,
+  }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Each piece becomes a Blob at once, which the browser may keep on disk. Nothing is saved unless all of it is made. */
+export async function downloadStream(
+  name: string,
+  extension: string,
+  pieces: AsyncIterable<string | Uint8Array>,
+): Promise<void> {
+  const parts = [];
+  let breathed = performance.now();
+  for await (const piece of pieces) {
+    parts.push(new Blob([piece as BlobPart]));
+    if (performance.now() - breathed < 20) continue;
+    await sleep();
+    breathed = performance.now();
+  }
+  download(name, extension, new Blob(parts, { type: 'application/octet-stream' }));
+}
