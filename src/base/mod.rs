@@ -5,3 +5,5 @@ pub mod limits;
 pub mod names;
 pub mod order;
 pub mod simd;
+pub mod text;
+pub mod zip;

@@ -9,3 +9,4 @@ mod reader;
 mod statistic;
 mod store;
 mod tensor;
+mod text;

@@ -3,8 +3,8 @@
 use super::json_split::without_trailing_commas;
 use super::number::parse;
 use super::rows::{Cell, Rows, find_step};
-use super::text::to_string;
 use crate::base::limits::{NAME_BYTES, NESTING_DEPTH, SUMMARY_ELEMENTS, TABLE_ROW_BYTES, TAGS};
+use crate::base::text::decode_name;
 use crate::formats::reader::Output;
 use jiter::{Jiter, JiterError, Peek};
 
@@ -162,7 +162,7 @@ impl Record {
         for leaf in self.leaves.iter().filter(|leaf| (leaf.place != Place::Plain) == by_column) {
             let is_repeat = names.last().is_some_and(|last| last.as_bytes() == self.name(leaf));
             if leaf.cell.number.is_some() && !is_repeat && names.len() < TAGS {
-                names.push(to_string(self.name(leaf)));
+                names.push(decode_name(self.name(leaf)));
             }
         }
     }

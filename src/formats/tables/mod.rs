@@ -14,6 +14,7 @@ mod split;
 mod text;
 
 use crate::base::error::{Error, Result};
+use crate::base::text::Encoding;
 use crate::formats::reader::{Format, Output, Position, Window};
 use delimited::Delimited;
 use json::Json;
@@ -140,7 +141,7 @@ pub fn splice(assumed: &[u8], actual: &[u8], after: &[u8]) -> Option<Vec<u8>> {
 
 impl Format for Table {
     fn read(&mut self, window: &mut Window, last: bool, out: &mut Output) -> Result<bool> {
-        if self.decoder.is_none() && !last && window.bytes().len() < 4 {
+        if self.decoder.is_none() && !last && window.bytes().len() < Encoding::HEAD_BYTES {
             return Ok(true);
         }
         let decoder = self.decoder.get_or_insert_with(|| Decoder::detect(window));

@@ -3,10 +3,11 @@
 use super::lookup::Lookup;
 use super::number::{is_missing, looks_numeric};
 use super::plain::{Plain, Target};
-use super::text::{excerpt, to_string, unquote};
+use super::text::{excerpt, unquote};
 use super::{Options, State};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::text::decode_name;
 use crate::batch::{ColumnId, KEPT, SUPERSEDED};
 use crate::formats::reader::Output;
 
@@ -156,7 +157,7 @@ impl Rows {
         }
         let id = self.names.intern([&[], name]);
         if id == self.fields.len() {
-            let name = to_string(name);
+            let name = decode_name(name);
             self.fields.push(Field { role: self.role(&name), name, column: None, flags: 0, held_back: None });
         }
         Ok(id)
@@ -262,7 +263,7 @@ impl Rows {
     fn long_column(&mut self, run: &[u8], tag: &[u8], out: &mut Output) -> Result<ColumnId> {
         let id = self.series.intern([run, tag]);
         if id == self.columns.len() {
-            let name = if self.state.delimiter == 0 { to_string } else { unquote };
+            let name = if self.state.delimiter == 0 { decode_name } else { unquote };
             self.columns.push(out.builder.scalar_column((!run.is_empty()).then(|| name(run)).as_deref(), &name(tag))?);
         }
         Ok(self.columns[id])

@@ -1,0 +1,79 @@
+//! Listing zip archives and locating their members. fixtures/archives/make.py names the tools that wrote them.
+
+use tensorpane::base::zip::{Archive, Packing, ZipError};
+
+fn fixture(path: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn open(bytes: &[u8]) -> Result<Archive<&[u8]>, ZipError> {
+    Archive::open(bytes, bytes.len() as u64)
+}
+
+fn find(bytes: &[u8], signature: &[u8]) -> usize {
+    memchr::memmem::find(bytes, signature).unwrap()
+}
+
+#[test]
+fn a_stored_member_is_the_file_that_was_zipped() {
+    let bytes = fixture("archives/methods.zip");
+    let archive = open(&bytes).unwrap();
+    let members = archive.members().unwrap();
+    let listed: Vec<_> = members.iter().map(|member| (member.name.as_str(), member.packing)).collect();
+    assert_eq!(listed, [("stored.csv", Packing::Stored), ("bzip2.csv", Packing::Other(12))]);
+    let range = archive.locate(&members[0]).unwrap();
+    assert_eq!(bytes[range.start as usize..range.end as usize], fixture("corpus/logs/keras-csv/training.csv"));
+}
+
+#[test]
+fn sizes_and_checksums_are_those_of_the_files() {
+    for (name, folder) in [("zip64", "edge-resumed"), ("streamed", "keras-csv"), ("lightning-csv", ".")] {
+        let bytes = fixture(&format!("archives/{name}.zip"));
+        let archive = open(&bytes).unwrap();
+        let mut members = archive.members().unwrap();
+        members.retain(|member| !member.name.ends_with('/'));
+        assert!(!members.is_empty());
+        for member in members {
+            let file = fixture(&format!("corpus/logs/{folder}/{}", member.name));
+            assert_eq!((member.size, member.crc32), (file.len() as u64, crc32fast::hash(&file)));
+            assert_eq!(archive.locate(&member).unwrap().count() as u64, member.packed_size);
+        }
+    }
+}
+
+#[test]
+fn an_encrypted_member_is_listed_as_such() {
+    let bytes = fixture("archives/encrypted.zip");
+    assert_eq!(open(&bytes).unwrap().members().unwrap()[0].packing, Packing::Encrypted);
+}
+
+#[test]
+fn a_name_that_is_not_utf8_is_cp437() {
+    let mut bytes = fixture("archives/methods.zip");
+    let name = find(&bytes, b"PK\x01\x02") + 46;
+    bytes[name + 4] = 0x82;
+    assert_eq!(open(&bytes).unwrap().members().unwrap()[0].name, "storéd.csv");
+}
+
+#[test]
+fn an_archive_that_is_cut_short_has_no_directory() {
+    let bytes = fixture("archives/zip64.zip");
+    for length in 0..bytes.len() {
+        assert!(matches!(open(&bytes[..length]), Err(ZipError::NoDirectory(_))), "{length} bytes");
+    }
+}
+
+#[test]
+fn damage_is_told_apart() {
+    let flipped = |signature: &[u8], field: usize| {
+        let mut bytes = fixture("archives/methods.zip");
+        let record = find(&bytes, signature);
+        bytes[record + field] ^= 1;
+        let archive = open(&bytes)?;
+        archive.locate(&archive.members()?[0])
+    };
+    assert!(matches!(flipped(b"PK\x05\x06", 10), Err(ZipError::Count { found: 2 })));
+    assert!(matches!(flipped(b"PK\x01\x02", 0), Err(ZipError::Entry { index: 0, .. })));
+    assert!(matches!(flipped(b"PK\x03\x04", 0), Err(ZipError::Entry { index: 0, .. })));
+    assert!(matches!(flipped(b"PK\x01\x02", 24), Err(ZipError::Sizes { index: 0 })));
+}
