@@ -3,7 +3,7 @@
 use crate::base::text;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(js_name = decodeText)]
-pub fn decode_text(file: &[u8]) -> String {
+#[wasm_bindgen(js_name = textOfFile)]
+pub fn text_of_file(file: &[u8]) -> String {
     text::decode(file)
 }
