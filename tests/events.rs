@@ -6,9 +6,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use support::*;
 use tensorpane::base::limits;
+use tensorpane::batch::{Problem, ProblemKind};
 use tensorpane::formats::events::Events;
 use tensorpane::formats::events::crc::CRC;
-use tensorpane::store::Store;
 
 /// Where each record of an intact file lies.
 fn spans(bytes: &[u8]) -> Vec<std::ops::Range<usize>> {
@@ -24,8 +24,8 @@ fn by_prost(bytes: &[u8]) -> Read {
     read_with(Events::without_fast_path(), [bytes])
 }
 
-fn kinds(read: &Read) -> Vec<(&'static str, usize)> {
-    read.problems.iter().map(|problem| (problem.kind, problem.offset as usize)).collect()
+fn kinds(read: &Read) -> Vec<(ProblemKind, usize)> {
+    read.problems.iter().map(|problem| (problem.kind, problem.offset.unwrap() as usize)).collect()
 }
 
 fn losses(steps: std::ops::Range<i64>) -> Vec<u8> {
@@ -50,7 +50,10 @@ fn a_file_cut_at_any_byte_loses_only_its_last_record_and_says_so() {
             for cut in span.clone() {
                 let read = read(&bytes[..cut]);
                 assert_eq!(read.rows(), whole);
-                assert_eq!(kinds(&read), if cut == span.start { vec![] } else { vec![("unfinished", span.start)] });
+                assert_eq!(
+                    kinds(&read),
+                    if cut == span.start { vec![] } else { vec![(ProblemKind::Unfinished, span.start)] }
+                );
             }
         }
     }
@@ -67,7 +70,7 @@ fn any_flipped_byte_loses_only_its_record_and_says_so() {
                     let read = read(&bytes);
                     bytes[at] ^= flip;
                     assert_eq!(read.rows(), others, "byte {at}");
-                    assert_eq!(kinds(&read), [("damage", span.start)], "byte {at}");
+                    assert_eq!(kinds(&read), [(ProblemKind::Damage, span.start)], "byte {at}");
                 }
             }
         }
@@ -84,7 +87,7 @@ fn any_flipped_bit_of_an_expected_record_is_caught() {
         let read = read(&bytes);
         bytes[bit / 8] ^= 1 << (bit % 8);
         assert_eq!(read.rows(), vec![("a/long/tag".into(), [2f64.powi(40), 1.7e9, 0.1].map(f64::to_bits)); 11]);
-        assert_eq!(kinds(&read), [("damage", 5 * one.len())]);
+        assert_eq!(kinds(&read), [(ProblemKind::Damage, 5 * one.len())]);
     }
 }
 
@@ -95,7 +98,7 @@ fn reading_goes_on_after_zeros_and_noise() {
         let bytes = [losses(0..5), junk, losses(5..9)].concat();
         let read = read_with(Events::new(u64::MAX, true), bytes.chunks(4099));
         assert_eq!(read.rows(), by_prost(&losses(0..9)).rows());
-        assert_eq!(kinds(&read), [("damage", losses(0..5).len())]);
+        assert_eq!(kinds(&read), [(ProblemKind::Damage, losses(0..5).len())]);
         assert!(read.problems[0].message.ends_with("skipped 200000 bytes"));
     }
 }
@@ -104,7 +107,7 @@ fn reading_goes_on_after_zeros_and_noise() {
 fn records_written_after_one_that_was_cut_short_are_kept() {
     let read = read(&[losses(0..5), header(100), vec![7; 30], losses(5..20)].concat());
     assert_eq!(read.rows(), by_prost(&losses(0..20)).rows());
-    assert_eq!(kinds(&read), [("damage", losses(0..5).len())]);
+    assert_eq!(kinds(&read), [(ProblemKind::Damage, losses(0..5).len())]);
 }
 
 #[test]
@@ -112,7 +115,7 @@ fn an_unfinished_record_that_holds_records_is_only_unfinished() {
     let outer = record(&[losses(5..9), vec![7; 100]].concat());
     let read = read(&[&losses(0..5), &outer[..outer.len() - 50]].concat());
     assert_eq!(read.rows(), by_prost(&losses(0..5)).rows());
-    assert_eq!(kinds(&read), [("unfinished", losses(0..5).len())]);
+    assert_eq!(kinds(&read), [(ProblemKind::Unfinished, losses(0..5).len())]);
 }
 
 #[test]
@@ -142,7 +145,10 @@ fn too_many_tags_stop_the_read_and_keep_the_rest() {
     let values: Vec<u8> = (0..=limits::TAGS).flat_map(|i| simple(&i.to_string(), 1.0)).collect();
     let read = read(&event(1, 1.0, &values));
     assert_eq!(read.batches[0].columns.len(), limits::TAGS);
-    assert_eq!((read.problems[0].kind, read.problems[0].message.as_str()), ("error", "more than 100000 tags"));
+    assert_eq!(
+        (read.problems[0].kind, read.problems[0].message.as_str()),
+        (ProblemKind::Error, "more than 100000 tags")
+    );
 }
 
 #[test]
@@ -187,8 +193,8 @@ fn any_log() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
-fn stored(read: Read) -> (Vec<Row>, Vec<tensorpane::formats::reader::Problem>, Vec<String>) {
-    let (rows, problems, mut store) = (read.rows(), read.problems.clone(), Store::new(usize::MAX));
+fn stored(read: Read) -> (Vec<Row>, Vec<Problem>, Vec<String>) {
+    let (rows, problems, mut store) = (read.rows(), read.problems.clone(), empty_store());
     read.store_in(&mut store, 0);
     (rows, problems, contents(&store))
 }

@@ -6,9 +6,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use support::*;
 use tensorpane::base::names::Names;
+use tensorpane::base::natural::natural_order;
 use tensorpane::batch::{Builder, Chunk, Kind, Packed};
 use tensorpane::formats::pack::{Pack, Packer, SIGNATURE};
-use tensorpane::metrics::{Pattern, natural_order};
+use tensorpane::metrics::Pattern;
 use tensorpane::store::Store;
 
 /// Columns for each encoding, and for its edges.
@@ -53,7 +54,7 @@ proptest! {
 
     #[test]
     fn restarts_follow_the_rule_however_the_files_arrive(history in any_history(), batch in 1..9usize) {
-        let mut store = Store::new(usize::MAX);
+        let mut store = empty_store();
         for (id, items) in history.iter().enumerate().rev() {
             store.open_file(id, &format!("file{id}"), "run", "", true);
             for (part, items) in items.chunks(batch).enumerate() {
@@ -71,7 +72,7 @@ proptest! {
             }
         }
         let series = store.series("run", "loss", Kind::Scalar).ok();
-        let flags = series.map(|series| series.superseded(&series.steps(), None)).unwrap_or_default();
+        let flags = series.map(|series| series.records(None).superseded).unwrap_or_default();
         prop_assert_eq!(flags, superseded_by_rule(&history));
     }
 
@@ -124,9 +125,32 @@ fn points_that_arrive_one_by_one_stay_compact() {
     assert_eq!(store.series("run", "loss", Kind::Scalar).unwrap().values(), expected);
 }
 
+#[test]
+fn a_repeat_has_only_its_own_records() {
+    // Training starts over twice: within the first file, and with the second. The middle attempt redoes step 1.
+    let files = [&[0, 1, 2, 0, 1, 2, 1, 3][..], &[0, 1]];
+    let mut store = empty_store();
+    let mut count = 0.0;
+    for (id, steps) in files.into_iter().enumerate() {
+        let mut bytes = Vec::new();
+        for &step in steps {
+            count += 1.0;
+            bytes.extend(event(step, 100.0 + f64::from(count), &simple("loss", count)));
+        }
+        read(&bytes).store_in(&mut store, id);
+    }
+    let records = |repeat| store.series("run", "loss", Kind::Scalar).unwrap().records(Some(repeat));
+    assert_eq!(records(0).values, [1.0, 2.0, 3.0]);
+    assert_eq!(records(0).superseded, [0, 0, 0]);
+    assert_eq!(records(1).steps, [0.0, 1.0, 2.0, 1.0, 3.0]);
+    assert_eq!(records(1).superseded, [0, 1, 1, 0, 0]);
+    assert_eq!(records(2).times, [109.0, 110.0]);
+    assert_eq!(records(3).steps, []);
+}
+
 /// A store of these runs' first files, and its pack.
 fn packed(runs: &[&str]) -> (Store, Vec<u8>) {
-    let (mut store, mut packer) = (Store::new(usize::MAX), Packer::default());
+    let (mut store, mut packer) = (empty_store(), Packer::default());
     for (id, run) in runs.iter().enumerate() {
         read(&fixture(run)).store_in(&mut store, id);
     }
@@ -134,7 +158,7 @@ fn packed(runs: &[&str]) -> (Store, Vec<u8>) {
         let kind = Kind::named(tag.kind).unwrap();
         let series = store.series("run", tag.tag, kind).unwrap();
         let media = |i: usize| Some(vec![vec![1, 2, 3]; series.payloads().nth(i)?.1.shape[2] as usize]);
-        packer.series("run", tag.tag, kind, series, &media);
+        packer.series("run", tag.tag, kind, &series.records(None), &media);
     }
     packer.note("{}".into());
     packer.end();
@@ -146,7 +170,7 @@ fn a_pack_holds_what_the_store_held() {
     let (store, bytes) =
         packed(&["tf2-summary/all-kinds", "pytorch/run", "edge-nonfinite/tensor", "edge-out-of-order/run"]);
     for size in [7, bytes.len()] {
-        let (read, mut copy) = (read_with(Pack::default(), bytes.chunks(size)), Store::new(usize::MAX));
+        let (read, mut copy) = (read_with(Pack::default(), bytes.chunks(size)), empty_store());
         assert_eq!((&read.problems, &read.notes), (&vec![], &vec!["{}".to_string()]));
         read.store_in(&mut copy, 0);
         assert_eq!(contents(&copy), contents(&store));

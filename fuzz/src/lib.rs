@@ -3,6 +3,7 @@
 use prost::Message;
 use std::hint::black_box;
 use tensorpane::batch::{Batch, Kind};
+use tensorpane::formats::events::decode_bare_tensors;
 use tensorpane::formats::pack::{Pack, Packer};
 use tensorpane::formats::reader::Reader;
 use tensorpane::query::{self, Axis, Band, Center, CurveQuery, Smoothing, Source};
@@ -24,7 +25,7 @@ pub fn encoded(reader: &mut Reader) -> Vec<Vec<u8>> {
 
 /// One run, with a file for each list of batches.
 pub fn store_of(files: &[Vec<Vec<u8>>]) -> Store {
-    let mut store = Store::new(256 << 20);
+    let mut store = Store::new(256 << 20).with_tensor_decoder(decode_bare_tensors);
     for (id, batches) in files.iter().enumerate() {
         store.open_file(id, &id.to_string(), "run", "", true);
         for batch in batches {
@@ -88,14 +89,14 @@ fn draw(store: &Store, sources: Vec<Source>) {
 /// Whatever a store holds must come back from a report unchanged.
 fn check_report(series: SeriesRef, kind: Kind) {
     let mut packer = Packer::default();
-    packer.series("run", "tag", kind, series, &|_| None);
+    packer.series("run", "tag", kind, &series.records(None), &|_| None);
     packer.end();
     let mut reader = feed(Reader::new(Box::new(Pack::default()), 0), &packer.take(), usize::MAX);
     assert_eq!(reader.out.problems, [], "a report that was just written is refused");
     if kind == Kind::Scalar {
         let points = |series: SeriesRef| {
             let columns = [series.steps(), series.times(), series.values()];
-            (series.superseded(&columns[0], None), columns.concat().into_iter().map(f64::to_bits).collect::<Vec<_>>())
+            (series.records(None).superseded, columns.concat().into_iter().map(f64::to_bits).collect::<Vec<_>>())
         };
         let copy = store_of(&[encoded(&mut reader)]);
         assert_eq!(points(copy.series("run", "tag", kind).expect("the report has the series")), points(series));

@@ -1,8 +1,10 @@
 //! What every other module may use.
 
 pub mod error;
+pub mod float;
 pub mod limits;
 pub mod names;
+pub mod natural;
 pub mod order;
 pub mod simd;
 pub mod text;

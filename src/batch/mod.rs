@@ -2,11 +2,16 @@
 
 mod builder;
 mod chunk;
+mod layout;
+mod output;
+mod records;
 
 pub use builder::{Builder, ColumnId};
 pub use chunk::{CHUNK_POINTS, Chunk, KEPT, Packed, Point, SUPERSEDED};
+pub use layout::Layout;
+pub use output::{Output, Problem, ProblemKind};
+pub use records::Records;
 
-use crate::formats::events::proto::Layout;
 use prost::{Enumeration, Message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enumeration)]

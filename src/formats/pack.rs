@@ -5,9 +5,8 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::{EVENT_RECORD_BYTES, SUMMARY_ELEMENTS};
-use crate::batch::{KEPT, Kind, Packed, Payload, SUPERSEDED};
-use crate::formats::reader::{Format, Output, Position, Window};
-use crate::store::SeriesRef;
+use crate::batch::{KEPT, Kind, Output, Packed, Payload, Records, SUPERSEDED};
+use crate::formats::reader::{Parser, Window};
 use prost::Message;
 use prost::bytes::Bytes;
 
@@ -128,23 +127,22 @@ impl Packer {
         run: &str,
         tag: &str,
         kind: Kind,
-        series: SeriesRef,
+        records: &Records,
         media: &dyn Fn(usize) -> Option<Vec<Vec<u8>>>,
     ) {
-        let (steps, times, values) = (series.steps(), series.times(), series.values());
-        let flags = series.superseded(&steps, None);
+        let Records { plugin, steps, times, values, superseded, payloads } = records;
         let named = Entry {
             run: run.into(),
             tag: tag.into(),
             kind: kind.name().into(),
-            plugin: series.plugin().into(),
+            plugin: (*plugin).into(),
             ..Entry::default()
         };
         let entry = |from: usize, to: usize| Entry {
             count: (to - from) as u32,
             steps: to_planes(&steps[from..to]),
             times: to_planes(&times[from..to]),
-            superseded: if flags[from..to].contains(&1) { flags[from..to].to_vec() } else { Vec::new() },
+            superseded: if superseded[from..to].contains(&1) { superseded[from..to].to_vec() } else { Vec::new() },
             ..named.clone()
         };
         if !kind.has_payloads() {
@@ -153,7 +151,7 @@ impl Packer {
                 self.write(Entry { values: to_planes(&values[from..to]), ..entry(from, to) });
             }
         }
-        for (i, (_, payload)) in series.payloads().enumerate() {
+        for (i, payload) in payloads.iter().enumerate() {
             let strings =
                 if matches!(kind, Kind::Image | Kind::Audio) { media(i) } else { Some(payload.strings.clone()) };
             let Some(strings) = strings else { continue };
@@ -231,7 +229,7 @@ impl Pack {
     }
 }
 
-impl Format for Pack {
+impl Parser for Pack {
     fn read(&mut self, window: &mut Window, last: bool, out: &mut Output) -> Result<bool> {
         if !self.started && window.bytes().len() > SIGNATURE.len() {
             match window.bytes().strip_prefix(SIGNATURE) {
@@ -258,9 +256,5 @@ impl Format for Pack {
             window.consume(4 + length);
         }
         if last { Err(damaged("it ends early")) } else { Ok(true) }
-    }
-
-    fn position(&self, _: &Window) -> Position {
-        Position::default()
     }
 }

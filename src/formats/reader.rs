@@ -1,9 +1,7 @@
 //! What the readers of all formats share: bytes go in, split anywhere, and batches and problems come out.
 
 use crate::base::error::Result;
-use crate::base::limits;
-use crate::batch::{Batch, Builder};
-use serde::Serialize;
+use crate::batch::{Batch, Output, ProblemKind};
 
 /// The part of a file that has arrived and is not yet consumed.
 #[derive(Default)]
@@ -64,41 +62,6 @@ impl Window {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Problem {
-    /// "damage", "unfinished", "skipped" or "error".
-    pub kind: &'static str,
-    pub offset: f64,
-    pub message: String,
-    /// About the end of the file, which the next read looks at again.
-    pub provisional: bool,
-}
-
-/// Where a reader puts what it finds.
-#[derive(Default)]
-pub struct Output {
-    pub builder: Builder,
-    /// Batches that are already closed, before the builder's.
-    pub batches: Vec<Batch>,
-    pub problems: Vec<Problem>,
-    /// Problems past the limit.
-    unlisted: u32,
-    /// Set once the reader is in the part that will be read again.
-    pub provisional: bool,
-    /// A report's facts, in JSON.
-    pub notes: Vec<String>,
-}
-
-impl Output {
-    pub fn report(&mut self, kind: &'static str, offset: u64, message: String) {
-        if self.problems.len() < limits::PROBLEMS_PER_READ || self.provisional || kind == "error" {
-            self.problems.push(Problem { kind, offset: offset as f64, message, provisional: self.provisional });
-        } else {
-            self.unlisted += 1;
-        }
-    }
-}
-
 /// How far a read came, and how to go on from there.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Position {
@@ -110,16 +73,20 @@ pub struct Position {
     pub first: Option<u64>,
 }
 
-pub trait Format {
+/// What a format does with the bytes of one read.
+pub trait Parser {
     /// Consumes what it can. `last` says that no more bytes will come. Returns whether it wants more.
     fn read(&mut self, window: &mut Window, last: bool, out: &mut Output) -> Result<bool>;
 
-    fn position(&self, window: &Window) -> Position;
+    /// By default a read cannot be resumed, so a file that has changed is read again from its start.
+    fn position(&self, _window: &Window) -> Position {
+        Position::default()
+    }
 }
 
 /// One read of one file, or of a part of it.
 pub struct Reader {
-    format: Box<dyn Format>,
+    parser: Box<dyn Parser>,
     pub window: Window,
     pub out: Output,
     /// An error stopped the read. What came before it is kept.
@@ -128,8 +95,8 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(format: Box<dyn Format>, offset: u64) -> Self {
-        Self { format, window: Window::at(offset), out: Output::default(), failed: false, done: false }
+    pub fn new(parser: Box<dyn Parser>, offset: u64) -> Self {
+        Self { parser, window: Window::at(offset), out: Output::default(), failed: false, done: false }
     }
 
     /// Reads what is in the window. Returns whether more bytes are wanted.
@@ -137,16 +104,14 @@ impl Reader {
         if self.done {
             return false;
         }
-        let wanted = self.format.read(&mut self.window, last, &mut self.out).unwrap_or_else(|error| {
-            self.out.report("error", self.window.offset(), error.message);
+        let wanted = self.parser.read(&mut self.window, last, &mut self.out).unwrap_or_else(|error| {
+            self.out.report(ProblemKind::Error, self.window.offset(), error.message);
             self.failed = true;
             false
         });
         self.done = last || !wanted;
-        if self.done && self.out.unlisted > 0 {
-            let message = format!("{} more problems like these are not listed", self.out.unlisted);
-            let like = self.out.problems[limits::PROBLEMS_PER_READ - 1].clone();
-            self.out.problems.push(Problem { message, ..like });
+        if self.done {
+            self.out.report_unlisted();
         }
         !self.done
     }
@@ -163,6 +128,6 @@ impl Reader {
     }
 
     pub fn position(&self) -> Position {
-        if self.failed { Position::default() } else { self.format.position(&self.window) }
+        if self.failed { Position::default() } else { self.parser.position(&self.window) }
     }
 }

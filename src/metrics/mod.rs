@@ -1,9 +1,9 @@
 //! Nested metrics and their flat names.
 
-mod natural;
+mod groups;
 mod pattern;
 mod rewrap;
 
-pub use natural::{group_tags, natural_order};
+pub use groups::group_tags;
 pub use pattern::Pattern;
 pub use rewrap::{MODEL_METRICS, Nested, flatten, rewrap};

@@ -6,7 +6,7 @@ use super::smooth::{Smoothing, smooth};
 use crate::base::error::Result;
 use crate::base::order::sorted_indices;
 use crate::batch::Kind;
-use crate::store::{SeriesRef, Store};
+use crate::store::{SeriesRef, Standing, Store};
 
 #[derive(Clone, Debug, Default)]
 pub struct Source {
@@ -121,8 +121,9 @@ pub struct Loaded {
 
 /// The indices of a series' main line, in order of step, and those of its superseded points, in file order.
 pub fn split(series: SeriesRef, steps: &[f64], repeat: Option<u32>) -> (Vec<usize>, Vec<usize>) {
-    let flags = series.superseded(steps, repeat);
-    let [mut main, superseded] = [0, 1].map(|flag| (0..steps.len()).filter(|&i| flags[i] == flag).collect::<Vec<_>>());
+    let standings = series.standings(steps, repeat);
+    let [mut main, superseded] = [Standing::Kept, Standing::Superseded]
+        .map(|wanted| (0..steps.len()).filter(|&i| standings[i] == wanted).collect::<Vec<_>>());
     if !main.is_sorted_by_key(|&i| steps[i]) {
         // Concurrent writers are merged by step.
         main = sorted_indices(main.len(), &|a, b| steps[main[a]].total_cmp(&steps[main[b]]))

@@ -1,7 +1,7 @@
 //! What a store holds, in natural order.
 
 use super::Store;
-use crate::metrics::natural_order;
+use crate::base::natural::natural_order;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -42,7 +42,7 @@ impl Store {
         let runs = order.into_iter().map(|id| &self.runs[id]).filter(|run| !run.files.is_empty()).map(|run| RunEntry {
             name: &run.name,
             tags: run.series.iter().filter_map(|series| indices[series.tag]).collect(),
-            repeats: self.repeats(run).last().map_or(1, |&(_, last)| last + 1),
+            repeats: self.repeats(run).last().map_or(1, |repeats| repeats.last + 1),
         });
         Catalog { runs: runs.collect(), tags }
     }

@@ -1,14 +1,10 @@
 //! Adds and removes files' data. The cost follows the batch, not what is already stored.
 
-use super::{File, FileId, Part, Run, Series, Store, Tag, has_room};
+use super::{File, FileId, Part, Run, SeriesId, Store, StoredSeries, Tag, has_room};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::batch::{Batch, Chunk, Column, KEPT, Kind, Payload};
-use crate::formats::events::proto::Value;
-use crate::formats::events::summary::{Origin, put};
-use crate::formats::reader::{Output, Problem};
+use crate::batch::{Batch, Chunk, Column, KEPT, Kind, Output, Payload, Problem, ProblemKind};
 use prost::Message;
-use prost::bytes::Bytes;
 
 /// Chunks under this size are joined to the next, so that frequent small refreshes stay compact.
 const SMALL_CHUNK: usize = 256;
@@ -137,7 +133,7 @@ impl Store {
     }
 
     fn retract(&mut self, id: FileId) {
-        for (run, tag) in std::mem::take(&mut self.files[id].provisional) {
+        for SeriesId { run, tag } in std::mem::take(&mut self.files[id].provisional) {
             let run = &mut self.runs[run];
             let Ok(index) = run.find(tag) else { continue };
             let parts = &mut run.series[index].parts;
@@ -180,25 +176,22 @@ impl Store {
         let Some(Tag { kind, plugin, .. }) = known.min().map(|tag| &self.tags[tag]) else {
             let message =
                 format!("values of \"{}\" are not shown: the metadata that gives their kind is missing", column.tag);
-            out.report("damage", 0, message);
+            out.report_without_offset(ProblemKind::Damage, message);
             return Ok(vec![Column { tag: column.tag, kind: Kind::Other.into(), ..Column::default() }]);
         };
         if column.kind() == Kind::BareNumber {
             if *kind == Kind::Scalar {
                 return Ok(vec![Column { kind: Kind::Scalar.into(), plugin: plugin.clone(), ..column }]);
             } else if *kind != Kind::Other {
-                out.report("damage", 0, format!("skipped numbers under \"{}\", which holds {plugin}", column.tag));
+                out.report_without_offset(
+                    ProblemKind::Damage,
+                    format!("skipped numbers under \"{}\", which holds {plugin}", column.tag),
+                );
             }
             return Ok(Vec::new());
         }
-        let mut payloads = column.payloads.into_iter();
-        for chunk in &column.chunks {
-            out.builder.mark = chunk.mark;
-            for ([step, time, _], mut payload) in chunk.points().into_iter().zip(&mut payloads) {
-                let value = Value::decode(Bytes::from(payload.strings.pop().unwrap_or_default())).unwrap_or_default();
-                put(&value, plugin, Origin { step, time, place: payload.place.unwrap_or_default() }, out)?;
-            }
-        }
+        let decode = self.decode_tensors.ok_or_else(|| Error::value("INTERNAL", "this store cannot decode tensors"))?;
+        decode(column, plugin, out)?;
         Ok(out.builder.take().columns)
     }
 
@@ -214,7 +207,7 @@ impl Store {
         }
         let run = &mut self.runs[run_id];
         let index = run.find(tag).unwrap_or_else(|index| {
-            run.series.insert(index, Series { tag, parts: Vec::with_capacity(1) });
+            run.series.insert(index, StoredSeries { tag, parts: Vec::with_capacity(1) });
             index
         });
         let parts = &mut run.series[index].parts;
@@ -229,7 +222,7 @@ impl Store {
         let returns = part.returns;
         for chunk in column.chunks {
             if provisional {
-                file.provisional.push((run_id, tag));
+                file.provisional.push(SeriesId { run: run_id, tag });
             } else {
                 for time in [chunk.times.get(0), chunk.times.get(chunk.count() - 1)] {
                     let (from, to) = file.span.unwrap_or((time, time));

@@ -5,14 +5,17 @@ mod ingest;
 mod restarts;
 
 pub use catalog::{Catalog, RunEntry, TagEntry};
+pub use restarts::Standing;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::Names;
-use crate::batch::{Chunk, Hparam, Kind, Packed, Payload};
-use crate::formats::events::proto::Layout;
+use crate::batch::{Chunk, Column, Hparam, Kind, Layout, Output, Packed, Payload};
 
 /// Chosen by the caller, counting from zero.
 pub type FileId = usize;
+
+/// Decodes a column of [`Kind::BareTensor`] as values of a plugin. The store knows the plugin, but no file format.
+pub type TensorDecoder = fn(column: Column, plugin: &str, out: &mut Output) -> Result<()>;
 
 #[derive(Default)]
 struct File {
@@ -27,9 +30,14 @@ struct File {
     span: Option<(f64, f64)>,
     hparams: Vec<Hparam>,
     layout: Option<Layout>,
-    /// Run and tag of each series whose last chunk from this file is provisional.
-    provisional: Vec<(usize, usize)>,
+    /// The series whose last chunk from this file is provisional.
+    provisional: Vec<SeriesId>,
     bytes: usize,
+}
+
+struct SeriesId {
+    run: usize,
+    tag: usize,
 }
 
 struct Tag {
@@ -44,10 +52,10 @@ struct Run {
     /// In name order. A run with none has been removed.
     files: Vec<FileId>,
     /// Ascending by tag.
-    series: Vec<Series>,
+    series: Vec<StoredSeries>,
 }
 
-struct Series {
+struct StoredSeries {
     tag: usize,
     /// In the order of the run's files.
     parts: Vec<Part>,
@@ -62,6 +70,7 @@ struct Part {
     returns: u32,
 }
 
+#[derive(Default)]
 pub struct Store {
     files: Vec<File>,
     run_names: Names,
@@ -74,14 +83,18 @@ pub struct Store {
     limit: usize,
     /// Counts changes to the catalog, as opposed to new points.
     structure: u32,
+    decode_tensors: Option<TensorDecoder>,
 }
 
 impl Store {
     /// A store that refuses data past `limit` bytes.
     pub fn new(limit: usize) -> Self {
-        let (run_names, tag_names) = Default::default();
-        let (files, runs, tags) = Default::default();
-        Self { files, run_names, runs, tag_names, tags, bytes: 0, reserved: 0, limit, structure: 0 }
+        Self { limit, ..Self::default() }
+    }
+
+    /// Without a decoder, a batch with bare tensors may be refused.
+    pub fn with_tensor_decoder(self, decoder: TensorDecoder) -> Self {
+        Self { decode_tensors: Some(decoder), ..self }
     }
 
     pub fn structure(&self) -> u32 {
@@ -132,7 +145,7 @@ pub fn has_room(bytes: usize) -> bool {
 pub struct SeriesRef<'a> {
     store: &'a Store,
     run: &'a Run,
-    series: &'a Series,
+    series: &'a StoredSeries,
 }
 
 impl<'a> SeriesRef<'a> {

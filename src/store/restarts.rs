@@ -3,7 +3,40 @@
 //! Both are worked out when asked for, so the order in which files were loaded cannot matter.
 
 use super::{File, Part, Run, SeriesRef, Store};
-use crate::batch::{Chunk, KEPT, Kind, SUPERSEDED};
+use crate::batch::{Chunk, KEPT, Kind, Records, SUPERSEDED};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Kept,
+    Superseded,
+    /// Not in the repeat that was asked for. Such a point supersedes nothing.
+    OtherRepeat,
+}
+
+impl Standing {
+    #[inline(always)]
+    fn supersede_if(&mut self, is_redone: bool) {
+        if is_redone && *self == Self::Kept {
+            *self = Self::Superseded;
+        }
+    }
+}
+
+/// The repeats that one file has points of.
+#[derive(Clone, Copy)]
+pub(super) struct Repeats {
+    first: u32,
+    pub last: u32,
+}
+
+/// One file's points of a series.
+struct Share<'a> {
+    file: &'a File,
+    points: Range<usize>,
+    /// The lowest step that the file goes back to.
+    cut: f64,
+}
 
 /// Files whose summaries overlap in wall time were written side by side, and do not supersede each other.
 fn concurrent(a: &File, b: &File) -> bool {
@@ -24,18 +57,20 @@ impl Part {
     }
 
     /// Walks backwards, carrying the lowest step that anything later went back to. Returns the last such step.
-    fn sweep(&self, restarts: &[f64], steps: &[f64], flags: &mut [u8]) -> f64 {
-        let (mut end, mut applied, mut cut) = (steps.len(), restarts.len(), f64::INFINITY);
+    fn sweep(&self, restarts: &[f64], steps: &[f64], standings: &mut [Standing]) -> f64 {
+        let mut end = steps.len();
+        let mut applied = restarts.len();
+        let mut cut = f64::INFINITY;
         for chunk in self.chunks.iter().rev() {
             let start = end - chunk.count();
-            if chunk.mark >= KEPT {
-                flags[start..end].fill(u8::from(chunk.mark == SUPERSEDED));
-            } else {
+            if chunk.mark == SUPERSEDED {
+                standings[start..end].fill(Standing::Superseded);
+            } else if chunk.mark != KEPT {
                 let before = applied.min(chunk.mark as usize);
                 cut = cut.min(lowest(&restarts[before..applied]));
                 applied = before;
                 for i in (start..end).rev() {
-                    flags[i] |= u8::from(steps[i] >= cut);
+                    standings[i].supersede_if(steps[i] >= cut);
                     if i > 0 && steps[i] < steps[i - 1] {
                         cut = cut.min(steps[i]);
                     }
@@ -47,79 +82,110 @@ impl Part {
     }
 }
 
-impl SeriesRef<'_> {
+impl<'a> SeriesRef<'a> {
     /// Whether the steps never decrease and nothing is superseded, which is the usual case. Unpacks nothing.
     pub fn is_plain(self) -> bool {
         let mut previous = f64::NEG_INFINITY;
-        let rising = self.chunks().all(|chunk| {
-            chunk.rising
-                && chunk.mark != SUPERSEDED
-                && std::mem::replace(&mut previous, chunk.last_step()) <= chunk.first_step()
-        });
-        rising && self.run.files.iter().all(|&file| self.store.files[file].restarts.is_empty())
+        for chunk in self.chunks() {
+            let goes_on = chunk.rising && previous <= chunk.first_step();
+            if !goes_on || chunk.mark == SUPERSEDED {
+                return false;
+            }
+            previous = chunk.last_step();
+        }
+        self.run.files.iter().all(|&file| self.store.files[file].restarts.is_empty())
     }
 
-    /// One flag for each of `steps`, which are this series' own. With `repeat`, points of other repeats are flagged 2,
-    /// and supersede nothing.
-    pub fn superseded(self, steps: &[f64], repeat: Option<u32>) -> Vec<u8> {
-        let mut flags = vec![0; steps.len()];
-        let (files, parts) = (&self.store.files, &self.series.parts);
-        if repeat.is_none() && self.is_plain() {
-            return flags;
+    /// The records of one repeat or, with `None`, of the whole run.
+    pub fn records(self, repeat: Option<u32>) -> Records<'a> {
+        let mut steps = self.steps();
+        let mut times = self.times();
+        let mut values = self.values();
+        let mut payloads = self.payloads().map(|(_, payload)| payload).collect();
+        let mut standings = self.standings(&steps, repeat);
+        if repeat.is_some() {
+            for column in [&mut steps, &mut times, &mut values] {
+                drop_other_repeats(column, &standings);
+            }
+            drop_other_repeats(&mut payloads, &standings);
+            standings.retain(|&standing| standing != Standing::OtherRepeat);
         }
-        let first_repeats = if repeat.is_some() { self.store.repeats(self.run) } else { Vec::new() };
+        let superseded = standings.into_iter().map(|standing| u8::from(standing == Standing::Superseded)).collect();
+        Records { plugin: self.plugin(), steps, times, values, superseded, payloads }
+    }
 
-        // For each of the run's files: its share of the points, and the lowest step that the file goes back to.
-        let mut seen: Vec<(&File, std::ops::Range<usize>, f64)> = Vec::new();
-        let (mut start, mut parts) = (0, parts.iter().peekable());
+    /// One for each of `steps`, which are this series' own.
+    pub fn standings(self, steps: &[f64], repeat: Option<u32>) -> Vec<Standing> {
+        let mut standings = vec![Standing::Kept; steps.len()];
+        if repeat.is_none() && self.is_plain() {
+            return standings;
+        }
+        let repeats = if repeat.is_some() { self.store.repeats(self.run) } else { Vec::new() };
+
+        let mut shares: Vec<Share> = Vec::new();
+        let mut parts = self.series.parts.iter().peekable();
+        let mut start = 0;
         for (position, &id) in self.run.files.iter().enumerate() {
-            let file = &files[id];
+            let file = &self.store.files[id];
             let part = parts.next_if(|part| part.file == id);
-            let range = start..start + part.map_or(0, Part::count);
-            start = range.end;
-            let (own, own_flags) = (&steps[range.clone()], &mut flags[range.clone()]);
+            let points = start..start + part.map_or(0, Part::count);
+            start = points.end;
+            let own_steps = &steps[points.clone()];
+            let own_standings = &mut standings[points.clone()];
             if let Some(repeat) = repeat {
-                let (first, last) = first_repeats[position];
+                let Repeats { first, last } = repeats[position];
                 if first != last || first != repeat {
-                    select_repeat(own, repeat.checked_sub(first), own_flags);
+                    select_repeat(own_steps, repeat.checked_sub(first), own_standings);
                     if last == repeat {
-                        seen.push((file, range, f64::INFINITY));
+                        shares.push(Share { file, points, cut: f64::INFINITY });
                     }
                     continue;
                 }
             }
             let mut cut = match part {
-                Some(part) => part.sweep(&file.restarts, own, own_flags),
+                Some(part) => part.sweep(&file.restarts, own_steps, own_standings),
                 None => lowest(&file.restarts),
             };
-            let before = seen.iter().rev().find(|(other, range, _)| !range.is_empty() && !concurrent(file, other));
-            if let (Some(&first), Some((_, range, _))) = (own.first(), before)
-                && first < steps[range.end - 1]
+            if let Some(&first) = own_steps.first()
+                && let Some(before) =
+                    shares.iter().rfind(|other| !other.points.is_empty() && !concurrent(file, other.file))
+                && first < steps[before.points.end - 1]
             {
                 cut = cut.min(first);
             }
-            seen.push((file, range, cut));
+            shares.push(Share { file, points, cut });
         }
-        for (i, (file, range, _)) in seen.iter().enumerate() {
-            let later = seen[i + 1..].iter().filter(|(other, ..)| !concurrent(file, other));
-            let cut = later.map(|&(_, _, cut)| cut).fold(f64::INFINITY, f64::min);
-            range.clone().for_each(|i| flags[i] = flags[i].max(u8::from(steps[i] >= cut)));
+        for (position, share) in shares.iter().enumerate() {
+            let later = shares[position + 1..].iter().filter(|other| !concurrent(share.file, other.file));
+            let cut = later.map(|other| other.cut).fold(f64::INFINITY, f64::min);
+            for i in share.points.clone() {
+                standings[i].supersede_if(steps[i] >= cut);
+            }
         }
-        flags
+        standings
     }
 }
 
-/// Flags one file's points: 2 outside its `wanted`-th repeat, and 1 where that repeat itself went back.
-fn select_repeat(steps: &[f64], wanted: Option<u32>, flags: &mut [u8]) {
+fn drop_other_repeats<T>(column: &mut Vec<T>, standings: &[Standing]) {
+    let mut standings = standings.iter();
+    column.retain(|_| standings.next() != Some(&Standing::OtherRepeat));
+}
+
+/// Sets apart the points of one file that are outside its `wanted`-th repeat, and those that the repeat itself redid.
+fn select_repeat(steps: &[f64], wanted: Option<u32>, standings: &mut [Standing]) {
     let mut repeat = 0;
     for i in 0..steps.len() {
-        repeat += u32::from(i > 0 && steps[i] == steps[0] && steps[i - 1] > steps[0]);
-        flags[i] = if Some(repeat) == wanted { 0 } else { 2 };
+        if i > 0 && steps[i] == steps[0] && steps[i - 1] > steps[0] {
+            repeat += 1;
+        }
+        if Some(repeat) != wanted {
+            standings[i] = Standing::OtherRepeat;
+        }
     }
     let mut cut = f64::INFINITY;
     for i in (0..steps.len()).rev() {
-        if flags[i] == 0 {
-            flags[i] = u8::from(steps[i] >= cut);
+        if standings[i] == Standing::Kept {
+            standings[i].supersede_if(steps[i] >= cut);
             if i > 0 && steps[i] < steps[i - 1] {
                 cut = cut.min(steps[i]);
             }
@@ -127,11 +193,18 @@ fn select_repeat(steps: &[f64], wanted: Option<u32>, flags: &mut [u8]) {
     }
 }
 
+/// Where a file's scalars start over.
+#[derive(Clone, Copy, Default)]
+struct FreshStarts {
+    at_its_start: bool,
+    within: u32,
+}
+
 impl Store {
-    /// The first and last repeat in each of a run's files. A repeat begins wherever a scalar starts over from its first
-    /// step; going back to a later step is a resumption, and stays in the same repeat.
-    pub(super) fn repeats(&self, run: &Run) -> Vec<(u32, u32)> {
-        let mut starts_over = vec![(false, 0); run.files.len()];
+    /// The repeats in each of a run's files. A repeat begins wherever a scalar starts over from its first step; going
+    /// back to a later step is a resumption, and stays in the same repeat.
+    pub(super) fn repeats(&self, run: &Run) -> Vec<Repeats> {
+        let mut fresh_starts = vec![FreshStarts::default(); run.files.len()];
         for series in run.series.iter().filter(|series| self.tags[series.tag].kind == Kind::Scalar) {
             let first = &series.parts[0];
             // A value logged once at the start of every attempt says nothing.
@@ -139,17 +212,17 @@ impl Store {
             let mut position = 0;
             for (i, part) in series.parts.iter().enumerate() {
                 position += run.files[position..].iter().position(|&file| file == part.file).unwrap_or(0);
-                let (at_start, within) = &mut starts_over[position];
-                *at_start |= i > 0 && moves && part.first_step() <= first.first_step();
-                *within = part.returns.max(*within);
+                let starts = &mut fresh_starts[position];
+                starts.at_its_start |= i > 0 && moves && part.first_step() <= first.first_step();
+                starts.within = part.returns.max(starts.within);
             }
         }
-        let mut repeat = 0;
-        let bounds = |(at_start, within): (bool, u32)| {
-            let first = repeat + u32::from(at_start);
-            repeat = first + within;
-            (first, repeat)
+        let mut last = 0;
+        let bounds = |starts: FreshStarts| {
+            let first = last + u32::from(starts.at_its_start);
+            last = first + starts.within;
+            Repeats { first, last }
         };
-        starts_over.into_iter().map(bounds).collect()
+        fresh_starts.into_iter().map(bounds).collect()
     }
 }

@@ -1,4 +1,5 @@
 use super::convert::{array, object};
+use crate::base::natural;
 use crate::metrics::{self, Nested, Pattern};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
@@ -58,7 +59,7 @@ fn indices(indices: Vec<usize>) -> JsValue {
 
 #[wasm_bindgen(js_name = naturalOrder)]
 pub fn natural_order(names: Vec<String>) -> JsValue {
-    indices(metrics::natural_order(&borrowed(&names)))
+    indices(natural::natural_order(&borrowed(&names)))
 }
 
 #[wasm_bindgen(js_name = groupTags)]

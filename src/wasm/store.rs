@@ -1,6 +1,7 @@
 use super::convert::{array, floats, object, to_js};
 use crate::base::error::Error;
 use crate::batch::{Batch, Builder, Kind, Payload};
+use crate::formats::events::decode_bare_tensors;
 use crate::formats::pack::Packer;
 use crate::store::{SeriesRef, Store};
 use js_sys::{Array, Uint8Array};
@@ -11,8 +12,8 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(js_name = Store)]
 pub struct JsStore(pub(super) Store);
 
-fn kind_named(name: &str) -> Kind {
-    Kind::named(name).unwrap_or(Kind::Other)
+fn kind_named(name: &str) -> Result<Kind, Error> {
+    Kind::named(name).ok_or_else(|| Error::value("INTERNAL", format!("there is no kind \"{name}\"")))
 }
 
 fn payload(kind: Kind, payload: &Payload) -> JsValue {
@@ -29,7 +30,7 @@ fn payload(kind: Kind, payload: &Payload) -> JsValue {
 impl JsStore {
     #[wasm_bindgen(constructor)]
     pub fn new(limit: f64) -> Self {
-        Self(Store::new(limit as usize))
+        Self(Store::new(limit as usize).with_tensor_decoder(decode_bare_tensors))
     }
 
     #[wasm_bindgen(js_name = openFile)]
@@ -43,8 +44,8 @@ impl JsStore {
     }
 
     pub fn ingest(&mut self, id: usize, batch: Vec<u8>) -> Result<JsValue, JsValue> {
-        let batch =
-            Batch::decode(Bytes::from(batch)).map_err(|_| Error::value("INTERNAL", "a batch does not decode"))?;
+        let batch = Batch::decode(Bytes::from(batch))
+            .map_err(|cause| Error::value("INTERNAL", format!("a batch does not decode: {cause}")))?;
         to_js(&self.0.ingest(id, batch)?)
     }
 
@@ -61,7 +62,9 @@ impl JsStore {
             let column = builder.scalar_column(None, tag)?;
             builder.push(column, [step, time, value]);
         }
-        Ok(self.0.ingest(id, builder.take()).map(drop)?)
+        // Only bare values give the store problems to report.
+        self.0.ingest(id, builder.take())?;
+        Ok(())
     }
 
     pub fn structure(&self) -> u32 {
@@ -73,21 +76,21 @@ impl JsStore {
     }
 
     pub(super) fn find(&self, run: &str, tag: &str, kind: &str) -> Result<SeriesRef<'_>, Error> {
-        self.0.series(run, tag, kind_named(kind))?.check_room(0)
+        self.0.series(run, tag, kind_named(kind)?)?.check_room(0)
     }
 
+    /// With `repeat`, only that repeat's points.
     pub fn series(&self, run: &str, tag: &str, kind: &str, repeat: Option<u32>) -> Result<JsValue, JsValue> {
-        let series = self.find(run, tag, kind)?;
-        let steps = series.steps();
-        let values = match kind_named(kind) {
-            Kind::Scalar => floats(&series.values()),
-            kind => array(&mut series.payloads().map(|(_, item)| payload(kind, item))),
+        let records = self.find(run, tag, kind)?.records(repeat);
+        let values = match kind_named(kind)? {
+            Kind::Scalar => floats(&records.values),
+            kind => array(&mut records.payloads.iter().map(|item| payload(kind, item))),
         };
         Ok(object(&[
-            ("steps", floats(&steps)),
-            ("wallTimes", floats(&series.times())),
+            ("steps", floats(&records.steps)),
+            ("wallTimes", floats(&records.times)),
             ("values", values),
-            ("superseded", Uint8Array::from(series.superseded(&steps, repeat).as_slice()).into()),
+            ("superseded", Uint8Array::from(records.superseded.as_slice()).into()),
         ]))
     }
 
@@ -148,10 +151,12 @@ impl JsPacker {
         media: &Array,
     ) -> Result<Vec<u8>, JsValue> {
         let samples = |index: usize| {
-            let samples = media.get(index as u32).dyn_into::<Array>().ok()?;
+            let samples = media.get(index as u32);
+            let samples = samples.dyn_ref::<Array>()?;
             Some(samples.iter().map(|bytes| bytes.unchecked_into::<Uint8Array>().to_vec()).collect())
         };
-        self.0.series(run, tag, kind_named(kind), store.find(run, tag, kind)?, &samples);
+        let records = store.find(run, tag, kind)?.records(None);
+        self.0.series(run, tag, kind_named(kind)?, &records, &samples);
         Ok(self.0.take())
     }
 

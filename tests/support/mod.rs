@@ -3,13 +3,17 @@
 #![allow(dead_code)]
 
 use proptest::test_runner::{Config, RngSeed};
-use tensorpane::batch::{Batch, Kind};
-use tensorpane::formats::events::Events;
-use tensorpane::formats::reader::{Format, Problem, Reader};
+use tensorpane::batch::{Batch, Kind, Problem};
+use tensorpane::formats::events::{Events, decode_bare_tensors};
+use tensorpane::formats::reader::{Parser, Reader};
 use tensorpane::store::Store;
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(20240229), failure_persistence: None, ..Config::default() }
+}
+
+pub fn empty_store() -> Store {
+    Store::new(usize::MAX).with_tensor_decoder(decode_bare_tensors)
 }
 
 /// The first event file of a run in the corpus.
@@ -72,8 +76,8 @@ pub struct Read {
     pub notes: Vec<String>,
 }
 
-pub fn read_with<'a>(format: impl Format + 'static, pieces: impl IntoIterator<Item = &'a [u8]>) -> Read {
-    let mut reader = Reader::new(Box::new(format), 0);
+pub fn read_with<'a>(parser: impl Parser + 'static, pieces: impl IntoIterator<Item = &'a [u8]>) -> Read {
+    let mut reader = Reader::new(Box::new(parser), 0);
     for piece in pieces {
         reader.feed(piece);
     }
@@ -113,7 +117,7 @@ pub fn contents(store: &Store) -> Vec<String> {
     for run in &catalog.runs {
         for tag in run.tags.iter().map(|&index| &catalog.tags[index as usize]) {
             let series = store.series(run.name, tag.tag, Kind::named(tag.kind).unwrap()).unwrap();
-            let columns = (series.steps(), series.times(), series.values(), series.superseded(&series.steps(), None));
+            let columns = (series.steps(), series.times(), series.values(), series.records(None).superseded);
             let payloads: Vec<_> = series.payloads().map(|(_, item)| (&item.shape, &item.numbers)).collect();
             all.push(format!("{} {} {} {} {columns:?} {payloads:?}", run.name, tag.tag, tag.kind, tag.plugin));
         }

@@ -251,7 +251,7 @@ export class LogFile {
     const fresh = unsettled.filter(
       ({ message }) => known.size < MAX_PROBLEMS && !known.has(message) && known.add(message),
     );
-    this.reported = [...settled, ...fresh.map((problem) => ({ ...problem, offset: problem.offset || undefined }))];
+    this.reported = [...settled, ...fresh];
     if (outcome) {
       const { next, state, head, tail, end, interrupted, problems } = outcome;
       for (const problem of problems) {

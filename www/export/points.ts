@@ -22,16 +22,9 @@ type Slice = { run: string; tag: string } & Series<Float64Array>;
 /** Small enough that writing one does not hold up a page. */
 const ROWS = 16_384;
 
-async function pointsOf(logs: Logs, spec: RunSpec, tag: string): Promise<Series<Float64Array>> {
+function pointsOf(logs: Logs, spec: RunSpec, tag: string): Promise<Series<Float64Array>> {
   if (typeof spec === 'string') return logs.scalars(spec, tag);
-  const all = await internalsOf(logs).repeatScalars(spec.run, tag, spec.repeat);
-  const own = (_: number, i: number) => all.superseded[i] < 2;
-  return {
-    steps: all.steps.filter(own),
-    wallTimes: all.wallTimes.filter(own),
-    values: all.values.filter(own),
-    superseded: all.superseded.filter(own),
-  };
+  return internalsOf(logs).repeatScalars(spec.run, tag, spec.repeat);
 }
 
 async function* slices(logs: Logs, selection: PointSelection): AsyncGenerator<Slice> {

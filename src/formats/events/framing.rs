@@ -5,7 +5,8 @@
 use super::crc::{CRC, Crc};
 use crate::base::error::Result;
 use crate::base::limits::EVENT_RECORD_BYTES;
-use crate::formats::reader::{Output, Window};
+use crate::batch::{Output, ProblemKind};
+use crate::formats::reader::Window;
 
 pub const HEADER: usize = 12;
 pub const FRAME: usize = HEADER + 4;
@@ -23,7 +24,7 @@ impl Record<'_> {
     }
 }
 
-pub trait Records {
+pub trait RecordReader {
     /// May verify and read some whole records at the start of `bytes`, none starting at or after `stop`. Returns their
     /// length.
     fn read_expected(&mut self, bytes: &[u8], stop: usize, out: &mut Output) -> usize;
@@ -110,7 +111,7 @@ impl Framer {
         window: &mut Window,
         last: bool,
         out: &mut Output,
-        records: &mut impl Records,
+        records: &mut impl RecordReader,
     ) -> Result<bool> {
         let crc = &*CRC;
         let (bytes, base) = (window.bytes(), window.offset());
@@ -174,7 +175,9 @@ impl Framer {
     #[cold]
     fn found(&mut self, offset: u64, out: &mut Output) {
         match self.state {
-            State::Lost(from, cause) => out.report("damage", from, format!("{cause}; skipped {} bytes", offset - from)),
+            State::Lost(from, cause) => {
+                out.report(ProblemKind::Damage, from, format!("{cause}; skipped {} bytes", offset - from))
+            }
             _ => self.first = Some(offset),
         }
         self.state = State::InStep;
@@ -191,12 +194,12 @@ impl Framer {
                     0 => format!("not an event file, or wholly damaged: no valid record in its {skipped} bytes"),
                     _ => format!("{cause}; skipped the last {skipped} bytes"),
                 };
-                out.report("damage", from, message);
+                out.report(ProblemKind::Damage, from, message);
             }
             State::InStep if left > 0 => {
                 let message =
                     format!("the last record is unfinished ({left} bytes so far), as is normal while training runs");
-                out.report("unfinished", window.offset(), message);
+                out.report(ProblemKind::Unfinished, window.offset(), message);
             }
             _ => {}
         }

@@ -3,14 +3,17 @@
 pub mod crc;
 mod expected;
 mod framing;
-pub mod proto;
-pub mod summary;
+mod proto;
+mod summary;
 mod template;
 mod tensor;
 pub mod value;
 
+pub use summary::decode_bare_tensors;
+
 use crate::base::error::Result;
-use crate::formats::reader::{Format, Output, Position, Window};
+use crate::batch::Output;
+use crate::formats::reader::{Parser, Position, Window};
 use framing::Framer;
 use prost::Message;
 use summary::Summaries;
@@ -34,7 +37,7 @@ impl Events {
     }
 }
 
-impl Format for Events {
+impl Parser for Events {
     fn read(&mut self, window: &mut Window, last: bool, out: &mut Output) -> Result<bool> {
         self.framer.read(window, last, out, &mut self.summaries)
     }

@@ -1,13 +1,12 @@
 //! Turns events into points.
 
-use super::framing::{Record, Records};
+use super::framing::{Record, RecordReader};
 use super::proto::{Event, SESSION_START, Value};
 use super::template::{Templates, VALUE_KEY, field, plain_event};
 use super::value::Content;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::names::Names;
-use crate::batch::{ColumnId, Kind, Payload, Place};
-use crate::formats::reader::Output;
+use crate::batch::{Column, ColumnId, Kind, Output, Payload, Place, ProblemKind};
 use prost::Message;
 use prost::bytes::Bytes;
 
@@ -23,17 +22,17 @@ pub struct Summaries {
 
 /// When and where a value was written.
 #[derive(Clone, Copy)]
-pub struct Origin {
-    pub step: f64,
-    pub time: f64,
-    pub place: Place,
+struct Origin {
+    step: f64,
+    time: f64,
+    place: Place,
 }
 
 fn place(record: &Record, index: u32) -> Place {
     Place { offset: record.payload_offset, length: record.payload.len() as u32, checksum: record.checksum, index }
 }
 
-impl Records for Summaries {
+impl RecordReader for Summaries {
     #[inline(always)]
     fn read_expected(&mut self, bytes: &[u8], stop: usize, out: &mut Output) -> usize {
         self.templates.read_records(bytes, stop, &mut out.builder)
@@ -75,7 +74,11 @@ impl Summaries {
     #[inline(never)]
     fn read_with_prost(&mut self, record: &Record, out: &mut Output) -> Result<()> {
         let Ok(event) = Event::decode(Bytes::copy_from_slice(record.payload)) else {
-            out.report("damage", record.offset(), "a record is intact but is not an event; skipped it".into());
+            out.report(
+                ProblemKind::Damage,
+                record.offset(),
+                "a record is intact but is not an event; skipped it".into(),
+            );
             return Ok(());
         };
         let (step, time) = (event.step as f64, event.wall_time);
@@ -102,7 +105,7 @@ impl Summaries {
     #[inline(never)]
     fn read_value(&mut self, encoded: &[u8], origin: Origin, out: &mut Output) -> Result<()> {
         let Ok(value) = Value::decode(Bytes::copy_from_slice(encoded)) else {
-            out.report("damage", origin.place.offset, "a summary value does not decode; skipped it".into());
+            out.report(ProblemKind::Damage, origin.place.offset, "a summary value does not decode; skipped it".into());
             return Ok(());
         };
         let tag = value.name();
@@ -131,7 +134,7 @@ impl Summaries {
 }
 
 /// Files a value under its plugin. Returns its column if it is a plain number.
-pub fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Result<Option<ColumnId>> {
+fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Result<Option<ColumnId>> {
     let Origin { step, time, place } = origin;
     let tag = value.name();
     match value.content(plugin, place) {
@@ -149,7 +152,7 @@ pub fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Res
         Ok(Content::Other) => drop(out.builder.column(None, &tag, Kind::Other, plugin)?),
         Err(cause) => {
             let message = format!("skipped the value of \"{tag}\" at step {}: {cause}", step as i64);
-            out.report("damage", place.offset, message);
+            out.report(ProblemKind::Damage, place.offset, message);
         }
     }
     Ok(None)
@@ -165,4 +168,19 @@ fn put_bare(value: &Value, encoded: &[u8], origin: Origin, out: &mut Output) -> 
     let payload = Payload { strings: vec![encoded.to_vec()], place: Some(origin.place), ..Payload::default() };
     out.builder.push_payload(column, origin.step, origin.time, payload);
     Ok(None)
+}
+
+/// Files the tensors that `put_bare` kept encoded, now that the store has found their plugin earlier in the run.
+pub fn decode_bare_tensors(column: Column, plugin: &str, out: &mut Output) -> Result<()> {
+    let mut payloads = column.payloads.into_iter();
+    for chunk in &column.chunks {
+        out.builder.mark = chunk.mark;
+        for ([step, time, _], mut payload) in chunk.points().into_iter().zip(&mut payloads) {
+            let encoded = Bytes::from(payload.strings.pop().unwrap_or_default());
+            let value = Value::decode(encoded)
+                .map_err(|cause| Error::value("INTERNAL", format!("a value no longer decodes: {cause}")))?;
+            put(&value, plugin, Origin { step, time, place: payload.place.unwrap_or_default() }, out)?;
+        }
+    }
+    Ok(())
 }

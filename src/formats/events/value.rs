@@ -1,10 +1,10 @@
 //! What one summary value means, in its legacy or its tensor encoding.
 
 use super::crc::CRC;
-use super::proto::{Event, Histogram, HparamsPluginData, Layout, Tensor, Value};
+use super::proto::{Event, Histogram, HparamsPluginData, Tensor, Value};
 use super::tensor::STRING;
 use crate::base::error::{Error, Result};
-use crate::batch::{Hparam, Kind, Packed, Payload, Place};
+use crate::batch::{Hparam, Kind, Layout, Packed, Payload, Place};
 use prost::Message;
 use prost::bytes::Bytes;
 

@@ -8,7 +8,8 @@ use super::text::{column_name, is_remark};
 use crate::base::error::Result;
 use crate::base::limits::{TABLE_ROW_BYTES, TAGS};
 use crate::base::names::Names;
-use crate::formats::reader::{Output, Window};
+use crate::batch::{Output, ProblemKind};
+use crate::formats::reader::Window;
 use memchr::{memchr, memchr_iter};
 
 pub struct Delimited {
@@ -90,7 +91,7 @@ impl Delimited {
         if let Some(quote) = self.splitter.open_quote
             && let Some(end) = memchr(b'\n', &bytes[quote..]).map(|end| quote + end + 1)
         {
-            rows.report("damage", text.offset(), "skipped a row with a quote that is never closed", out);
+            rows.report(ProblemKind::Damage, text.offset(), "skipped a row with a quote that is never closed", out);
             rows.state.lines += memchr_iter(b'\n', &bytes[..end]).count() as u64;
             text.consume(end);
             self.read(text, u64::MAX, true, rows, out)?;
@@ -101,7 +102,12 @@ impl Delimited {
             return self.row(text, rows, out);
         }
         if !bytes.trim_ascii().is_empty() && !is_remark(bytes) {
-            rows.report("unfinished", text.offset(), "the row is unfinished, as is normal while training runs", out);
+            rows.report(
+                ProblemKind::Unfinished,
+                text.offset(),
+                "the row is unfinished, as is normal while training runs",
+                out,
+            );
         }
         Ok(())
     }
@@ -142,7 +148,12 @@ impl Delimited {
         let (count, width) = (cells.len(), self.fields.len());
         if count > width && cells[width..].iter().any(|cell| cell.start < cell.end) {
             // Its cells may be under the wrong names.
-            rows.report("damage", offset, &format!("skipped a row of {count} cells under a header of {width}"), out);
+            rows.report(
+                ProblemKind::Damage,
+                offset,
+                &format!("skipped a row of {count} cells under a header of {width}"),
+                out,
+            );
             return Ok(());
         }
         if count < self.named && !std::mem::replace(&mut rows.state.ragged, true) {
@@ -150,7 +161,7 @@ impl Delimited {
                 "a row has {count} cells under a header of {}; in it and any like it, the last are taken to be missing",
                 self.named
             );
-            rows.report("damage", offset, &message, out);
+            rows.report(ProblemKind::Damage, offset, &message, out);
         }
         let cells = &mut self.splitter.cells[..count.min(width)];
         let mut i = 0;

@@ -7,7 +7,8 @@ use super::text::{is_remark, without_mark};
 use super::{Options, SAMPLE_ROWS, State};
 use crate::base::error::{Error, Result};
 use crate::base::limits::TABLE_ROW_BYTES;
-use crate::formats::reader::{Output, Window};
+use crate::batch::{Output, ProblemKind};
+use crate::formats::reader::Window;
 use memchr::{memchr_iter, memchr2};
 
 pub enum Json {
@@ -123,7 +124,12 @@ impl Json {
             Self::Document(splitter, _) => splitter.is_open(),
         };
         if unfinished {
-            rows.report("unfinished", text.offset(), "the JSON is unfinished, as is normal while it is written", out);
+            rows.report(
+                ProblemKind::Unfinished,
+                text.offset(),
+                "the JSON is unfinished, as is normal while it is written",
+                out,
+            );
             return Ok(());
         }
         record(text, text.bytes().len(), false, rows, out)
@@ -143,6 +149,6 @@ fn record(text: &Window, len: usize, columns: bool, rows: &mut Rows, out: &mut O
             "skipped a record past the limit of 64 levels, 4 million values or 4,096 bytes in a name"
         }
     };
-    rows.report("damage", text.offset(), message, out);
+    rows.report(ProblemKind::Damage, text.offset(), message, out);
     Ok(())
 }

@@ -5,7 +5,7 @@ use super::number::parse;
 use super::rows::{Cell, Rows, find_step};
 use crate::base::limits::{NAME_BYTES, NESTING_DEPTH, SUMMARY_ELEMENTS, TABLE_ROW_BYTES, TAGS};
 use crate::base::text::decode_name;
-use crate::formats::reader::Output;
+use crate::batch::Output;
 use jiter::{Jiter, JiterError, Peek};
 
 #[derive(Default)]

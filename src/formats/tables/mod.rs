@@ -7,7 +7,7 @@ mod json;
 mod json_record;
 mod json_split;
 mod lookup;
-pub mod number;
+mod number;
 mod plain;
 mod rows;
 mod split;
@@ -15,7 +15,8 @@ mod text;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::Encoding;
-use crate::formats::reader::{Format, Output, Position, Window};
+use crate::batch::{Output, ProblemKind};
+use crate::formats::reader::{Parser, Position, Window};
 use delimited::Delimited;
 use json::Json;
 use memchr::memchr;
@@ -139,7 +140,7 @@ pub fn splice(assumed: &[u8], actual: &[u8], after: &[u8]) -> Option<Vec<u8>> {
     (assumed.encode_to_vec() == actual).then(|| after.encode_to_vec())
 }
 
-impl Format for Table {
+impl Parser for Table {
     fn read(&mut self, window: &mut Window, last: bool, out: &mut Output) -> Result<bool> {
         if self.decoder.is_none() && !last && window.bytes().len() < Encoding::HEAD_BYTES {
             return Ok(true);
@@ -196,9 +197,9 @@ fn finish(syntax: &mut Syntax, text: &mut Window, rows: &mut Rows, out: &mut Out
         Syntax::Json(json) => json.finish(text, rows, out)?,
     }
     if rows.state.rows > 0 && !rows.has_points() {
-        out.report("skipped", 0, "the table has no column of numbers to draw".into());
+        out.report(ProblemKind::Skipped, 0, "the table has no column of numbers to draw".into());
     } else if rows.state.rows == 0 && out.problems.is_empty() {
-        out.report("unfinished", text.offset(), "the table has no rows yet".into());
+        out.report(ProblemKind::Unfinished, text.offset(), "the table has no rows yet".into());
     }
     Ok(())
 }

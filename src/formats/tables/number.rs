@@ -1,12 +1,6 @@
 //! Numbers as programs and spreadsheets write them.
 
-use lexical_parse_float::{FromLexicalWithOptions, Options, format::STANDARD};
-
-/// As Python writes a float: `1e-05`, `nan`, `-inf`, `Infinity`, in any letter case.
-pub fn parse_plain(text: &[u8]) -> Option<f64> {
-    const OPTIONS: Options = Options::new();
-    f64::from_lexical_with_options::<STANDARD>(text, &OPTIONS).ok()
-}
+use crate::base::float::parse_float;
 
 /// Whether `text` can be a whole number with `mark` between its thousands.
 fn is_grouped(text: &[u8], mark: u8) -> bool {
@@ -34,7 +28,7 @@ fn parse_with(text: &[u8], decimal: u8) -> Option<f64> {
         return None;
     }
     let plain = text.iter().filter(|&&byte| byte != thousands).map(|&byte| if byte == decimal { b'.' } else { byte });
-    parse_plain(&plain.collect::<Vec<u8>>())
+    parse_float(&plain.collect::<Vec<u8>>())
 }
 
 /// The decimal mark, if `text` is a number with only one of the two.
@@ -62,10 +56,10 @@ pub fn parse(text: &[u8], decimal: u8) -> Option<f64> {
         [b'0'..=b'9' | b'-' | b'+' | b'.' | b',', ..] => parse_local(text, decimal),
         // The typographic minus sign.
         [0xe2, 0x88, 0x92, rest @ ..] => parse_local(rest, decimal).map(|number| -number),
-        [b'n' | b'N' | b'i' | b'I', _, _] | [b'i' | b'I', _, _, _, _, _, _, _] => parse_plain(text),
+        [b'n' | b'N' | b'i' | b'I', _, _] | [b'i' | b'I', _, _, _, _, _, _, _] => parse_float(text),
         [.., b')'] => {
             let arguments = WRAPPERS.iter().find_map(|wrapper| text.strip_prefix(*wrapper))?;
-            parse_plain(arguments.split(|&byte| byte == b',' || byte == b')').next()?)
+            parse_float(arguments.split(|&byte| byte == b',' || byte == b')').next()?)
         }
         _ => None,
     }
@@ -73,9 +67,9 @@ pub fn parse(text: &[u8], decimal: u8) -> Option<f64> {
 
 fn parse_local(text: &[u8], decimal: u8) -> Option<f64> {
     if decimal == b',' {
-        return parse_with(text, b',').or_else(|| parse_plain(text));
+        return parse_with(text, b',').or_else(|| parse_float(text));
     }
-    parse_plain(text).or_else(|| match (parse_with(text, b'.'), decimal) {
+    parse_float(text).or_else(|| match (parse_with(text, b'.'), decimal) {
         (point, b'.') => point,
         (Some(point), _) => parse_with(text, b',').is_none_or(|comma| comma == point).then_some(point),
         (None, _) => parse_with(text, b','),

@@ -8,8 +8,7 @@ use super::{Options, State};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::text::decode_name;
-use crate::batch::{ColumnId, KEPT, SUPERSEDED};
-use crate::formats::reader::Output;
+use crate::batch::{ColumnId, KEPT, Output, ProblemKind, SUPERSEDED};
 
 const STEP_COLUMNS: &str =
     "step global_step _step time/total_timesteps training_iteration round round_num key iteration iter epoch";
@@ -132,7 +131,7 @@ impl Rows {
     }
 
     /// About the current line.
-    pub fn report(&self, kind: &'static str, offset: u64, message: &str, out: &mut Output) {
+    pub fn report(&self, kind: ProblemKind, offset: u64, message: &str, out: &mut Output) {
         out.report(kind, offset, self.located(message));
     }
 
@@ -188,7 +187,12 @@ impl Rows {
                 Some(name) => {
                     let text = excerpt(step_cell.map_or(&[], |cell| cell.text(row)));
                     let what = if text.is_empty() { "missing".into() } else { format!("\"{text}\", not a step") };
-                    self.report("skipped", offset, &format!("skipped a row whose \"{name}\" is {what}"), out);
+                    self.report(
+                        ProblemKind::Skipped,
+                        offset,
+                        &format!("skipped a row whose \"{name}\" is {what}"),
+                        out,
+                    );
                     return Ok(());
                 }
             },
@@ -254,7 +258,7 @@ impl Rows {
         field.flags |= DRAWN;
         if let Some((offset, message)) = field.held_back.take() {
             field.flags |= REPORTED;
-            out.report("skipped", offset, message);
+            out.report(ProblemKind::Skipped, offset, message);
         }
         out.builder.push(column, point);
         Ok(())
@@ -276,7 +280,7 @@ impl Rows {
     fn report_once(&mut self, id: usize, offset: u64, message: &str, out: &mut Output) {
         if self.fields[id].flags & REPORTED == 0 {
             self.fields[id].flags |= REPORTED;
-            out.report("skipped", offset, self.about(id, message));
+            out.report(ProblemKind::Skipped, offset, self.about(id, message));
         }
     }
 

@@ -1,8 +1,7 @@
 //! The order in which people expect names: `layer2` before `layer10`, and `lr3e-4` before `lr1e-3`.
 
-use crate::base::names::Names;
-use crate::base::order::sorted_indices;
-use crate::formats::tables::number::parse_plain;
+use super::float::parse_float;
+use super::order::sorted_indices;
 
 /// The length of the number at the start of `text`: digits, then a fraction and an exponent if they have digits too.
 fn number_len(text: &[u8]) -> usize {
@@ -29,7 +28,7 @@ fn sort_key(name: &str) -> Vec<u8> {
             // The bits of non-negative floats sort as their values do.
             b'0'..=b'9' => {
                 key.push(0);
-                key.extend(parse_plain(&rest[..len]).unwrap_or(0.0).to_be_bytes());
+                key.extend(parse_float(&rest[..len]).unwrap_or(0.0).to_be_bytes());
             }
             b'/' => key.push(1),
             // UTF-8 has no byte above 0xf4.
@@ -44,21 +43,4 @@ fn sort_key(name: &str) -> Vec<u8> {
 pub fn natural_order(names: &[&str]) -> Vec<usize> {
     let keys: Vec<Vec<u8>> = names.iter().map(|name| sort_key(name)).collect();
     sorted_indices(names.len(), &|a, b| keys[a].cmp(&keys[b]).then_with(|| names[a].cmp(names[b])))
-}
-
-/// Distinct tags by first path segment, all in natural order. Tags with no slash, or a leading one, form group "".
-pub fn group_tags<'a>(tags: &[&'a str]) -> Vec<(&'a str, Vec<usize>)> {
-    let (mut names, mut groups) = (Names::default(), Vec::<(&str, Vec<usize>)>::new());
-    for index in natural_order(tags) {
-        let name = tags[index].split_once('/').map_or("", |(first, _)| first);
-        let id = names.intern(&[name.as_bytes()]);
-        if id == groups.len() {
-            groups.push((name, Vec::new()));
-        }
-        if groups[id].1.last().is_none_or(|&last| tags[last] != tags[index]) {
-            groups[id].1.push(index);
-        }
-    }
-    let order = natural_order(&groups.iter().map(|&(name, _)| name).collect::<Vec<_>>());
-    order.into_iter().map(|id| std::mem::take(&mut groups[id])).collect()
 }
