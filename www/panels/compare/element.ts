@@ -1,7 +1,6 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { count, formatNumber } from '../../base/format.js';
-import type { Attachment } from '../../protocol/state.js';
 import { define } from '../../viewer/ui/define.js';
 import { Latest } from '../../viewer/ui/latest.js';
 import { base } from '../../viewer/ui/styles.js';
@@ -9,12 +8,8 @@ import { analysisStyles, nonNegative, pickableRows } from '../shared/array-panel
 import { FilePanel } from '../shared/file-panel.js';
 import { type DetailActions, detailStyles, distributionView, formatShare, worstView } from './detail.js';
 import type { OutputSummary } from './pair.js';
-import { type Choice, guessLabels, guessRoles, isComparable, listChoices, type Roles } from './sources.js';
+import { type Choice, guessLabels, guessRoles, listChoices, type Roles } from './sources.js';
 import type { Comparison, ErrorMetric, OutputDetail } from './tasks.js';
-
-export function applies(files: readonly Attachment[]): boolean {
-  return files.some(isComparable);
-}
 
 const ERROR_METRICS: Record<ErrorMetric, string> = {
   meanAbsoluteError: 'Mean absolute',
@@ -38,7 +33,7 @@ const COLUMNS: [heading: string, meaning: string, text: (output: OutputSummary) 
 
 /** Checks the outputs of a quantised or ported model against those of the original. */
 @define('tensorpane-compare')
-export class ComparePanel extends FilePanel {
+export class ComparePanel extends FilePanel<typeof import('./tasks.js')> {
   static override styles = [
     base,
     analysisStyles,

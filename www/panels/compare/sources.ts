@@ -1,6 +1,6 @@
 /** Which files and folders can be compared, and which of them the user most likely means. */
 import type { Attachment } from '../../protocol/state.js';
-import { isBatch, LABEL_NAME } from '../shared/array-names.js';
+import { isComparable, LABEL_NAME } from '../shared/array-names.js';
 import type { Source } from './load.js';
 
 /** The samples of a folder with more than this many are not offered one by one. */
@@ -16,9 +16,6 @@ export interface Choice extends Source {
   /** Of its file, or of a folder's first file. */
   file: Attachment;
 }
-
-export const isComparable = (file: Attachment): boolean =>
-  (file.kind === 'npy' || file.kind === 'npz') && !isBatch(file);
 
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1) || './';
 const nameOf = (id: string) => id.replace(/\/$|\.np[yz]$/i, '').replace(/^.*\//, '');

@@ -7,6 +7,7 @@ import { define } from '../../viewer/ui/define.js';
 import { Latest } from '../../viewer/ui/latest.js';
 import { base } from '../../viewer/ui/styles.js';
 import { FilePanel } from '../shared/file-panel.js';
+import { isSnapshot } from './files.js';
 import { formatEstimate, label } from './format.js';
 import { renderGraph } from './graph.js';
 import { pipelineStyles } from './styles.js';
@@ -19,12 +20,6 @@ for _ in range(200): train_step(next(it))
 open("model.pb", "wb").write(tf.data.experimental.get_model_proto(it).SerializeToString())`;
 
 const MAX_SLIDERS = 10;
-
-const isSnapshot = (file: Attachment) => file.kind === 'pipeline';
-
-export function applies(files: readonly Attachment[]): boolean {
-  return files.some(isSnapshot);
-}
 
 /** An answer about one snapshot, which is not shown once the user has chosen another. */
 interface About<Value> {
@@ -63,7 +58,7 @@ function slider({ id, title, min, max, value, text, set }: Slider): TemplateResu
  * `reversed`.
  */
 @define('tensorpane-pipeline')
-export class PipelinePanel extends FilePanel {
+export class PipelinePanel extends FilePanel<(typeof import('./tasks.js'))['pipelineTasks']> {
   static override styles = [base, pipelineStyles];
 
   private readonly recorded = new Latest<About<Outline>>(this);

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { formatBytes, formatNumber } from '../../base/format.js';
-import type { PanelState } from '../shared/file-panel.js';
+import type { PanelState } from '../../viewer/ui/panel.js';
 import { formatShare, formatTime, label } from './format.js';
 import type { OutlineRow } from './tasks.js';
 

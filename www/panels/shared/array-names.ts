@@ -23,3 +23,6 @@ export function isBatch(file: Attachment): boolean {
   const names = new Set(file.arrays.map(snakeCase));
   return BATCH_ARRAYS.filter((name) => names.has(snakeCase(name))).length > BATCH_ARRAYS.length / 2;
 }
+
+export const isComparable = (file: Attachment): boolean =>
+  (file.kind === 'npy' || file.kind === 'npz') && !isBatch(file);

@@ -1,16 +1,14 @@
 import { LitElement } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Attachment } from '../../protocol/state.js';
-import type { RunTask } from '../tasks.js';
-
-/** A panel's settings, which are part of the view and so of saved links. Any value may be stale or of another type. */
-export type PanelState = Readonly<Record<string, string | number | boolean | undefined>>;
+import type { PanelState } from '../../viewer/ui/panel.js';
+import type { TaskRunner } from './task-runner.js';
 
 /** A tab that analyses attachments rather than runs. */
-export abstract class FilePanel extends LitElement {
+export abstract class FilePanel<Tasks = unknown> extends LitElement {
   /** Every attachment, of every kind, in natural order. A new array only when one of them changed. */
   @property({ attribute: false }) files: readonly Attachment[] = [];
-  @property({ attribute: false }) run!: RunTask;
+  @property({ attribute: false }) run!: TaskRunner<Tasks>;
   @property({ attribute: false }) state: PanelState = {};
 
   /** Changes settings, here and in the view. `undefined` removes one. */

@@ -12,10 +12,6 @@ import { FilePanel } from '../shared/file-panel.js';
 import { bucketChart, chartStyles, ruleText } from './chart.js';
 import type { Regularisation, SplitsAnswer } from './tasks.js';
 
-export function applies(files: readonly Attachment[]): boolean {
-  return files.some(isBatch);
-}
-
 /** How many more rows a list shows at a time. */
 const PAGE = 100;
 
@@ -24,7 +20,7 @@ const PENALTIES = [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100,
 
 /** Shows why a boosted tree splits where it does, from one batch of the aggregation kernel's inputs. */
 @define('tensorpane-splits')
-export class SplitsPanel extends FilePanel {
+export class SplitsPanel extends FilePanel<typeof import('./tasks.js')> {
   static override styles = [
     base,
     analysisStyles,

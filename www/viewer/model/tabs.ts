@@ -1,7 +1,4 @@
 /** Which tabs there are, and which is open. */
-import { applies as compares } from '../../panels/compare/element.js';
-import { applies as hasPipelines } from '../../panels/pipeline/element.js';
-import { applies as hasSplits } from '../../panels/splits/element.js';
 import type { Kind } from '../../protocol/data.js';
 import { type Card, cardsByTab, customCards, interest, type Tags } from './cards.js';
 import type { Contents } from './contents.js';
@@ -17,6 +14,15 @@ export interface Tab {
   cards?: readonly Card[];
   /** What the cards' titles may leave out. */
   prefix?: string;
+}
+
+/** A tab that is not made of cards. */
+export interface PanelTab {
+  /** Views store it, as the open tab and as the key of the panel's settings. */
+  id: string;
+  title: string;
+  /** Whether there is something to show. It is asked on every change, so it should be quick. */
+  applies(contents: Contents): boolean;
 }
 
 export interface Tabs {
@@ -41,7 +47,7 @@ function mostUseful(tabs: Tab[]): Tab | undefined {
   return tabs[scores.indexOf(scores.reduce((a, b) => Math.max(a, b), -Infinity))];
 }
 
-export function createTabber(): (contents: Contents, tags: Tags, view: View) => Tabs {
+export function createTabber(panels: readonly PanelTab[]): (contents: Contents, tags: Tags, view: View) => Tabs {
   const [grouped, customOf] = [memo(cardsByTab), memo(customCards)];
   const everyCard = memo((groups: Map<string, Card[]>, custom: Card[]) => [...[...groups.values()].flat(), ...custom]);
   const tagTabs = memo((groups: Map<string, Card[]>, kind: View['kind']) =>
@@ -65,7 +71,8 @@ export function createTabber(): (contents: Contents, tags: Tags, view: View) => 
   /** Once a load has ended, new tags no longer move the user to another tab. */
   let chosen: string | undefined;
 
-  return ({ catalog, facts, attachments, partial }, tags, view) => {
+  return (contents, tags, view) => {
+    const { catalog, facts, partial } = contents;
     const kind = tags.kinds.includes(view.kind as Kind) ? view.kind : 'all';
     const [groups, custom] = [grouped(catalog, view.promoted), customOf(facts, tags)];
     const cards = everyCard(groups, custom);
@@ -76,9 +83,7 @@ export function createTabber(): (contents: Contents, tags: Tags, view: View) => 
       ...tagTabs(groups, kind),
       custom.length > 0 && ['all', 'scalar'].includes(kind) && { id: 'custom', name: 'Custom charts', cards: custom },
       catalog.runs.length > 0 && { id: 'runs', name: 'Runs table' },
-      compares(attachments) && { id: 'compare', name: 'Compare' },
-      hasSplits(attachments) && { id: 'splits', name: 'Splits' },
-      hasPipelines(attachments) && { id: 'pipeline', name: 'Pipeline' },
+      ...panels.filter((panel) => panel.applies(contents)).map(({ id, title }) => ({ id, name: title })),
       catalog.tags.some(({ kind }) => kind === 'other') && { id: 'other', name: 'Not drawn' },
     ].filter((tab): tab is Tab => Boolean(tab));
     const byId = (wanted: string | undefined) => all.find(({ id }) => id === wanted);

@@ -53,11 +53,6 @@ export const headerStyles = css`
     /* A refresh that ends at once shows nothing. */
     animation: appear 0s 0.15s backwards;
   }
-  @keyframes appear {
-    from {
-      opacity: 0;
-    }
-  }
   progress {
     position: absolute;
     inset: auto 0 -1px;

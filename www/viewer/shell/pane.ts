@@ -2,10 +2,8 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { html as staticHtml, literal } from 'lit/static-html.js';
 import { count } from '../../base/format.js';
 import type { Logs, Source } from '../../lib/logs/types.js';
-import type { PanelState } from '../../panels/shared/file-panel.js';
 import { memo } from '../model/memo.js';
 import { createTabber, type Tab, type Tabs } from '../model/tabs.js';
 import { defaultView, parseView, type View } from '../model/view.js';
@@ -13,6 +11,7 @@ import type { Context } from '../ui/context.js';
 import { define } from '../ui/define.js';
 import { icon, iconButton } from '../ui/icons.js';
 import { InkProbe } from '../ui/ink-probe.js';
+import type { PanelState } from '../ui/panel.js';
 import { base, theme } from '../ui/styles.js';
 import type { TensorPaneElement } from './elements.js';
 import { ExportMenu } from './export-menu.js';
@@ -22,6 +21,7 @@ import { landingStyles, renderLanding } from './landing.js';
 import { renderNotDrawn } from './not-drawn.js';
 import { Opener } from './opener.js';
 import type { PageHooks } from './page-hooks.js';
+import { PanelLoader, panelStyles, viewerPanels } from './panels.js';
 import { problemStyles, renderProblems } from './problems.js';
 import { Root } from './root.js';
 import { runTaskOf } from './run-task.js';
@@ -31,12 +31,9 @@ import './sidebar.js';
 import './tab-strip.js';
 import { renderToolbar, toolbarStyles } from './toolbar.js';
 
-const FILE_PANELS = new Map([
-  ['compare', literal`tensorpane-compare`],
-  ['splits', literal`tensorpane-splits`],
-  ['pipeline', literal`tensorpane-pipeline`],
-]);
 const NO_SETTINGS: PanelState = {};
+
+const panelOf = (id: string) => viewerPanels().find((panel) => panel.id === id);
 
 const layout = css`
   :host {
@@ -161,6 +158,7 @@ export class Pane extends Root implements TensorPaneElement {
     landingStyles,
     toolbarStyles,
     problemStyles,
+    panelStyles,
     layout,
   ];
 
@@ -173,7 +171,8 @@ export class Pane extends Root implements TensorPaneElement {
     () => this.session.canOpen,
   );
   private readonly exportMenu = new ExportMenu(this);
-  private readonly tabber = memo<[Logs], ReturnType<typeof createTabber>>(createTabber);
+  private readonly tabber = memo<[Logs], ReturnType<typeof createTabber>>(() => createTabber(viewerPanels()));
+  private readonly panels = new PanelLoader(this);
   private readonly tabsOf = memo((context: Context) =>
     this.tabber(context.logs)(
       this.session.snapshot as NonNullable<typeof this.session.snapshot>,
@@ -196,7 +195,7 @@ export class Pane extends Root implements TensorPaneElement {
 
   async open(source: Source): Promise<void> {
     const panels = () =>
-      (this.context ? this.tabsOf(this.context).all : []).filter(({ id }) => FILE_PANELS.has(id)).map(({ id }) => id);
+      (this.context ? this.tabsOf(this.context).all : []).filter(({ id }) => panelOf(id)).map(({ id }) => id);
     this.panelsBefore = this.context?.runs.length || panels().length > 0 ? panels() : undefined;
     this.page?.remember(source);
     await this.session.open(source);
@@ -223,9 +222,7 @@ export class Pane extends Root implements TensorPaneElement {
   protected override updated(): void {
     const { context, panelsBefore, session } = this;
     const added =
-      context &&
-      panelsBefore &&
-      this.tabsOf(context).all.find(({ id }) => FILE_PANELS.has(id) && !panelsBefore.includes(id));
+      context && panelsBefore && this.tabsOf(context).all.find(({ id }) => panelOf(id) && !panelsBefore.includes(id));
     if (added || session.isSettled) this.panelsBefore = undefined;
     if (added) this.change({ tab: added.id, search: '' });
     this.page?.showSources(session.status?.sources ?? []);
@@ -280,12 +277,14 @@ export class Pane extends Root implements TensorPaneElement {
   private renderTab(context: Context, tab: Tab): TemplateResult {
     if (tab.cards) return html`<tensorpane-grid .context=${context} .tab=${tab}></tensorpane-grid>`;
     if (tab.id === 'runs') return html`<tensorpane-runs-table .context=${context}></tensorpane-runs-table>`;
-    const element = FILE_PANELS.get(tab.id);
-    if (!element) return html`<div class="panel" tabindex="0">${renderNotDrawn(context)}</div>`;
-    const { panels } = context.view;
-    const changed = ({ detail }: CustomEvent<PanelState>) =>
-      this.change({ panels: { ...this.current.panels, [tab.id]: detail } });
-    return staticHtml`<div class="panel"><${element} .files=${this.session.snapshot?.attachments} .run=${runTaskOf(context.logs, viewerPlatform())}
-      .state=${panels[tab.id] ?? NO_SETTINGS} @panelchange=${changed}></${element}></div>`;
+    const panel = panelOf(tab.id);
+    if (!panel) return html`<div class="panel" tabindex="0">${renderNotDrawn(context)}</div>`;
+    const inputs = {
+      files: this.session.snapshot?.attachments ?? [],
+      run: runTaskOf(context.logs, viewerPlatform()),
+      state: context.view.panels[panel.id] ?? NO_SETTINGS,
+      change: (state: PanelState) => this.change({ panels: { ...this.current.panels, [panel.id]: state } }),
+    };
+    return html`<div class="panel">${this.panels.render(panel, inputs)}</div>`;
   }
 }

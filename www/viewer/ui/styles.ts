@@ -269,6 +269,11 @@ export const base = css`
     text-align: end;
     white-space: nowrap;
   }
+  @keyframes appear {
+    from {
+      opacity: 0;
+    }
+  }
   @container pane (max-width: 720px) {
     .wide-only {
       display: none;

@@ -1,0 +1,10 @@
+import type { PanelDefinition } from '../../viewer/ui/panel.js';
+import { isSnapshot } from './files.js';
+
+export const pipeline: PanelDefinition = {
+  id: 'pipeline',
+  title: 'Pipeline',
+  applies: ({ attachments }) => attachments.some(isSnapshot),
+  element: 'tensorpane-pipeline',
+  load: () => import('./element.js'),
+};
