@@ -102,7 +102,10 @@ async function coldLoad(entry, source) {
   const start = performance.now();
   const logs = await (await import(entry)).openLogs(source);
   const ms = performance.now() - start;
-  const storeBytes = await logs[Symbol.for('tensorpane.internals')].storeBytes();
+  const storeBytes = await logs[Symbol.for('tensorpane.connection.1')]().backend.query(
+    { type: 'memory' },
+    new AbortController().signal,
+  );
   let points = 0;
   for (const run of await logs.runs()) {
     for (const { tag, kind } of await logs.tags(run))

@@ -51,6 +51,14 @@ const trimGlue = /** @type {import('esbuild').Plugin} */ ({
   },
 });
 
+/** A worker has the list of panels for their tasks, and never loads an element. */
+const withoutElements = /** @type {import('esbuild').Plugin} */ ({
+  name: 'without-elements',
+  setup(builder) {
+    builder.onLoad({ filter: /panels[\\/][^\\/]+[\\/]element\.ts$/ }, () => ({ contents: '' }));
+  },
+});
+
 /** @type {import('esbuild').BuildOptions} */
 const common = {
   absWorkingDir: root,
@@ -147,15 +155,15 @@ export async function buildJs() {
     wasmSize: statSync(wasmFile).size,
     worker,
   });
-  const taskWorker = await bundleScript('www/panels/tasks-main.ts');
-  writeModule('inline-tasks', { worker: taskWorker });
+  const inWorker = { plugins: [withoutElements, trimGlue] };
+  writeModule('inline-tasks', { worker: await bundleScript('www/tasks/main.ts', inWorker) });
   writeModule('inline-node', {
     wasm: readFileSync(wasmFile).toString('base64'),
     worker: await bundleScript('www/engine/workers/node-main.ts', { format: 'cjs' }),
   });
   await bundle({ entryPoints: pkg.entries, format: 'esm', splitting: true, outdir: dist });
   chmodSync(join(dist, 'cli.js'), 0o755);
-  writeFileSync(join(dist, 'worker.js'), taskWorker);
+  writeFileSync(join(dist, 'worker.js'), await bundleScript('www/slim-worker.ts', inWorker));
   copyFileSync(wasmFile, join(dist, 'tensorpane.wasm'));
   await writePage();
   writeLicences();

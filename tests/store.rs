@@ -150,7 +150,7 @@ fn a_repeat_has_only_its_own_records() {
 
 /// A store of these runs' first files, and its pack.
 fn packed(runs: &[&str]) -> (Store, Vec<u8>) {
-    let (mut store, mut packer) = (empty_store(), Packer::default());
+    let (mut store, mut packer) = (empty_store(), Packer::opening());
     for (id, run) in runs.iter().enumerate() {
         read(&fixture(run)).store_in(&mut store, id);
     }

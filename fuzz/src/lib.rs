@@ -88,7 +88,7 @@ fn draw(store: &Store, sources: Vec<Source>) {
 
 /// Whatever a store holds must come back from a report unchanged.
 fn check_report(series: SeriesRef, kind: Kind) {
-    let mut packer = Packer::default();
+    let mut packer = Packer::opening();
     packer.series("run", "tag", kind, &series.records(None), &|_| None);
     packer.end();
     let mut reader = feed(Reader::new(Box::new(Pack::default()), 0), &packer.take(), usize::MAX);

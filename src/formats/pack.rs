@@ -78,20 +78,20 @@ fn from_planes(planes: &[u8], count: usize) -> Option<Vec<f64>> {
     Some((0..count).map(number).collect())
 }
 
-/// Writes a pack piece by piece; `take` hands over what has been written so far.
+/// Writes a stretch of a pack; `take` hands over what has been written so far. Stretches from several can be joined.
+#[derive(Default)]
 pub struct Packer {
     bytes: Vec<u8>,
     steps: Vec<u8>,
     times: Vec<u8>,
 }
 
-impl Default for Packer {
-    fn default() -> Self {
-        Self { bytes: [SIGNATURE, &[VERSION]].concat(), steps: Vec::new(), times: Vec::new() }
-    }
-}
-
 impl Packer {
+    /// The first stretch.
+    pub fn opening() -> Self {
+        Self { bytes: [SIGNATURE, &[VERSION]].concat(), ..Self::default() }
+    }
+
     fn write(&mut self, mut entry: Entry) {
         for (column, previous) in [(&mut entry.steps, &mut self.steps), (&mut entry.times, &mut self.times)] {
             if column == previous {

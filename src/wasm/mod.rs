@@ -3,6 +3,7 @@
 mod autotune;
 mod boosted;
 mod convert;
+mod half_floats;
 mod metrics;
 mod query;
 mod reader;

@@ -136,9 +136,11 @@ impl JsPacker {
         Self::default()
     }
 
-    pub fn run(&mut self, run: String) -> Vec<u8> {
-        self.0.run(run);
-        self.0.take()
+    /// The pack's first bytes, which list these runs.
+    pub fn start(runs: Vec<String>) -> Vec<u8> {
+        let mut packer = Packer::opening();
+        runs.into_iter().for_each(|run| packer.run(run));
+        packer.take()
     }
 
     /// `media` has a list of samples at the index of each image or audio point to keep.

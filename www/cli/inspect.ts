@@ -1,82 +1,114 @@
 /** `tensorpane inspect` */
 import { count } from '../base/format.js';
-import { internalsOf } from '../lib/logs/internals.js';
-import type { Logs } from '../lib/logs/types.js';
-import type { TagInfo } from '../protocol/data.js';
+import type { Problem } from '../base/problem.js';
+import { neverAborted } from '../base/signals.js';
+import type { Backend } from '../protocol/backend.js';
+import { tagsIn } from '../protocol/catalog.js';
+import type { JsonValue, TagInfo } from '../protocol/data.js';
+import { RECORDS_QUERY } from '../protocol/queries.js';
+import type { Attachment } from '../protocol/state.js';
 import { describePipeline } from './describe-pipeline.js';
-import { select, withLogs } from './open.js';
+import { type Opened, select, withLogs } from './open.js';
 import type { Options } from './options.js';
 import { describeProblem, printable } from './terminal.js';
 
-const READERS = {
-  scalar: 'scalars',
-  histogram: 'histograms',
-  text: 'text',
-  image: 'images',
-  audio: 'audio',
-  prCurve: 'prCurves',
-} as const;
-
-type TagFacts = TagInfo & { points?: number; superseded?: number; minStep?: number; maxStep?: number };
-
-async function describeTag(logs: Logs, run: string, info: TagInfo): Promise<TagFacts> {
-  if (info.kind === 'other') return info;
-  const { steps, superseded } = await logs[READERS[info.kind]](run, info.tag);
-  const [minStep, maxStep] = [Math.min, Math.max].map((pick) => steps.reduce((a, b) => pick(a, b)));
-  return { ...info, points: steps.length, superseded: superseded.reduce((a, b) => a + b, 0), minStep, maxStep };
+interface TagFacts extends TagInfo {
+  points?: number;
+  superseded?: number;
+  minStep?: number;
+  maxStep?: number;
 }
 
-function tagLine({ tag, kind, plugin, points, superseded, minStep, maxStep }: TagFacts, width: number): string {
-  const range = `${count(points ?? 0, 'point')}, steps ${minStep} to ${maxStep}${superseded ? `, ${superseded} superseded` : ''}`;
-  return `  ${printable(tag).padEnd(width)}  ${kind.padEnd(9)}  ${points ? range : `not drawn (${printable(plugin) || 'no plugin'})`}`;
+interface RunSummary {
+  name: string;
+  hparams: Record<string, JsonValue>;
+  tags: TagFacts[];
+}
+
+/** What `--json` prints. */
+interface Summary {
+  runs: RunSummary[];
+  files: Pick<Attachment, 'path' | 'kind'>[];
+  problems: Problem[];
+}
+
+const MAX_TAG_WIDTH = 70;
+
+async function describeTag(backend: Backend, run: string, info: TagInfo): Promise<TagFacts> {
+  if (info.kind === 'other') return info;
+  const request = { type: RECORDS_QUERY[info.kind], run, tag: info.tag };
+  const { steps, superseded } = await backend.query(request, neverAborted());
+  return {
+    ...info,
+    points: steps.length,
+    superseded: superseded.reduce((a, b) => a + b, 0),
+    minStep: steps.reduce((a, b) => Math.min(a, b)),
+    maxStep: steps.reduce((a, b) => Math.max(a, b)),
+  };
+}
+
+async function summarize(opened: Opened, selection: ReturnType<typeof select>): Promise<Summary> {
+  const { backend, catalog, attachments, problems } = opened;
+  const facts = await backend.query({ type: 'facts', runs: selection.runs }, neverAborted());
+  const runs = [];
+  for (const [i, name] of selection.runs.entries()) {
+    const tags = [];
+    for (const info of tagsIn(catalog, name)) {
+      if (selection.tags.has(info.tag)) tags.push(await describeTag(backend, name, info));
+    }
+    runs.push({ name, hparams: facts[i].hparams, tags });
+  }
+  return { runs, files: attachments.map(({ path, kind }) => ({ path, kind })), problems };
+}
+
+function describePoints({ plugin, points, superseded, minStep, maxStep }: TagFacts): string {
+  if (!points) return `not drawn (${printable(plugin) || 'no plugin'})`;
+  const range = `${count(points, 'point')}, steps ${minStep} to ${maxStep}`;
+  return superseded ? `${range}, ${superseded} superseded` : range;
+}
+
+function runLines({ name, hparams, tags }: RunSummary): string[] {
+  const lines = [printable(name)];
+  if (Object.keys(hparams).length > 0) lines.push(`  hyperparameters: ${printable(JSON.stringify(hparams))}`);
+  const width = tags.reduce((widest, { tag }) => Math.max(widest, Math.min(MAX_TAG_WIDTH, tag.length)), 0);
+  for (const facts of tags) {
+    lines.push(`  ${printable(facts.tag).padEnd(width)}  ${facts.kind.padEnd(9)}  ${describePoints(facts)}`);
+  }
+  return [...lines, ''];
+}
+
+function totalLine({ runs, files, problems }: Summary, tagCount: number): string {
+  if (runs.length + files.length === 0) return 'No logs here yet; the viewer would be waiting for logs.';
+  const points = runs.flatMap(({ tags }) => tags).reduce((sum, tag) => sum + (tag.points ?? 0), 0);
+  const counts = [count(runs.length, 'run'), count(tagCount, 'tag'), count(points, 'point')];
+  return [...counts, count(problems.length, 'problem')].join(', ');
+}
+
+function fileLine({ path, kind }: Summary['files'][number]): string {
+  return `${printable(path)}: ${kind === 'pipeline' ? 'a tf.data snapshot' : 'NumPy data'}`;
+}
+
+async function printPipeline(backend: Backend, path: string, asJson: boolean | undefined): Promise<void> {
+  const { text, json } = describePipeline(await backend.query({ type: 'attachment', path }, neverAborted()), path);
+  console.log(asJson ? JSON.stringify(json, null, 2) : text.split('\n').map(printable).join('\n'));
 }
 
 export function inspect(options: Options): Promise<void> {
-  return withLogs(options, async (logs) => {
-    const internals = internalsOf(logs);
-    const selection = await select(logs, options);
-    const attachments = internals.attachments();
-    const problems = await logs.problems();
-    if (
-      selection.runs.length + problems.length === 0 &&
-      attachments.length === 1 &&
-      attachments[0].kind === 'pipeline'
-    ) {
-      const { text, json } = describePipeline(await internals.readAttachment(attachments[0].path), attachments[0].path);
-      return console.log(options.json ? JSON.stringify(json, null, 2) : text.split('\n').map(printable).join('\n'));
-    }
-    const runs = [];
-    for (const name of selection.runs) {
-      const tags = [];
-      for (const info of await logs.tags(name))
-        if (selection.tags.has(info.tag)) tags.push(await describeTag(logs, name, info));
-      runs.push({ name, hparams: await logs.hparams(name), tags });
-    }
-    const files = attachments.map(({ path, kind }) => ({ path, kind }));
-    if (options.json) return console.log(JSON.stringify({ runs, files, problems }, null, 2));
+  return withLogs(options, async (opened) => {
+    const { backend, catalog, attachments, problems } = opened;
+    const selection = select(catalog, options);
+    const isOneFile = selection.runs.length + problems.length === 0 && attachments.length === 1;
+    if (isOneFile && attachments[0].kind === 'pipeline')
+      return printPipeline(backend, attachments[0].path, options.json);
 
-    const lines: string[] = [];
-    for (const { name, hparams, tags } of runs) {
-      const width = tags.reduce((widest, { tag }) => Math.max(widest, Math.min(70, tag.length)), 0);
-      lines.push(printable(name));
-      if (Object.keys(hparams).length > 0) lines.push(`  hyperparameters: ${printable(JSON.stringify(hparams))}`);
-      tags.forEach((tag) => lines.push(tagLine(tag, width)));
-      lines.push('');
-    }
-    files.forEach(({ path, kind }) =>
-      lines.push(`${printable(path)}: ${kind === 'pipeline' ? 'a tf.data snapshot' : 'NumPy data'}`),
-    );
-    problems.forEach((problem) => lines.push(describeProblem(problem)));
-    const points = runs.flatMap(({ tags }) => tags).reduce((sum, tag) => sum + (tag.points ?? 0), 0);
-    const total = [
-      count(runs.length, 'run'),
-      count(selection.tags.size, 'tag'),
-      count(points, 'point'),
-      count(problems.length, 'problem'),
+    const summary = await summarize(opened, selection);
+    if (options.json) return console.log(JSON.stringify(summary, null, 2));
+    const lines = [
+      ...summary.runs.flatMap(runLines),
+      ...summary.files.map(fileLine),
+      ...problems.map(describeProblem),
+      totalLine(summary, selection.tags.size),
     ];
-    lines.push(
-      runs.length + files.length > 0 ? total.join(', ') : 'No logs here yet; the viewer would be waiting for logs.',
-    );
     console.log(lines.join('\n'));
   });
 }

@@ -2,6 +2,8 @@
 /** The `tensorpane` command. */
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../base/errors.js';
+import { provideDisk } from '../sources/bytes.js';
+import { readDisk } from '../sources/disk.js';
 import { inspect } from './inspect.js';
 import { HELP, parseOptions, UsageError } from './options.js';
 import { serve } from './serve.js';
@@ -14,6 +16,8 @@ const COMMANDS = { serve, inspect, export: exportCommand, report: reportCommand,
 function version(): string {
   return (JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as { version: string }).version;
 }
+
+provideDisk(readDisk);
 
 // A reader such as `head` may stop listening.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,10 +1,13 @@
 /** The logs that the command line names. */
 import { homedir } from 'node:os';
-import { nodePlatform } from '../core/node.js';
-import { internalsOf } from '../lib/logs/internals.js';
-import { LogsOnWorkers } from '../lib/logs/logs.js';
-import type { Logs } from '../lib/logs/types.js';
+import { messageOf } from '../base/errors.js';
+import type { Problem } from '../base/problem.js';
+import { neverAborted } from '../base/signals.js';
+import { LocalBackend } from '../engine/backend.js';
+import { nodeEnvironment } from '../engine/node.js';
 import { captureAll } from '../lib/metrics.js';
+import type { Backend } from '../protocol/backend.js';
+import type { Attachment, Catalog } from '../protocol/state.js';
 import { diskOrigin } from '../sources/disk.js';
 import { combine, type Origin, withPrefix } from '../sources/origin.js';
 import { type Options, UsageError } from './options.js';
@@ -19,7 +22,8 @@ export async function originOf({ roots }: Options): Promise<Origin> {
   if (remote) throw new Error(`${remote.path}: only local paths are read; mount or copy the logs first`);
   const origins = roots.map(({ path, name }) => diskOrigin(expandHome(path), name));
   if (roots.length > 1) await Promise.all(origins.map((origin) => origin.list()));
-  const [origin, { name }] = [combine(origins), roots[0]];
+  const origin = combine(origins);
+  const { name } = roots[0];
   if (roots.length > 1 || name === undefined) return origin;
   return {
     ...origin,
@@ -27,19 +31,30 @@ export async function originOf({ roots }: Options): Promise<Origin> {
   };
 }
 
-/** Reads the logs whole, and closes them after `work`. A file that is no log at all is a failure. */
-export async function withLogs(options: Options, work: (logs: Logs) => Promise<void>): Promise<void> {
+/** Logs that have been read whole, and what they hold. */
+export interface Opened {
+  backend: Backend;
+  catalog: Catalog;
+  problems: Problem[];
+  attachments: readonly Attachment[];
+}
+
+/** Reads the logs, and closes them after `work`. A file that is no log at all is a failure. */
+export async function withLogs(options: Options, work: (opened: Opened) => Promise<void>): Promise<void> {
   const origin = await originOf(options);
-  const platform = { ...nodePlatform, openPath: () => origin };
-  const read = { onProgress: showProgress, stepColumn: options.step_column };
-  const logs = await LogsOnWorkers.open(platform, 'logs', read).finally(() => status(''));
+  const backend = new LocalBackend(nodeEnvironment());
   try {
-    const error = (await logs.problems()).find(({ kind }) => kind === 'error');
-    const empty = (await logs.runs()).length + internalsOf(logs).attachments().length === 0;
-    if (empty && error) throw new Error(`${error.file}: ${error.message}`);
-    await work(logs);
+    const read = { onProgress: showProgress, stepColumn: options.step_column };
+    await backend.addOrigin(origin, read).finally(() => status(''));
+    const signal = neverAborted();
+    const catalog = await backend.query({ type: 'catalog' }, signal);
+    const problems = await backend.query({ type: 'problems' }, signal);
+    const attachments = await backend.query({ type: 'attachments' }, signal);
+    const error = problems.find(({ kind }) => kind === 'error');
+    if (error && catalog.runs.length + attachments.length === 0) throw new Error(`${error.file}: ${error.message}`);
+    await work({ backend, catalog, problems, attachments });
   } finally {
-    await logs.close();
+    backend.close();
   }
 }
 
@@ -49,14 +64,15 @@ function matching(option: string, pattern: string | undefined, names: string[]):
   try {
     captures = captureAll(pattern, names);
   } catch (error) {
-    throw new UsageError(`--${option}: ${(error as Error).message}`);
+    throw new UsageError(`--${option}: ${messageOf(error)}`);
   }
   const kept = names.filter((_, i) => captures[i] !== undefined);
   if (kept.length === 0) throw new Error(`no ${option} matches "${pattern}"`);
   return kept;
 }
 
-export async function select(logs: Logs, { run, tag }: Options): Promise<{ runs: string[]; tags: Set<string> }> {
-  const tags = (await logs.tags()).map((info) => info.tag);
-  return { runs: matching('run', run, await logs.runs()), tags: new Set(matching('tag', tag, tags)) };
+export function select(catalog: Catalog, options: Options): { runs: string[]; tags: Set<string> } {
+  const runs = catalog.runs.map(({ name }) => name);
+  const tags = catalog.tags.map(({ tag }) => tag);
+  return { runs: matching('run', options.run, runs), tags: new Set(matching('tag', options.tag, tags)) };
 }

@@ -1,7 +1,7 @@
 /** The server's half of `sources/parsed.ts`. */
 import { nodePlatform } from '../core/node.js';
 import { build, encodePiece } from '../engine/parsed.js';
-import { Pool } from '../engine/workers/lane.js';
+import { Pool } from '../engine/workers/pool.js';
 import type { Published } from './published.js';
 
 const MAX_SEGMENT = 64 << 20;

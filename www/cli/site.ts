@@ -20,13 +20,21 @@ function urlOf({ path, size, modified }: Entry): string {
   return `logs/${createHash('sha256').update(`${path} ${size} ${modified}`).digest('hex').slice(0, 20)}.bin`;
 }
 
+function parseManifest(text: string): Manifest | undefined {
+  try {
+    return JSON.parse(text) as Manifest;
+  } catch (error) {
+    // What is not JSON is not ours.
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
 /** The log files of the site that is in the folder already. Anything else of the same names is not ours to replace. */
 async function earlierFiles(folder: string): Promise<string[]> {
-  const [manifestPath, pagePath] = [join(folder, MANIFEST_FILE), join(folder, 'index.html')];
-  if (!existsSync(manifestPath) && !existsSync(pagePath)) return [];
-  const manifest = await readFile(manifestPath, 'utf8')
-    .then((text) => JSON.parse(text) as Manifest)
-    .catch(() => undefined);
+  const manifestPath = join(folder, MANIFEST_FILE);
+  if (!existsSync(manifestPath) && !existsSync(join(folder, 'index.html'))) return [];
+  const manifest = existsSync(manifestPath) ? parseManifest(await readFile(manifestPath, 'utf8')) : undefined;
   if (manifest?.format !== MANIFEST_FORMAT)
     throw new Error(`${folder} holds another site; choose an empty or new folder`);
   return manifest.files.map(({ url = '' }) => url).filter((url) => /^logs\/\w+\.bin$/.test(url));

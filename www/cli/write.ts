@@ -2,10 +2,9 @@
 import { basename, extname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { formatBytes } from '../base/format.js';
+import type { Problem } from '../base/problem.js';
 import { EXPORT_FORMATS, type ExportFormat, exportPoints } from '../export/points.js';
 import { DEFAULT_MEDIA_MIB, reportHtml } from '../export/report.js';
-import { internalsOf } from '../lib/logs/internals.js';
-import type { Logs } from '../lib/logs/types.js';
 import { select, withLogs } from './open.js';
 import { numberOption, type Options, UsageError } from './options.js';
 import { writeWhole } from './output.js';
@@ -23,8 +22,8 @@ async function write(path: string, chunks: Parameters<typeof writeWhole>[1]): Pr
 }
 
 /** Says what was lost on the way in, and refuses to write out nothing, or what memory cut short. */
-async function check(logs: Logs, found: number): Promise<void> {
-  const problems = (await logs.problems()).filter(({ kind, offset }) => kind !== 'skipped' || offset !== undefined);
+function check(all: Problem[], found: number): void {
+  const problems = all.filter(({ kind, offset }) => kind !== 'skipped' || offset !== undefined);
   problems.forEach((problem) => say(describeProblem(problem)));
   if (problems.some(({ message }) => message.startsWith('not read to its end')))
     throw new Error('the logs could not be read whole');
@@ -45,9 +44,9 @@ export function exportCommand(options: Options): Promise<void> {
   const output = options.output === undefined || options.output === '-' ? undefined : requireOutput(options);
   const format = formatOf(options.format, output);
   if (format === 'parquet' && !output && process.stdout.isTTY) throw new UsageError('Parquet is binary; give -o FILE');
-  return withLogs(options, async (logs) => {
-    await check(logs, (await logs.runs()).length);
-    const chunks = exportPoints(logs, format, await select(logs, options));
+  return withLogs(options, async ({ backend, catalog, problems }) => {
+    check(problems, catalog.runs.length);
+    const chunks = exportPoints(backend, format, select(catalog, options));
     await (output ? write(output, chunks) : pipeline(chunks, process.stdout, { end: false }));
   });
 }
@@ -55,16 +54,13 @@ export function exportCommand(options: Options): Promise<void> {
 export function reportCommand(options: Options): Promise<void> {
   const output = requireOutput(options);
   const mediaLimit = (numberOption('media_limit', options.media_limit, 1024) ?? DEFAULT_MEDIA_MIB) * 2 ** 20;
-  return withLogs(options, async (logs) => {
-    const internals = internalsOf(logs);
-    await check(logs, (await logs.runs()).length + internals.attachments().length);
+  return withLogs(options, async ({ backend, catalog, problems, attachments }) => {
+    check(problems, catalog.runs.length + attachments.length);
     // Only the last part of each path, since the report leaves this machine.
     const title =
       options.window_title ?? options.roots.map(({ name, path }) => name ?? basename(resolve(path))).join(', ');
-    await write(
-      output,
-      reportHtml(logs, await pageTemplate(), { ...(await select(logs, options)), mediaLimit, title, onNotice: say }),
-    );
+    const report = { ...select(catalog, options), mediaLimit, title, onNotice: say };
+    await write(output, reportHtml(backend, await pageTemplate(), report));
   });
 }
 

@@ -2,7 +2,7 @@
 import { wasm, wasmSize, worker } from '../../build/inline.js';
 import { fromBase64 } from '../base/base64.js';
 import { lzmaUnpacker } from './lzma.js';
-import { browserCores, browserPort, type Platform } from './platform.js';
+import { browserCores, inlinePort, type Platform } from './platform.js';
 import { provideModule } from './whole.js';
 
 let unpacking: { bytes: Uint8Array<ArrayBuffer>; fill: (end: number) => void } | undefined;
@@ -32,15 +32,8 @@ function compile(): WebAssembly.Module {
 }
 provideModule(compile);
 
-const urls = new Map<string, string>();
-
 export const inlinePlatform: Platform = {
   prepare: () => (prepared ??= prepare()),
-  spawn(script = worker) {
-    if (typeof Worker === 'undefined') throw new Error('there are no workers here');
-    const url = urls.get(script) ?? URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
-    urls.set(script, url);
-    return browserPort(url);
-  },
+  spawn: () => inlinePort(worker),
   cores: browserCores,
 };

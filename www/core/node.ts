@@ -1,15 +1,12 @@
-/** Node's platform: its threads and its disk. */
+/** Node's platform: its threads. */
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import { type Transferable, Worker } from 'node:worker_threads';
 import { wasm, worker as source } from '../../build/inline-node.js';
 import { messageOf } from '../base/errors.js';
-import { provideDisk } from '../sources/bytes.js';
-import { diskOrigin, readDisk } from '../sources/disk.js';
 import { provideModule } from './whole.js';
 
 import type { Platform } from './platform.js';
 
-provideDisk(readDisk);
 // Nothing is downloaded here, so the wasm is not compressed: unpacking it would take longer than most loads.
 provideModule(() => new WebAssembly.Module(Buffer.from(wasm, 'base64')));
 
@@ -19,7 +16,7 @@ export const nodePlatform: Platform = {
     // The parent's flags, such as --input-type, would change how the source is read.
     const worker = new Worker(source, { eval: true, execArgv: [] });
     return {
-      post: (message, transfer) => worker.postMessage(message, transfer),
+      post: (message, transfer) => worker.postMessage(message, transfer as Transferable[]),
       listen(onMessage, onFailure) {
         worker.on('message', onMessage);
         worker.on('error', (error) => onFailure(messageOf(error)));
@@ -30,5 +27,4 @@ export const nodePlatform: Platform = {
     };
   },
   cores: availableParallelism,
-  openPath: diskOrigin,
 };

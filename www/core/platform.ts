@@ -1,9 +1,6 @@
-import type { TaskTable } from '../protocol/task.js';
-import type { Origin } from '../sources/origin.js';
-
 /** What a browser's worker and Node's have in common. */
 export interface WorkerPort {
-  post(message: unknown, transfer: ArrayBuffer[]): void;
+  post(message: unknown, transfer: Transferable[]): void;
   listen(onMessage: (message: unknown) => void, onFailure: (cause: string) => void): void;
   /** Node stays alive only while a worker is busy. */
   setBusy?(busy: boolean): void;
@@ -14,21 +11,13 @@ export interface WorkerPort {
 export interface Platform {
   /** Resolves once the core can be used. */
   prepare(): Promise<void>;
-  /**
-   * Throws where workers cannot start; the work is then done in the calling thread. Where scripts are inlined,
-   * `script` replaces the usual one.
-   */
-  spawn(script?: string): WorkerPort;
-  /** The panels' tasks, for work in the calling thread. */
-  tasks?: TaskTable;
-  /** Where scripts are inlined, that of a worker which can run them. */
-  taskScript?: string;
+  /** Undefined where there are no workers. Throws where they are forbidden. */
+  spawn(): WorkerPort | undefined;
   cores(): number;
-  /** Where a string can name a path on disk. */
-  openPath?(path: string | URL): Origin;
 }
 
-export function browserPort(url: string | URL): WorkerPort {
+export function browserPort(url: string | URL): WorkerPort | undefined {
+  if (typeof Worker === 'undefined') return undefined;
   const worker = new Worker(url);
   return {
     post: (message, transfer) => worker.postMessage(message, transfer),
@@ -42,6 +31,16 @@ export function browserPort(url: string | URL): WorkerPort {
     },
     terminate: () => worker.terminate(),
   };
+}
+
+const scriptUrls = new Map<string, string>();
+
+/** A worker that runs this source text. */
+export function inlinePort(script: string): WorkerPort | undefined {
+  if (typeof Worker === 'undefined') return undefined;
+  const url = scriptUrls.get(script) ?? URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
+  scriptUrls.set(script, url);
+  return browserPort(url);
 }
 
 export const browserCores = (): number => globalThis.navigator?.hardwareConcurrency || 2;

@@ -1,50 +1,38 @@
-/** Arrays and pipeline snapshots among the logs, and the worker that analyses them. */
-import { sortNaturally } from '../lib/metrics.js';
+/** The arrays and pipeline snapshots among the logs. They are listed, and read only when a panel asks. */
+import { sortNaturally } from '../core/natural-order.js';
 import type { Attachment } from '../protocol/state.js';
-import { readRange } from '../sources/bytes.js';
 import type { Found } from './survey.js';
-import type { Lane } from './workers/lane.js';
-import type { TaskFiles } from './workers/service.js';
+
+function describe({ path, format, arrays = [], size, packedSize, modified }: Found): Attachment {
+  const stored = packedSize ?? size;
+  return { path, kind: format as Attachment['kind'], arrays, size: stored, version: `${stored}-${modified}` };
+}
 
 export class Attachments {
-  private sources: Found[][] = [];
-  private list: Attachment[] = [];
-  private files: TaskFiles = new Map();
-  private lane: Lane | undefined;
-  private sent: TaskFiles | undefined;
+  private lists: Found[][] = [];
+  private described: Attachment[] = [];
+  private byPath = new Map<string, Found>();
 
+  /** `current` gives a list for each mount, and the same list until one of its files changes. */
   constructor(private readonly current: () => Found[][]) {}
 
+  /** The same array until one of them changes. */
   all(): readonly Attachment[] {
-    const sources = this.current().filter((files) => files.length > 0);
-    if (sources.length === this.sources.length && sources.every((files, i) => files === this.sources[i]))
-      return this.list;
-    this.sources = sources;
-    this.files = new Map();
-    this.list = sortNaturally(sources.flat(), ({ path }) => path).map(
-      ({ path, format, arrays = [], location, size, packedSize, modified }) => {
-        const version = `${packedSize ?? size}-${modified}`;
-        this.files.set(path, { location, size, version });
-        return { path, kind: format as Attachment['kind'], arrays, size: packedSize ?? size, version };
-      },
-    );
-    return this.list;
+    this.update();
+    return this.described;
   }
 
-  read(path: string): Promise<Uint8Array> {
-    const file = this.files.get(path);
-    return file ? readRange(file.location, 0, file.size) : Promise.resolve(new Uint8Array());
+  find(path: string): Found | undefined {
+    this.update();
+    return this.byPath.get(path);
   }
 
-  run(start: () => Lane, name: string, args: unknown[]): Promise<unknown> {
-    this.all();
-    if (!this.lane || this.lane.ended) [this.lane, this.sent] = [start(), undefined];
-    const changed = this.sent === this.files ? undefined : this.files;
-    this.sent = this.files;
-    return this.lane.call('task', changed, name, args);
-  }
-
-  close(): void {
-    this.lane?.close();
+  private update(): void {
+    const lists = this.current().filter((files) => files.length > 0);
+    if (lists.length === this.lists.length && lists.every((files, i) => files === this.lists[i])) return;
+    const files = sortNaturally(lists.flat(), ({ path }) => path);
+    this.lists = lists;
+    this.described = files.map(describe);
+    this.byPath = new Map(files.map((file) => [file.path, file]));
   }
 }

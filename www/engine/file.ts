@@ -9,8 +9,8 @@ import { isSeekable, readRange } from '../sources/bytes.js';
 import { parseHparams } from './hparams/read.js';
 import { fetchParsed, isParsedThere } from './parsed.js';
 import { type Found, isNamedLines } from './survey.js';
-import type { Lane, Pool } from './workers/lane.js';
 import type { Anchor, Job, Outcome, Piece, ReadProblem } from './workers/parse.js';
+import type { Lane, Pool } from './workers/pool.js';
 import type { FileHeader } from './workers/service.js';
 
 /** Workers share a large file in parts of this size. */

@@ -3,11 +3,11 @@ import { groupBy, inParallel, unlessAborted } from '../base/collections.js';
 import { messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
 import type { Progress } from '../protocol/data.js';
+import type { ReadOptions } from '../protocol/loading.js';
 import { baseName, combine, type Entry, type Listing, type Origin, unusedName, withPrefix } from '../sources/origin.js';
 import { LogFile, runOf } from './file.js';
-import type { ReadOptions } from './options.js';
 import { type Found, Surveyor } from './survey.js';
-import type { Lane, Pool } from './workers/lane.js';
+import type { Lane, Pool } from './workers/pool.js';
 
 /** What one call of `add` opened. */
 export interface Mount {

@@ -1,9 +1,10 @@
 /** Every scalar point as a long table, in pieces of bounded size. */
-import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
-import { internalsOf } from '../lib/logs/internals.js';
-import type { Logs } from '../lib/logs/types.js';
-import type { RunSpec, Series } from '../protocol/data.js';
+import { neverAborted } from '../base/signals.js';
+import type { Backend } from '../protocol/backend.js';
+import { tagsIn } from '../protocol/catalog.js';
+import type { RunSpec } from '../protocol/data.js';
 import { csvText, exactNumber } from './csv.js';
+import { type Slice, SLICE_ROWS } from './slice.js';
 
 export const EXPORT_FORMATS = ['csv', 'jsonl', 'parquet'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
@@ -17,26 +18,23 @@ export interface Selection<Run = string> {
 /** A run may also be one repeat, under the name that the viewer gives it. */
 type PointSelection = Selection<string | { id: string; spec: RunSpec }>;
 
-type Slice = { run: string; tag: string } & Series<Float64Array>;
-
-/** Small enough that writing one does not hold up a page. */
-const ROWS = 16_384;
-
-function pointsOf(logs: Logs, spec: RunSpec, tag: string): Promise<Series<Float64Array>> {
-  if (typeof spec === 'string') return logs.scalars(spec, tag);
-  return internalsOf(logs).repeatScalars(spec.run, tag, spec.repeat);
-}
-
-async function* slices(logs: Logs, selection: PointSelection): AsyncGenerator<Slice> {
+async function* slices(backend: Backend, selection: PointSelection, signal: AbortSignal): AsyncGenerator<Slice> {
+  const catalog = await backend.query({ type: 'catalog' }, signal);
   for (const chosen of selection.runs) {
     const { id: run, spec } = typeof chosen === 'string' ? { id: chosen, spec: chosen } : chosen;
-    for (const { tag, kind } of await logs.tags(typeof spec === 'string' ? spec : spec.run)) {
+    for (const { tag, kind } of tagsIn(catalog, typeof spec === 'string' ? spec : spec.run)) {
       if (kind !== 'scalar' || selection.tags?.has(tag) === false) continue;
-      const { steps, wallTimes, values, superseded } = await pointsOf(logs, spec, tag);
-      for (let from = 0; from < steps.length; from += ROWS) {
-        const part = (column: Float64Array) => column.subarray(from, from + ROWS);
-        const flags = superseded.subarray(from, from + ROWS);
-        yield { run, tag, steps: part(steps), wallTimes: part(wallTimes), values: part(values), superseded: flags };
+      const points = await backend.query({ type: 'scalars', run: spec, tag }, signal);
+      for (let from = 0; from < points.steps.length; from += SLICE_ROWS) {
+        const to = from + SLICE_ROWS;
+        yield {
+          run,
+          tag,
+          steps: points.steps.subarray(from, to),
+          wallTimes: points.wallTimes.subarray(from, to),
+          values: points.values.subarray(from, to),
+          superseded: points.superseded.subarray(from, to),
+        };
       }
     }
   }
@@ -64,70 +62,19 @@ function jsonRows({ run, tag, steps, wallTimes, values, superseded }: Slice): st
   return text;
 }
 
-function parquetColumns(group: Slice[], rows: number, wholeSteps: boolean) {
-  const [runs, tags] = [new Array<string>(rows), new Array<string>(rows)];
-  const [steps, values] = [wholeSteps ? new BigInt64Array(rows) : new Float64Array(rows), new Float64Array(rows)];
-  const [times, superseded] = [new Array<number | null>(rows), new Array<boolean>(rows)];
-  let row = 0;
-  for (const slice of group) {
-    values.set(slice.values, row);
-    for (let i = 0; i < slice.steps.length; i++, row++) {
-      runs[row] = slice.run;
-      tags[row] = slice.tag;
-      steps[row] = wholeSteps ? BigInt(slice.steps[i]) : slice.steps[i];
-      times[row] = Number.isNaN(slice.wallTimes[i]) ? null : slice.wallTimes[i];
-      superseded[row] = slice.superseded[i] === 1;
-    }
-  }
-  return [runs, tags, steps, times, values, superseded];
-}
-
-async function* parquet(logs: Logs, selection: PointSelection): AsyncGenerator<Uint8Array, void> {
-  let wholeSteps = true;
-  for await (const { steps } of slices(logs, selection)) wholeSteps &&= steps.every(Number.isSafeInteger);
-  const required = { repetition_type: 'REQUIRED' } as const;
-  const text = { ...required, type: 'BYTE_ARRAY', converted_type: 'UTF8' } as const;
-  const columns = [
-    { name: 'run', ...text },
-    { name: 'tag', ...text },
-    { name: 'step', ...required, type: wholeSteps ? 'INT64' : 'DOUBLE' },
-    { name: 'wall_time', repetition_type: 'OPTIONAL', type: 'DOUBLE' },
-    { name: 'value', ...required, type: 'DOUBLE' },
-    { name: 'superseded', ...required, type: 'BOOLEAN' },
-  ] as const;
-  const writer = new ByteWriter();
-  const file = new ParquetWriter({ writer, schema: [{ name: 'root', num_children: columns.length }, ...columns] });
-  const drain = () => {
-    const bytes = writer.getBytes().slice();
-    writer.index = 0;
-    return bytes;
-  };
-  let [group, rows]: [Slice[], number] = [[], 0];
-  const writeGroup = async () => {
-    const data = parquetColumns(group, rows, wholeSteps);
-    // Plain doubles: a dictionary would merge -0 with 0.
-    const encodingOf = (type: string) => (type === 'DOUBLE' || type === 'INT64' ? ('PLAIN' as const) : undefined);
-    const columnData = columns.map(({ name, type }, i) => ({ name, data: data[i], encoding: encodingOf(type) }));
-    if (rows > 0) await file.write({ columnData, rowGroupSize: rows });
-    [group, rows] = [[], 0];
-  };
-  for await (const slice of slices(logs, selection)) {
-    group.push(slice);
-    if ((rows += slice.steps.length) < 4 * ROWS) continue;
-    await writeGroup();
-    yield drain();
-  }
-  await writeGroup();
-  await file.finish();
-  yield drain();
-}
-
 export async function* exportPoints(
-  logs: Logs,
+  backend: Backend,
   format: ExportFormat,
   selection: PointSelection,
+  signal: AbortSignal = neverAborted(),
 ): AsyncGenerator<Uint8Array | string> {
-  if (format === 'parquet') return yield* parquet(logs, selection);
+  const read = () => slices(backend, selection, signal);
+  if (format === 'parquet') {
+    const { parquetBytes } = await import('./parquet.js');
+    yield* parquetBytes(read);
+    return;
+  }
   if (format === 'csv') yield 'run,tag,step,wall_time,value,superseded\n';
-  for await (const slice of slices(logs, selection)) yield (format === 'csv' ? csvRows : jsonRows)(slice);
+  const rowsOf = format === 'csv' ? csvRows : jsonRows;
+  for await (const slice of read()) yield rowsOf(slice);
 }

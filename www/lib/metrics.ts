@@ -2,6 +2,8 @@
 import { failure } from '../base/errors.js';
 import { metricsCore } from '../core/metrics.js';
 
+export { sortNaturally } from '../core/natural-order.js';
+
 /** Plain objects or Maps, nested to any depth. Everything else is a leaf, arrays and tensors included. */
 export type NestedMetrics = Readonly<Record<string, unknown>> | ReadonlyMap<string, unknown>;
 
@@ -52,10 +54,6 @@ export function groupTags(tags: Iterable<string>): Map<string, string[]> {
   const list = strings(tags, 'tags');
   const groups = metricsCore().groupTags(list) as { name: string; members: number[] }[];
   return new Map(groups.map(({ name, members }) => [name, members.map((index) => list[index])]));
-}
-
-export function sortNaturally<Item>(items: readonly Item[], nameOf: (item: Item) => string = String): Item[] {
-  return (metricsCore().naturalOrder(items.map(nameOf)) as number[]).map((index) => items[index]);
 }
 
 /**

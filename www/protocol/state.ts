@@ -1,5 +1,6 @@
 /** What a backend holds, apart from the points themselves. */
-import type { JsonValue, Layout, TagInfo } from './data.js';
+import type { Problem } from '../base/problem.js';
+import type { JsonValue, Layout, Progress, TagInfo } from './data.js';
 
 export interface Catalog {
   /** `tags` are indices into the catalog's tags. */
@@ -25,3 +26,26 @@ export interface Attachment {
   /** Changes when the file does. */
   version: string;
 }
+
+export interface Status {
+  /** The names of what was opened. */
+  sources: string[];
+  /** Set while a read runs. The rest of the state is then only what has been read so far. */
+  progress?: Progress;
+  /** The seconds between refreshes, if the sources are live. */
+  interval?: number;
+  /** Whether the choice of a step column would change anything. */
+  hasTables: boolean;
+}
+
+export interface State {
+  catalog: Catalog;
+  /** One for each run of the catalog. */
+  facts: RunFacts[];
+  problems: Problem[];
+  attachments: readonly Attachment[];
+  status: Status;
+}
+
+/** The parts of the state that differ. Any change, even an empty one, means that there may be other points. */
+export type Change = Partial<State>;

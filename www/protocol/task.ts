@@ -6,3 +6,10 @@ export interface TaskContext {
 }
 
 export type TaskTable = Record<string, (context: TaskContext, ...args: never[]) => unknown>;
+
+/** A panel, as far as running its tasks goes. */
+export interface TaskOwner {
+  id: string;
+  /** Loads a module whose exported functions are its tasks. */
+  tasks?: () => Promise<TaskTable>;
+}

@@ -1,6 +1,5 @@
 /** Sorts whatever the user passed into origins. It is synchronous, because dropped items expire with their event. */
 import { failure } from '../base/errors.js';
-import type { Platform } from '../core/platform.js';
 import { droppedOrigin, entryOrigin, fileOrigins, handleOrigin } from './browser.js';
 import { urlOrigin } from './manifest.js';
 import type { Entry, Origin } from './origin.js';
@@ -24,7 +23,10 @@ function memoryEntry({ path: given, bytes }: FileBytes, alone: boolean): Entry {
 }
 
 /** Files in memory come apart from the origins: they share one folder, whichever call added them. */
-export function resolveSource(source: Source, platform: Platform): { origins: Origin[]; memory: Entry[] } {
+export function resolveSource(
+  source: Source,
+  openPath?: (path: string | URL) => Origin,
+): { origins: Origin[]; memory: Entry[] } {
   const origins: Origin[] = [];
   const files: File[] = [];
   const memory: FileBytes[] = [];
@@ -32,7 +34,7 @@ export function resolveSource(source: Source, platform: Platform): { origins: Or
     const has = (key: string) => typeof item === 'object' && item !== null && key in item;
     if (typeof item === 'string' || item instanceof URL) {
       const remote = /^https?:/i.test(String(item));
-      origins.push(platform.openPath && !remote ? platform.openPath(item) : urlOrigin(item));
+      origins.push(openPath && !remote ? openPath(item) : urlOrigin(item));
     } else if (item instanceof Blob && has('name')) {
       files.push(item as File);
     } else if (has('webkitGetAsEntry')) {

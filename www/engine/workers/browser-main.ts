@@ -1,4 +1,6 @@
 /** The script of the library's workers in a browser. */
-import { serveScope } from './browser-scope.js';
+import { serveScope } from './serve.js';
+import { createService } from './service.js';
+import { startWithModule } from './start.js';
 
-serveScope();
+serveScope({ ...createService(), start: startWithModule });

@@ -1,104 +1,71 @@
 /** The calling side of a worker. */
-import { failure } from '../../base/errors.js';
-import type { Platform, WorkerPort } from '../../core/platform.js';
-import { compiledModule } from '../../core/whole.js';
-import { largeBuffers, type Reply } from './messages.js';
-import { createService, type Service } from './service.js';
+import { failure, messageOf } from '../../base/errors.js';
+import { fromPlainError, transferablesIn } from '../../base/messages.js';
+import { closedError } from '../../base/signals.js';
+import type { WorkerPort } from '../../core/platform.js';
+import type { WorkerCall, WorkerReply } from './messages.js';
 
-type Pending = { resolve(result: unknown): void; reject(error: Error): void };
+/** The functions that a worker offers. `dispose` frees what they hold, where there is no worker to end. */
+export type Offer = Record<string, (...args: never[]) => unknown> & { dispose(): void };
 
-export const closedError = () => failure('Error', 'CLOSED', 'these logs have been closed');
+/** One kind of worker. */
+export interface Role<Calls extends Offer> {
+  /** Undefined where there are no workers. */
+  spawn(): WorkerPort | undefined;
+  /** Resolves once the core can be used, with the module to give the worker if it has none of its own. */
+  prepare(): Promise<WebAssembly.Module | undefined>;
+  /** The same functions, for the calling thread. */
+  offer(): Calls;
+  /** The calls whose arguments are moved to the worker, and lost to the caller. */
+  moves: readonly (keyof Calls)[];
+}
+
+interface Pending {
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+}
 
 /** One worker, whose calls start in the order they were made. If it cannot start, they run in the calling thread. */
-export class Lane {
+export class WorkerLane<Calls extends Offer> {
   /** Calls that have not been answered. */
   load = 0;
   /** Why it takes no more calls. */
   ended: Error | undefined;
   private port: WorkerPort | undefined;
-  private local: Service | undefined;
+  private started = false;
+  private local: Calls | undefined;
   private readonly pending = new Map<number, Pending>();
   private nextId = 0;
   private readonly ready: Promise<void>;
 
   constructor(
-    private readonly platform: Platform,
+    private readonly role: Role<Calls>,
     private readonly onCrash?: (error: Error) => void,
   ) {
-    this.ready = this.start(platform);
-    // Calls report it.
-    this.ready.catch(() => undefined);
+    // Without the core nothing can run, and every call says why.
+    this.ready = this.start().catch((error: unknown) => this.close(error as Error));
   }
 
-  private async start(platform: Platform): Promise<void> {
-    let started = false;
-    try {
-      // The worker boots while the module is compiled.
-      this.port = platform.spawn();
-      this.port.listen(
-        (message) => this.receive(message as Reply),
-        (cause) => (started ? this.crash(cause) : this.dropPort(new Error(cause))),
-      );
-    } catch {
-      this.port = undefined;
-    }
-    await platform.prepare();
-    const module = compiledModule();
-    try {
-      await this.send('start', [module]);
-      started = true;
-    } catch {
-      this.dropPort(closedError());
-    }
-  }
-
-  async call<Name extends keyof Service>(
+  async call<Name extends keyof Calls & string>(
     method: Name,
-    ...args: Parameters<Service[Name]>
-  ): Promise<Awaited<ReturnType<Service[Name]>>> {
-    type Result = Awaited<ReturnType<Service[Name]>>;
+    ...args: Parameters<Calls[Name]>
+  ): Promise<Awaited<ReturnType<Calls[Name]>>> {
+    type Result = Awaited<ReturnType<Calls[Name]>>;
     this.load++;
     try {
       await this.ready;
       if (this.ended) throw this.ended;
-      if (this.port) return (await this.send(method, args)) as Result;
-      this.local ??= createService(this.platform.tasks);
-      return (await (this.local[method] as (...args: unknown[]) => unknown)(...args)) as Result;
+      if (this.port) return (await this.send(this.port, method, args)) as Result;
+      this.local ??= this.role.offer();
+      return (await this.local[method](...args)) as Result;
     } finally {
       this.load--;
     }
   }
 
-  private send(method: string, args: unknown[]): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      if (!this.port) throw closedError();
-      const id = this.nextId++;
-      this.port.post({ id, method, args }, method === 'ingest' ? largeBuffers(args) : []);
-      this.pending.set(id, { resolve, reject });
-      this.port.setBusy?.(true);
-    });
-  }
-
-  private receive({ id, result, error }: Reply): void {
-    if (error?.fatal) return this.crash(error.message);
-    const pending = this.pending.get(id);
-    this.pending.delete(id);
-    if (this.pending.size === 0) this.port?.setBusy?.(false);
-    if (!error) pending?.resolve(result);
-    else pending?.reject(failure(error.name as 'Error', error.code ?? 'INTERNAL', error.message));
-  }
-
-  private dropPort(error: Error): void {
-    this.port?.terminate();
-    this.port = undefined;
-    this.pending.forEach((pending) => pending.reject(error));
-    this.pending.clear();
-  }
-
-  private crash(cause: string): void {
-    if (this.ended) return;
-    this.close(failure('Error', 'WORKER_CRASHED', `a worker crashed (${cause})`));
-    if (this.ended) this.onCrash?.(this.ended);
+  /** A call that nobody waits for. If it fails the lane ends, so that the next call reports it. */
+  tell<Name extends keyof Calls & string>(method: Name, ...args: Parameters<Calls[Name]>): void {
+    this.call(method, ...args).catch((error: unknown) => this.close(error as Error));
   }
 
   close(reason: Error = closedError()): void {
@@ -107,40 +74,65 @@ export class Lane {
     this.local?.dispose();
     this.local = undefined;
   }
-}
 
-const MAX_PARSE_LANES = 8;
-
-/** The parse workers. They start when there is work for them, and one that crashed is replaced. */
-export class Pool {
-  private lanes: Lane[] = [];
-  private closed = false;
-  /** How many lanes the current read can keep busy. */
-  width = 1;
-
-  constructor(private readonly platform: Platform) {}
-
-  /** A worker takes about as long to start as to parse this many bytes. */
-  sizeFor(bytes: number): void {
-    this.width = Math.max(1, Math.min(MAX_PARSE_LANES, this.platform.cores(), Math.ceil(bytes / (8 << 20))));
-  }
-
-  /** The least busy lane. */
-  lane(): Lane {
-    if (this.closed) throw closedError();
-    this.lanes = this.lanes.filter((lane) => !lane.ended);
-    const best = this.lanes.reduce<Lane | undefined>(
-      (best, lane) => (best && best.load <= lane.load ? best : lane),
-      undefined,
+  private async start(): Promise<void> {
+    // The worker boots while the module is compiled.
+    try {
+      this.port = this.role.spawn();
+    } catch (error) {
+      this.doWithoutWorker(error);
+    }
+    this.port?.listen(
+      (message) => this.receive(message as WorkerReply),
+      (cause) => this.fail(cause),
     );
-    if (best && (best.load === 0 || this.lanes.length >= this.width)) return best;
-    const lane = new Lane(this.platform);
-    this.lanes.push(lane);
-    return lane;
+    const module = await this.role.prepare();
+    if (!this.port) return;
+    try {
+      await this.send(this.port, 'start', [module]);
+      this.started = true;
+    } catch (error) {
+      if (this.port) this.doWithoutWorker(error);
+    }
   }
 
-  close(): void {
-    this.closed = true;
-    this.lanes.forEach((lane) => lane.close());
+  /** A page's policy may forbid workers, or their scripts. All still works, but holds up the page. */
+  private doWithoutWorker(cause: unknown): void {
+    console.info(`tensorpane works in the calling thread, since a worker did not start: ${messageOf(cause)}`);
+    this.dropPort(closedError());
+  }
+
+  private send(port: WorkerPort, method: string, args: unknown[]): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const id = this.nextId++;
+      const moved = this.role.moves.includes(method) ? transferablesIn(args) : [];
+      port.post({ id, method, args } satisfies WorkerCall, moved);
+      this.pending.set(id, { resolve, reject });
+      port.setBusy?.(true);
+    });
+  }
+
+  private receive({ id, result, error, fatal }: WorkerReply): void {
+    if (error && fatal) return this.fail(error.message);
+    const pending = this.pending.get(id);
+    this.pending.delete(id);
+    if (this.pending.size === 0) this.port?.setBusy?.(false);
+    if (error) pending?.reject(fromPlainError(error));
+    else pending?.resolve(result);
+  }
+
+  private fail(cause: string): void {
+    if (!this.port) return;
+    if (!this.started) return this.doWithoutWorker(cause);
+    const crash = failure('Error', 'WORKER_CRASHED', `a worker crashed (${cause})`);
+    this.close(crash);
+    this.onCrash?.(crash);
+  }
+
+  private dropPort(error: Error): void {
+    this.port?.terminate();
+    this.port = undefined;
+    for (const pending of this.pending.values()) pending.reject(error);
+    this.pending.clear();
   }
 }

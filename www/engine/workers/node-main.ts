@@ -1,11 +1,12 @@
 /** The script of a Node worker. */
-import { parentPort } from 'node:worker_threads';
+import { parentPort, type Transferable } from 'node:worker_threads';
 import { provideDisk } from '../../sources/bytes.js';
 import { readDisk } from '../../sources/disk.js';
 import { serve } from './serve.js';
+import { createService } from './service.js';
+import { startWithModule } from './start.js';
 
 provideDisk(readDisk);
-parentPort?.on(
-  'message',
-  serve((reply, transfer) => parentPort?.postMessage(reply, transfer)),
-);
+const methods = { ...createService(), start: startWithModule };
+const handle = serve(methods, (reply, transfer) => parentPort?.postMessage(reply, transfer as Transferable[]));
+parentPort?.on('message', handle);

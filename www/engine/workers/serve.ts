@@ -1,34 +1,32 @@
-import { messageOf } from '../../base/errors.js';
-import { core, provideModule } from '../../core/whole.js';
-import type { TaskTable } from '../../protocol/task.js';
-import { largeBuffers, type Reply, type Request } from './messages.js';
-import { createService } from './service.js';
+/** The worker's side of a lane. */
+import { toPlainError, transferablesIn } from '../../base/messages.js';
+import type { WorkerCall, WorkerReply } from './messages.js';
+
+/** A worker's functions, and `start`, which is given the compiled module if the lane has one. */
+export type Methods = Record<string, (...args: never[]) => unknown> & { start(module?: WebAssembly.Module): void };
 
 /** Returns the handler for a worker's messages. */
 export function serve(
-  post: (reply: Reply, transfer: ArrayBuffer[]) => void,
-  tasks?: TaskTable,
-): (request: Request) => void {
-  const methods = {
-    ...createService(tasks),
-    start(module: WebAssembly.Module) {
-      provideModule(() => module);
-      core();
-    },
-  } as Record<string, (...args: never[]) => unknown>;
-
-  async function answer({ id, method, args }: Request): Promise<void> {
+  methods: Methods,
+  post: (reply: WorkerReply, transfer: Transferable[]) => void,
+): (call: WorkerCall) => void {
+  async function answer({ id, method, args }: WorkerCall): Promise<void> {
     try {
       const result: unknown = await methods[method](...(args as never[]));
-      // Tasks may keep what they return.
-      post({ id, result }, method === 'task' ? [] : largeBuffers(result));
-    } catch (cause) {
-      const { name = 'Error', code } = cause as { name?: string; code?: string };
-      post(
-        { id, error: { name, code, message: messageOf(cause), fatal: cause instanceof WebAssembly.RuntimeError } },
-        [],
-      );
+      post({ id, result }, transferablesIn(result));
+    } catch (error) {
+      post({ id, error: toPlainError(error), fatal: error instanceof WebAssembly.RuntimeError }, []);
     }
   }
-  return (request) => void answer(request);
+  return (call) => void answer(call);
+}
+
+/** Answers the messages of the browser's worker that this runs in. */
+export function serveScope(methods: Methods): void {
+  const handle = serve(methods, (reply, transfer) => self.postMessage(reply, { transfer }));
+  self.onmessage = (event: MessageEvent<WorkerCall>) => handle(event.data);
+  // Rethrown, so that the lane hears of it and does not wait for ever.
+  self.onmessageerror = () => {
+    throw new Error('a message could not be read');
+  };
 }

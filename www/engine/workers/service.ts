@@ -1,12 +1,12 @@
-/** Everything that a worker can be asked to do. Each is given one role: parsing, the store, or the panels' tasks. */
-import type { Packer, Store } from '../../../build/core.js';
-import { failure } from '../../base/errors.js';
+/** Everything that a worker can be asked to do. Each is given one job: parsing, or keeping the store. */
+import type { Store } from '../../../build/core.js';
 import { logsCore } from '../../core/logs.js';
 import { memoryBytes } from '../../core/whole.js';
 import type { Curves, Distribution, JsonValue, Kind, Layout, LineSummary, Series } from '../../protocol/data.js';
+import type { SeriesToPack } from '../../protocol/pack.js';
 import type { Catalog } from '../../protocol/state.js';
-import type { TaskContext, TaskTable } from '../../protocol/task.js';
 import { type Location, readRange } from '../../sources/bytes.js';
+import { packEnd, packSeries, packStart } from './pack.js';
 import { hasAnchors, type Job, parse, type Piece, type ReadProblem } from './parse.js';
 
 export interface Payload {
@@ -26,33 +26,9 @@ export interface MediaPlace {
 /** What the store needs to start a file: its name, its run, the prefix of runs that it names, and whether it is listed. */
 export type FileHeader = [name: string, run: string, prefix: string, listed: boolean];
 
-export type TaskFiles = Map<string, { location: Location; size: number; version: string }>;
-
-const MAX_ATTACHMENT_BYTES = 2 ** 31 - 1;
-
-/** Only the viewer has `tasks`, which keeps them out of the library's download. */
-export function createService(tasks: TaskTable = {}) {
+export function createService() {
   const jobs = new Map<number, AsyncGenerator<Piece, Piece>>();
-  const packers = new Map<number, Packer>();
   let store: Store;
-  let files: TaskFiles = new Map();
-
-  function packer(id: number): Packer {
-    const found = packers.get(id) ?? new (logsCore().Packer)();
-    packers.set(id, found);
-    return found;
-  }
-
-  const context: TaskContext = {
-    read(path) {
-      const file = files.get(path);
-      if (!file) throw failure('KeyError', 'NOT_FOUND', `${path} is no longer there`);
-      if (file.size > MAX_ATTACHMENT_BYTES && file.size < Infinity)
-        throw failure('ValueError', 'LIMIT', `${path} is over the limit of 2 GiB`);
-      return readRange(file.location, 0, Math.min(file.size, MAX_ATTACHMENT_BYTES));
-    },
-    version: (path) => files.get(path)?.version ?? '',
-  };
 
   return {
     /** Starts a job, or with none given goes on with it. */
@@ -68,12 +44,15 @@ export function createService(tasks: TaskTable = {}) {
       jobs.delete(id);
     },
     hasAnchors,
+    readRange,
     async readMedia(location: Location, place: MediaPlace, image: boolean, sample: number): Promise<Uint8Array> {
       const payload = await readRange(location, place.offset, place.offset + place.length);
       return logsCore().mediaSample(payload, place.checksum, place.index, image, sample);
     },
 
-    createStore: (limit: number) => void (store = new (logsCore().Store)(limit)),
+    createStore(limit: number): void {
+      store = new (logsCore().Store)(limit);
+    },
     /** With a header, the file starts empty. */
     ingest(id: number, header: FileHeader | undefined, batches: Uint8Array[]): ReadProblem[] {
       if (header) store.openFile(id, ...header);
@@ -108,23 +87,11 @@ export function createService(tasks: TaskTable = {}) {
     curves: (query: object) => store.curves(query) as Curves,
     summarize: (query: object) => store.summarize(query) as LineSummary[],
     distribution: (run: string, tag: string, bins: number) => store.distribution(run, tag, bins) as Distribution,
-    packRun: (id: number, run: string) => packer(id).run(run),
-    packSeries: (id: number, run: string, tag: string, kind: Kind, media: Uint8Array[][]) =>
-      packer(id).series(store, run, tag, kind, media),
-    finishPack(id: number, note: string): Uint8Array {
-      const finished = packer(id);
-      packers.delete(id);
-      return finished.finish(note);
-    },
+    packStart,
+    packSeries: (series: readonly SeriesToPack[]) => packSeries(store, series),
+    packEnd,
     memoryBytes,
 
-    /** `changed` replaces the files that tasks can read. */
-    task(changed: TaskFiles | undefined, name: string, args: unknown[]): unknown {
-      files = changed ?? files;
-      return tasks[name](context, ...(args as never[]));
-    },
-
-    /** Only needed in the calling thread, where there is no worker to end. */
     dispose: () => store?.free(),
   };
 }

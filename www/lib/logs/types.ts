@@ -1,6 +1,5 @@
 /** The public shapes of the logs API. */
 import type { Problem } from '../../base/problem.js';
-import type { ReadOptions } from '../../engine/options.js';
 import type {
   Center,
   CurveOptions,
@@ -15,12 +14,18 @@ import type {
   Series,
   TagInfo,
 } from '../../protocol/data.js';
+import type { ReadOptions } from '../../protocol/loading.js';
 import type { Source } from '../../sources/source.js';
 
 export type * from '../../base/problem.js';
-export type * from '../../engine/options.js';
 export type * from '../../protocol/data.js';
+export type { ReadOptions } from '../../protocol/loading.js';
 export type * from '../../sources/source.js';
+
+export interface LogsOptions {
+  /** Loading stops, with a problem, when the stored data reaches this many bytes. The default is 3 GiB. */
+  memoryLimit?: number;
+}
 
 /** Queries answer with what is there, also while a read runs. An unknown run or tag is a `KeyError`. */
 export interface Logs {

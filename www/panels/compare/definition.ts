@@ -7,4 +7,5 @@ export const compare: PanelDefinition = {
   applies: ({ attachments }) => attachments.some(isComparable),
   element: 'tensorpane-compare',
   load: () => import('./element.js'),
+  tasks: () => import('./tasks.js'),
 };

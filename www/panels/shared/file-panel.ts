@@ -1,5 +1,7 @@
 import { LitElement } from 'lit';
 import { property } from 'lit/decorators.js';
+import { neverAborted } from '../../base/signals.js';
+import type { Backend } from '../../protocol/backend.js';
 import type { Attachment } from '../../protocol/state.js';
 import type { PanelState } from '../../viewer/ui/panel.js';
 import type { TaskRunner } from './task-runner.js';
@@ -8,8 +10,13 @@ import type { TaskRunner } from './task-runner.js';
 export abstract class FilePanel<Tasks = unknown> extends LitElement {
   /** Every attachment, of every kind, in natural order. A new array only when one of them changed. */
   @property({ attribute: false }) files: readonly Attachment[] = [];
-  @property({ attribute: false }) run!: TaskRunner<Tasks>;
+  @property({ attribute: false }) backend!: Backend;
+  /** Its id in the registry. */
+  @property({ attribute: false }) panel = '';
   @property({ attribute: false }) state: PanelState = {};
+
+  protected readonly run = ((name: string, ...args: unknown[]) =>
+    this.backend.query({ type: 'task', panel: this.panel, name, args }, neverAborted())) as TaskRunner<Tasks>;
 
   /** Changes settings, here and in the view. `undefined` removes one. */
   protected change(settings: PanelState): void {

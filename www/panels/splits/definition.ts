@@ -7,4 +7,5 @@ export const splits: PanelDefinition = {
   applies: ({ attachments }) => attachments.some(isBatch),
   element: 'tensorpane-splits',
   load: () => import('./element.js'),
+  tasks: () => import('./tasks.js'),
 };

@@ -23,7 +23,7 @@ export class ExportMenu {
 
   /** A search narrows the tables to the tags that it found. */
   render(context: Context, tab: Tab | undefined, title: string, page: PageHooks | undefined): TemplateResult {
-    const { logs, view, drawnRuns, attempt } = context;
+    const { backend, view, drawnRuns, attempt } = context;
     const runs = [...new Set(drawnRuns.map(({ runs }) => runs[0].name))];
     const found =
       tab?.id === 'search'
@@ -31,7 +31,7 @@ export class ExportMenu {
         : undefined;
     const selection = { runs: drawnRuns.map(({ runs }) => runs[0]), tags: found && new Set(found) };
     const table = (format: ExportFormat) =>
-      attempt('The export', () => downloadStream(title, format, exportPoints(logs, format, selection)));
+      attempt('The export', () => downloadStream(title, format, exportPoints(backend, format, selection)));
     const options = {
       runs,
       title,
@@ -40,7 +40,7 @@ export class ExportMenu {
       mediaLimit: Number(this.mediaMib) * 2 ** 20,
     };
     const report = (template: string) =>
-      attempt('The report', () => downloadStream(`${title}-report`, 'html', reportHtml(logs, template, options)));
+      attempt('The report', () => downloadStream(`${title}-report`, 'html', reportHtml(backend, template, options)));
     const setMedia = (size: string) => {
       this.mediaMib = size;
       this.host.requestUpdate();

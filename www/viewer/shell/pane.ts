@@ -24,9 +24,7 @@ import type { PageHooks } from './page-hooks.js';
 import { PanelLoader, panelStyles, viewerPanels } from './panels.js';
 import { problemStyles, renderProblems } from './problems.js';
 import { Root } from './root.js';
-import { runTaskOf } from './run-task.js';
 import './runs-table/element.js';
-import { viewerPlatform } from './session.js';
 import './sidebar.js';
 import './tab-strip.js';
 import { renderToolbar, toolbarStyles } from './toolbar.js';
@@ -281,7 +279,7 @@ export class Pane extends Root implements TensorPaneElement {
     if (!panel) return html`<div class="panel" tabindex="0">${renderNotDrawn(context)}</div>`;
     const inputs = {
       files: this.session.snapshot?.attachments ?? [],
-      run: runTaskOf(context.logs, viewerPlatform()),
+      backend: context.backend,
       state: context.view.panels[panel.id] ?? NO_SETTINGS,
       change: (state: PanelState) => this.change({ panels: { ...this.current.panels, [panel.id]: state } }),
     };

@@ -2,6 +2,7 @@
 import { css, html, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { html as staticHtml, unsafeStatic } from 'lit/static-html.js';
 import { messageOf } from '../../base/errors.js';
+import type { Backend } from '../../protocol/backend.js';
 import type { Attachment } from '../../protocol/state.js';
 import type { PanelDefinition, PanelState } from '../ui/panel.js';
 
@@ -22,7 +23,7 @@ export const panelStyles = css`
 
 export interface PanelInputs {
   files: readonly Attachment[];
-  run: unknown;
+  backend: Backend;
   state: PanelState;
   change(state: PanelState): void;
 }
@@ -33,11 +34,11 @@ export class PanelLoader {
 
   constructor(private readonly host: ReactiveControllerHost) {}
 
-  render(panel: PanelDefinition, { files, run, state, change }: PanelInputs): TemplateResult {
+  render(panel: PanelDefinition, { files, backend, state, change }: PanelInputs): TemplateResult {
     if (!customElements.get(panel.element)) return this.renderAbsent(panel);
     const element = unsafeStatic(panel.element);
     const changed = (event: CustomEvent<PanelState>) => change(event.detail);
-    return staticHtml`<${element} .files=${files} .run=${run} .state=${state} @panelchange=${changed}></${element}>`;
+    return staticHtml`<${element} .files=${files} .panel=${panel.id} .backend=${backend} .state=${state} @panelchange=${changed}></${element}>`;
   }
 
   private renderAbsent(panel: PanelDefinition): TemplateResult {

@@ -29,10 +29,21 @@ export abstract class Root extends LitElement {
   /** Colours start afresh with new logs. */
   private readonly modeller = memo<[Logs], ReturnType<typeof createModeller>>(createModeller);
   private readonly contextOf = memo((snapshot: Snapshot, view: View, ink: Ink): Context => {
-    const { logs, revision } = snapshot;
+    const { logs, backend, revision } = snapshot;
     const change = (changes: Partial<View>) => this.change(changes);
     const attempt = (what: string, work: () => Promise<void>) => void this.attempt(what, work);
-    return { ...this.modeller(logs)(snapshot, view), logs, revision, view, ink, link: this.link, change, attempt };
+    return {
+      ...this.modeller(logs)(snapshot, view),
+      logs,
+      backend,
+      revision,
+      hasTables: snapshot.status.hasTables,
+      view,
+      ink,
+      link: this.link,
+      change,
+      attempt,
+    };
   });
 
   protected change(changes: Partial<View>): void {

@@ -1,38 +1,40 @@
 /** An element's hold on its logs: opening them, following their changes, and letting go. */
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { messageOf } from '../../base/errors.js';
-import type { Problem } from '../../base/problem.js';
-import { sleep } from '../../base/sleep.js';
-import type { Platform } from '../../core/platform.js';
-import { type Internals, internalsOf } from '../../lib/logs/internals.js';
-import { LogsOnWorkers } from '../../lib/logs/logs.js';
+import { connectionOf } from '../../lib/logs/connection.js';
 import type { Logs, Source } from '../../lib/logs/types.js';
-import type { Attachment, Catalog, RunFacts } from '../../protocol/state.js';
+import type { Backend } from '../../protocol/backend.js';
+import type { Loading } from '../../protocol/loading.js';
+import type { Change, State, Status } from '../../protocol/state.js';
 import { unlessEqual } from '../model/memo.js';
+import { viewerHost } from './host.js';
 
-export interface Snapshot {
+export interface Snapshot extends State {
   logs: Logs;
-  catalog: Catalog;
-  /** One for each run of the catalog. */
-  facts: RunFacts[];
-  problems: Problem[];
-  attachments: readonly Attachment[];
+  backend: Backend;
   /** Whether a read was running. */
   partial: boolean;
+  /** Grows when there may be other points. */
   revision: number;
 }
 
-let chosenPlatform: Platform;
-
-/** Each entry point says here where its workers and wasm come from. */
-export function usePlatform(platform: Platform): void {
-  chosenPlatform ??= platform;
+/** The logs that a session is on. */
+interface Hold {
+  logs: Logs;
+  /** Logs that the host page gave are its own, and are not closed here. */
+  owned: boolean;
+  backend: Backend;
+  loading: Loading<Source> | undefined;
+  /** Aborts when the session lets go, or the logs close. */
+  lifetime: AbortController;
+  watching?: AbortController;
+  refreshTimer?: ReturnType<typeof setTimeout>;
+  stepColumn: string;
 }
 
-export const viewerPlatform = (): Platform => chosenPlatform;
+const isAbort = (error: unknown) => error instanceof Error && error.name === 'AbortError';
 
 export class Session implements ReactiveController {
-  logs: Logs | undefined;
   snapshot: Snapshot | undefined;
   /** Why the latest source could not be opened. */
   error: string | undefined;
@@ -40,41 +42,42 @@ export class Session implements ReactiveController {
   opening = 0;
   /** Whether to look for new data every few seconds. */
   live = true;
-  private owned = false;
-  private inputs: [Logs | undefined, string] | undefined;
-  private unsubscribe: (() => void) | undefined;
-  private timer: ReturnType<typeof setTimeout> | undefined;
-  private stale = false;
-  private following = false;
-  private stepColumn = '';
-  private wake: (() => void) | undefined;
+  private hold: Hold | undefined;
+  private inputs: { given: Logs | undefined; src: string } | undefined;
+  /** Whether the snapshot was taken after the latest read that the user asked for. */
+  private caughtUp = false;
 
   constructor(private readonly host: ReactiveControllerHost & HTMLElement) {
     host.addController(this);
   }
 
-  get status(): ReturnType<Internals['status']> | undefined {
-    return this.logs && internalsOf(this.logs).status();
+  get logs(): Logs | undefined {
+    return this.hold?.logs;
   }
 
-  /** Whether files may be added: logs that the host page gave are its own. */
+  get status(): Status | undefined {
+    return this.snapshot?.status;
+  }
+
+  /** Whether files may be added. */
   get canOpen(): boolean {
-    return this.owned || !this.logs;
+    return this.hold?.owned ?? true;
   }
 
   /** Whether the snapshot has all that the user asked to open. */
   get isSettled(): boolean {
-    return this.opening === 0 && !this.following;
+    return this.opening === 0 && (!this.hold || (this.caughtUp && !this.snapshot?.partial));
   }
 
   /** Follows the element's `logs` and `src`. */
   use(given: Logs | undefined, src: string): void {
-    if (!this.host.isConnected || (this.inputs && this.inputs[0] === given && this.inputs[1] === src)) return;
+    const { inputs } = this;
+    if (!this.host.isConnected || (inputs && inputs.given === given && inputs.src === src)) return;
     // What `open` was given before the first update stays.
-    if (this.inputs || given) this.close();
-    this.inputs = [given, src];
+    if (inputs || given) this.close();
+    this.inputs = { given, src };
     try {
-      if (given) this.attach(given);
+      if (given) this.attach(given, false);
       else if (src) void this.open(src);
     } catch (error) {
       this.error = messageOf(error);
@@ -82,29 +85,27 @@ export class Session implements ReactiveController {
   }
 
   useStepColumn(name: string): void {
-    if (name === this.stepColumn || !this.logs) return;
-    this.stepColumn = name;
-    void this.waitFor(internalsOf(this.logs).setStepColumn(name || undefined));
+    const { hold } = this;
+    if (!hold || name === hold.stepColumn) return;
+    hold.stepColumn = name;
+    void this.waitFor(hold, hold.loading?.setStepColumn(name || undefined));
   }
 
   /** Adds a source. A failure is shown, not thrown. */
   open(source: Source): Promise<void> {
-    if (!this.logs) {
-      this.attach(new LogsOnWorkers(chosenPlatform));
-      this.owned = true;
-    }
+    const hold = this.hold ?? this.attach(viewerHost().createLogs(), true);
     this.live = true;
-    return this.waitFor((this.logs as Logs).add(source));
+    return this.waitFor(hold, hold.loading?.add(source));
   }
 
-  refresh(): Promise<void> {
-    return this.waitFor(this.logs?.refresh());
+  async refresh(): Promise<void> {
+    if (this.hold) await this.waitFor(this.hold, this.hold.loading?.refresh());
   }
 
   cancel(): void {
     // A refresh would carry on where this stops.
     this.setLive(false);
-    if (this.logs) internalsOf(this.logs).cancel();
+    this.hold?.loading?.cancel();
   }
 
   setLive(live: boolean): void {
@@ -114,12 +115,17 @@ export class Session implements ReactiveController {
   }
 
   close(): void {
-    this.unsubscribe?.();
-    clearTimeout(this.timer);
-    if (this.owned) void this.logs?.close();
-    this.logs = this.snapshot = this.error = this.unsubscribe = this.timer = undefined;
-    [this.owned, this.opening, this.stepColumn] = [false, 0, ''];
+    const { hold } = this;
+    this.hold = undefined;
+    this.snapshot = undefined;
+    this.error = undefined;
+    this.opening = 0;
     this.host.requestUpdate();
+    if (!hold) return;
+    hold.watching?.abort();
+    hold.lifetime.abort();
+    clearTimeout(hold.refreshTimer);
+    if (hold.owned) void hold.logs.close();
   }
 
   hostConnected(): void {
@@ -135,86 +141,96 @@ export class Session implements ReactiveController {
     });
   }
 
-  private attach(logs: Logs): void {
-    internalsOf(logs);
-    this.logs = logs;
-    this.unsubscribe = logs.subscribe(() => this.changed());
-    this.changed();
+  private attach(logs: Logs, owned: boolean): Hold {
+    const { backend, loading } = connectionOf(logs);
+    const lifetime = new AbortController();
+    const hold = {
+      logs,
+      owned,
+      backend: viewerHost().withTasks(backend, lifetime.signal),
+      loading,
+      lifetime,
+      stepColumn: '',
+    };
+    this.hold = hold;
+    void this.follow(hold);
+    return hold;
   }
 
-  private async waitFor(read: Promise<void> | undefined): Promise<void> {
-    const { logs } = this;
+  private async waitFor(hold: Hold, read: Promise<void> | undefined): Promise<void> {
     this.opening++;
     this.error = undefined;
     this.host.requestUpdate();
-    const error = await read?.catch((error: Error) => (error.name === 'AbortError' ? undefined : messageOf(error)));
-    if (logs !== this.logs) return;
-    this.opening--;
-    this.error = error ?? this.error;
-    this.changed();
-  }
-
-  private changed(): void {
-    this.stale = true;
-    if (!this.status?.progress) this.wake?.();
-    if (!this.following) void this.follow();
-  }
-
-  /** Redrawing competes with loading, so the longer a load lasts the rarer the snapshots are. */
-  private async follow(): Promise<void> {
-    this.following = true;
-    const start = performance.now();
-    while (this.stale && this.logs) {
-      const { logs } = this;
-      this.stale = false;
-      try {
-        const snapshot = await this.take(logs);
-        if (logs === this.logs) this.snapshot = snapshot;
-      } catch (error) {
-        // A crashed store starts again, and reports that itself.
-        if (logs === this.logs && (error as { code?: string }).code !== 'WORKER_CRASHED') this.error = messageOf(error);
-      }
-      this.host.requestUpdate();
-      await sleep(40);
-      if (!this.status?.progress) continue;
-      const pause = this.snapshot?.catalog.tags.length ? Math.min(3000, 700 + (performance.now() - start) / 2) : 0;
-      await Promise.race([sleep(pause), new Promise<void>((resolve) => (this.wake = resolve))]);
+    try {
+      await read;
+    } catch (error) {
+      this.report(hold, error);
     }
-    this.following = false;
-    this.scheduleRefresh();
+    if (hold !== this.hold) return;
+    this.opening--;
+    // A new watch starts with the state as it is now, where the old one may be pausing or be about to give an older.
+    void this.follow(hold);
   }
 
-  private async take(logs: Logs): Promise<Snapshot> {
-    await chosenPlatform.prepare();
-    const internals = internalsOf(logs);
-    const partial = this.opening > 0 || internals.status().progress !== undefined;
-    const catalog = await internals.catalog();
+  /** Shows a failure, unless the user has cancelled the work or gone on to other logs. */
+  private report(hold: Hold, error: unknown): void {
+    if (hold !== this.hold || isAbort(error)) return;
+    this.error = messageOf(error);
+    this.host.requestUpdate();
+  }
+
+  private async follow(hold: Hold): Promise<void> {
+    hold.watching?.abort();
+    hold.watching = new AbortController();
+    const { signal } = hold.watching;
+    this.caughtUp = false;
+    try {
+      await viewerHost().prepare();
+      for await (const change of hold.backend.watch(signal)) {
+        if (!signal.aborted) this.apply(hold, change);
+      }
+      // Otherwise it ended because the logs closed.
+      if (!signal.aborted) hold.lifetime.abort();
+    } catch (error) {
+      this.report(hold, error);
+    }
+  }
+
+  private apply(hold: Hold, change: Change): void {
     const before = this.snapshot;
-    // A run may have gone since the catalog was made.
-    const unlessGone = (error: Error) => (error.name === 'KeyError' ? undefined : Promise.reject(error));
-    const facts = await internals.facts(catalog.runs.map(({ name }) => name)).catch(unlessGone);
-    if (!facts) return this.take(logs);
-    return {
-      logs,
-      catalog,
-      facts: unlessEqual(before?.facts, facts),
-      problems: unlessEqual(before?.problems, await logs.problems()),
-      attachments: internals.attachments(),
-      partial,
+    const state = { ...before, ...change } as State;
+    this.snapshot = {
+      // A new watch gives every part again. What was derived from an equal one stands.
+      catalog: unlessEqual(before?.catalog, state.catalog),
+      facts: unlessEqual(before?.facts, state.facts),
+      problems: unlessEqual(before?.problems, state.problems),
+      attachments: unlessEqual(before?.attachments, state.attachments),
+      status: state.status,
+      logs: hold.logs,
+      backend: hold.backend,
+      partial: this.opening > 0 || state.status.progress !== undefined,
       revision: (before?.revision ?? 0) + 1,
     };
+    this.caughtUp = true;
+    this.host.requestUpdate();
+    this.scheduleRefresh(hold);
   }
 
-  private scheduleRefresh(): void {
+  private scheduleRefresh(hold: Hold): void {
     const interval = this.status?.interval;
-    if (!interval || this.timer !== undefined) return;
-    const tick = async () => {
-      const { logs } = this;
-      if (this.live && !document.hidden && !this.status?.progress) await logs?.refresh().catch(() => undefined);
-      if (logs !== this.logs) return;
-      this.timer = undefined;
-      this.scheduleRefresh();
-    };
-    this.timer = setTimeout(() => void tick(), interval * 1000);
+    if (!interval || hold.refreshTimer !== undefined || hold !== this.hold || hold.lifetime.signal.aborted) return;
+    hold.refreshTimer = setTimeout(() => void this.refreshUnasked(hold), interval * 1000);
+  }
+
+  private async refreshUnasked(hold: Hold): Promise<void> {
+    const isIdle = this.opening === 0 && !this.status?.progress;
+    try {
+      if (this.live && isIdle && !document.hidden && !hold.lifetime.signal.aborted) await hold.loading?.refresh();
+    } catch (error) {
+      // The host page may close its logs at any time.
+      if ((error as { code?: string }).code !== 'CLOSED') this.report(hold, error);
+    }
+    hold.refreshTimer = undefined;
+    this.scheduleRefresh(hold);
   }
 }

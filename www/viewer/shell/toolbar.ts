@@ -1,6 +1,5 @@
 /** The settings that all charts share. */
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { internalsOf } from '../../lib/logs/internals.js';
 import { X_NAMES, xName } from '../charts/scalar-figure.js';
 import { federatedSubtrees, MODEL_METRICS, subtrees } from '../model/promote.js';
 import { hasRepeats } from '../model/runs.js';
@@ -60,7 +59,7 @@ function moreMenu(context: Context): TemplateResult {
     ${checkbox('Show superseded points', view.superseded, (superseded) => change({ superseded }))}
     ${catalog.runs.some(hasRepeats) ? checkbox('Split repeats into runs', view.splitRepeats, (splitRepeats) => change({ splitRepeats })) : nothing}
     ${
-      internalsOf(context.logs).hasTables() || view.stepColumn
+      context.hasTables || view.stepColumn
         ? html`<label title="A table that has no such column keeps its usual one" class="field"
               ><span>Step column of tables</span
               ><input type="text" list="columns" placeholder="auto" .value=${view.stepColumn} @change=${stepColumn}

@@ -1,6 +1,7 @@
 import { LitElement, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Logs } from '../../lib/logs/types.js';
+import type { Backend } from '../../protocol/backend.js';
 import type { Ink } from '../model/colors.js';
 import type { Link } from '../model/link.js';
 import type { Model } from '../model/model.js';
@@ -9,8 +10,11 @@ import type { View } from '../model/view.js';
 /** What the outermost element hands to its parts. It is a new object on every change. */
 export interface Context extends Model {
   logs: Logs;
+  backend: Backend;
   /** Grows when the data changes. */
   revision: number;
+  /** Whether the choice of a step column would change anything. */
+  hasTables: boolean;
   view: View;
   link: Link;
   ink: Ink;

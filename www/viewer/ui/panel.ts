@@ -1,7 +1,8 @@
 /** What the viewer and a panel know of each other. It has types only, so a worker can bundle a list of panels. */
+import type { TaskOwner } from '../../protocol/task.js';
 import type { PanelTab } from '../model/tabs.js';
 
-export interface PanelDefinition extends PanelTab {
+export interface PanelDefinition extends PanelTab, TaskOwner {
   /** The name of the custom element that `load` defines. */
   element: string;
   /** Called when the tab is first opened. */

@@ -156,7 +156,7 @@ export class ScalarCard extends PlotCard {
     const { logs, view } = this.context;
     const runs = new Set(this.plan().flatMap(({ runs }) => runs));
     const tags = this.series.flatMap(({ tag, margin }) => [tag, ...(margin ?? [])]);
-    return exportPoints(logs, 'csv', {
+    return exportPoints(this.context.backend, 'csv', {
       runs: [...runs],
       tags: new Set(typeof view.x === 'object' ? [...tags, view.x.tag] : tags),
     });

@@ -1,0 +1,134 @@
+/** How the local backend answers each type of query. */
+import { failure } from '../base/errors.js';
+import type { Kind, Series } from '../protocol/data.js';
+import type { Queries, QueryType, Request } from '../protocol/queries.js';
+import type { RunFacts } from '../protocol/state.js';
+import { fileFacts } from './facts.js';
+import type { Holdings } from './holdings.js';
+import { toAudio, toImage, toPrCurve, toText } from './payloads.js';
+import { expectWhole, toQuery } from './query.js';
+import type { Payload } from './workers/service.js';
+
+const DEFAULT_BINS = 30;
+const MAX_ATTACHMENT_BYTES = 2 ** 31 - 1;
+
+export function expectNames(run: unknown, tag: unknown): void {
+  if (typeof run === 'string' && typeof tag === 'string') return;
+  const message = `a run and a tag are named by strings; got ${typeof run} and ${typeof tag}`;
+  throw failure('TypeError', 'NOT_STRINGS', message);
+}
+
+async function scalars(holdings: Holdings, { run, tag }: Request<'scalars'>): Promise<Series<Float64Array>> {
+  const { run: name, repeat } = typeof run === 'object' && run !== null ? run : { run, repeat: undefined };
+  expectNames(name, tag);
+  if (repeat !== undefined) expectWhole('repeat', repeat, 0, 2 ** 31);
+  return (await holdings.store().call('series', name, tag, 'scalar', repeat)) as Series<Float64Array>;
+}
+
+async function records<Value>(
+  holdings: Holdings,
+  { run, tag }: { run: string; tag: string },
+  kind: Kind,
+  convert: (payload: Payload) => Value,
+): Promise<Series<Value[]>> {
+  expectNames(run, tag);
+  const series = await holdings.store().call('series', run, tag, kind);
+  return { ...series, values: (series.values as Payload[]).map(convert) };
+}
+
+/** The store keeps only where a sample is, unless it came from a report. */
+async function media(holdings: Holdings, { run, tag, kind, index, sample }: Request<'media'>): Promise<Uint8Array> {
+  expectNames(run, tag);
+  expectWhole('index', index, 0, 2 ** 31);
+  expectWhole('sample', sample, 0, 2 ** 31);
+  const place = await holdings.store().call('media', run, tag, kind, index, sample);
+  if (place instanceof Uint8Array) return place;
+  const file = holdings.loader.files.find(({ id }) => id === place?.file);
+  if (!place || !file) {
+    throw failure('KeyError', 'UNKNOWN_SAMPLE', `"${tag}" of run "${run}" has no sample ${sample} at index ${index}`);
+  }
+  const { location, path } = file.found;
+  try {
+    return await holdings.pool.lane().call('readMedia', location, place, kind === 'image', sample);
+  } catch (error) {
+    if (error instanceof Error) error.message = `${path}: ${error.message}`;
+    throw error;
+  }
+}
+
+/** A worker reads it, since joining a large file's pieces would hold up a page. */
+function attachment(holdings: Holdings, { path }: Request<'attachment'>): Promise<Uint8Array> {
+  const file = holdings.attachments.find(path);
+  if (!file) throw failure('KeyError', 'NOT_FOUND', `${path} is no longer there`);
+  if (file.size > MAX_ATTACHMENT_BYTES && file.size < Infinity) {
+    throw failure('ValueError', 'LIMIT', `${path} is over the limit of 2 GiB`);
+  }
+  return holdings.pool.lane().call('readRange', file.location, 0, Math.min(file.size, MAX_ATTACHMENT_BYTES));
+}
+
+/** What event files say of a run comes before what other files do. */
+export async function factsOf(holdings: Holdings, runs: readonly string[]): Promise<RunFacts[]> {
+  for (const run of runs) expectNames(run, '');
+  const stored = await holdings.store().call('facts', [...runs]);
+  const ofFiles = new Map(
+    holdings.loader.mounts.flatMap(({ files, prefix = '' }) => [...fileFacts([...files.values()], prefix)]),
+  );
+  return stored.map(({ hparams, layout }, i) => {
+    const other = ofFiles.get(runs[i]);
+    return {
+      hparams: { ...structuredClone(other?.hparams), ...Object.fromEntries(hparams) },
+      layout: layout.length > 0 || !Array.isArray(other?.layout) ? layout : other.layout,
+      secondary: other?.secondary === true,
+    };
+  });
+}
+
+type Answers = {
+  [Type in QueryType]: (
+    holdings: Holdings,
+    request: Request<Type>,
+  ) => Queries[Type]['gives'] | Promise<Queries[Type]['gives']>;
+};
+
+const ANSWERS: Answers = {
+  catalog: (holdings) => holdings.catalog(),
+  facts: (holdings, { runs }) => factsOf(holdings, runs),
+  problems: (holdings) => holdings.problems(),
+  attachments: (holdings) => holdings.attachments.all(),
+  memory: (holdings) => holdings.store().call('memoryBytes'),
+
+  scalars,
+  histograms: (holdings, request) => records(holdings, request, 'histogram', ({ numbers }) => numbers),
+  text: (holdings, request) => records(holdings, request, 'text', toText),
+  images: (holdings, request) => records(holdings, request, 'image', toImage),
+  audio: (holdings, request) => records(holdings, request, 'audio', toAudio),
+  prCurves: (holdings, request) => records(holdings, request, 'prCurve', toPrCurve),
+  media,
+  attachment,
+
+  curves: (holdings, { lines, options }) => holdings.store().call('curves', toQuery(lines, options)),
+  summarize: (holdings, { lines, options }) => holdings.store().call('summarize', toQuery(lines, options)),
+  distribution(holdings, { run, tag, bins = DEFAULT_BINS }) {
+    expectNames(run, tag);
+    expectWhole('bins', bins, 1, 1000);
+    return holdings.store().call('distribution', run, tag, bins);
+  },
+
+  packStart: (holdings, { runs }) => holdings.store().call('packStart', runs),
+  packSeries: (holdings, { series }) => holdings.store().call('packSeries', series),
+  packEnd: (holdings, { note }) => holdings.store().call('packEnd', note),
+
+  task(_, { panel, name }) {
+    throw failure('KeyError', 'UNKNOWN_TASK', `there is no task "${name}" of a panel "${panel}"`);
+  },
+};
+
+export async function answer<Type extends QueryType>(
+  holdings: Holdings,
+  request: Request<Type> & { type: Type },
+): Promise<Queries[Type]['gives']> {
+  if (!Object.hasOwn(ANSWERS, request.type)) {
+    throw failure('ValueError', 'UNKNOWN_QUERY', `there is no query of type "${request.type}"`);
+  }
+  return ANSWERS[request.type](holdings, request);
+}

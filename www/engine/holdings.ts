@@ -1,0 +1,130 @@
+/** What the local backend holds: the store's worker, the loader that feeds it, and what was appended. */
+import { messageOf } from '../base/errors.js';
+import type { Problem } from '../base/problem.js';
+import { closedError } from '../base/signals.js';
+import type { Platform } from '../core/platform.js';
+import type { AppendedStep, ReadOptions } from '../protocol/loading.js';
+import type { Catalog } from '../protocol/state.js';
+import type { Entry, Origin } from '../sources/origin.js';
+import { Attachments } from './attachments.js';
+import { packNotes } from './facts.js';
+import { Loader } from './loader.js';
+import { type Lane, Pool, startLane } from './workers/pool.js';
+import type { FileHeader } from './workers/service.js';
+
+/** Sorts after any file of the same run. */
+const APPENDED = '\u{10ffff}';
+const CRASH = 'crash';
+
+export class Holdings {
+  readonly pool: Pool;
+  readonly loader: Loader;
+  readonly attachments: Attachments;
+  closed = false;
+  /** For each run that was appended to, its file in the store. */
+  private readonly appended = new Map<string, number>();
+  /** Those that belong to no file. */
+  private readonly ownProblems = new Map<string, Problem>();
+  private lane: Lane | undefined;
+  private known: { structure: number; catalog: Catalog } | undefined;
+  /** The read that follows a crash of the store. */
+  private recovery: Promise<void> | undefined;
+  private nextFileId = 0;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly memoryLimit: number,
+    private readonly changed: () => void,
+  ) {
+    this.pool = new Pool(platform);
+    this.loader = new Loader({
+      pool: this.pool,
+      prepare: () => platform.prepare(),
+      store: () => this.store(),
+      newFileId: () => this.nextFileId++,
+      changed,
+    });
+    this.attachments = new Attachments(() => this.loader.mounts.map((mount) => mount.attachments));
+  }
+
+  /** The store's worker, which starts on first use. */
+  store(): Lane {
+    if (this.closed) throw closedError();
+    if (!this.lane) {
+      this.lane = startLane(this.platform, (error) => this.recover(error));
+      this.lane.tell('createStore', this.memoryLimit);
+    }
+    return this.lane;
+  }
+
+  async add(origins: Origin[], memory: Entry[], options: ReadOptions): Promise<void> {
+    // The workers start while the source is listed. A server may do the parsing.
+    this.store();
+    if (origins.every(({ key }) => !key?.startsWith('http'))) this.pool.lane();
+    await this.loader.add(origins, memory, options);
+    await this.recovery;
+  }
+
+  async refresh(options: ReadOptions): Promise<void> {
+    if (this.closed) throw closedError();
+    await this.loader.refresh(options);
+    await this.recovery;
+  }
+
+  async append({ run, step, values, skipped }: AppendedStep): Promise<void> {
+    for (const tag of skipped) {
+      const message = `the appended "${tag}" is not a single number, so it gives no point`;
+      this.ownProblems.set(JSON.stringify([run, tag]), { kind: 'skipped', file: run, message });
+    }
+    const store = this.store();
+    const header: FileHeader | undefined = this.appended.has(run) ? undefined : [APPENDED, run, '', true];
+    const id = this.appended.get(run) ?? this.nextFileId++;
+    this.appended.set(run, id);
+    const numbers = Float64Array.from(values.values());
+    await store.call('append', id, header, step, Date.now() / 1000, [...values.keys()], numbers);
+    this.changed();
+  }
+
+  /** The same object for as long as no run or tag comes or goes. */
+  async catalog(): Promise<Catalog> {
+    const { known } = this;
+    this.known = (await this.store().call('catalog', known?.structure)) ?? known;
+    return this.known?.catalog ?? { runs: [], tags: [] };
+  }
+
+  problems(): Problem[] {
+    const ofFiles = this.loader.files.flatMap((file) => [
+      ...file.problems,
+      ...packNotes(file).flatMap((note) => note.problems),
+    ]);
+    const ofMounts = this.loader.mounts.flatMap((mount) => mount.problems);
+    return [...this.ownProblems.values(), ...ofFiles, ...ofMounts].map((problem) => ({ ...problem }));
+  }
+
+  close(): void {
+    this.closed = true;
+    this.loader.cancel(closedError());
+    this.pool.close();
+    this.lane?.close();
+  }
+
+  /** The store's data went with its worker. Files are read again, once by itself and after that on `refresh`. */
+  private recover(crash: Error): void {
+    const again = this.ownProblems.has(CRASH);
+    const remedy = again ? 'refresh to read the files again' : 'the files were read again';
+    const lost = this.appended.size > 0 ? ', but appended points are lost' : '';
+    const report = (outcome: string) => {
+      this.ownProblems.set(CRASH, { kind: 'error', file: 'store', message: `${crash.message}; ${outcome}${lost}` });
+      this.changed();
+    };
+    this.lane = undefined;
+    this.known = undefined;
+    this.appended.clear();
+    this.loader.reset(again);
+    report(remedy);
+    if (again) return;
+    this.recovery = this.loader.refresh({}).catch((error: unknown) => {
+      report(`reading the files again stopped (${messageOf(error)})`);
+    });
+  }
+}

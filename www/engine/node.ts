@@ -1,0 +1,10 @@
+/** Node's threads and its disk. */
+import { nodePlatform } from '../core/node.js';
+import { provideDisk } from '../sources/bytes.js';
+import { diskOrigin, readDisk } from '../sources/disk.js';
+import type { Environment } from './backend.js';
+
+export function nodeEnvironment(): Environment {
+  provideDisk(readDisk);
+  return { ...nodePlatform, openPath: diskOrigin };
+}

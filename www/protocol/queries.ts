@@ -1,0 +1,72 @@
+/** Everything that a backend can be asked. An unknown run or tag is a `KeyError`. */
+import type { Problem } from '../base/problem.js';
+import type {
+  Center,
+  CurveOptions,
+  Curves,
+  Distribution,
+  LineSpec,
+  LineSummary,
+  NestedText,
+  PrCurve,
+  RunSpec,
+  Series,
+} from './data.js';
+import type { SeriesToPack } from './pack.js';
+import type { Attachment, Catalog, RunFacts } from './state.js';
+
+interface OfTag {
+  run: string;
+  tag: string;
+}
+
+/** For each type of query, its arguments and its reply. */
+export interface Queries {
+  catalog: { takes: object; gives: Catalog };
+  facts: { takes: { runs: readonly string[] }; gives: RunFacts[] };
+  problems: { takes: object; gives: Problem[] };
+  attachments: { takes: object; gives: readonly Attachment[] };
+  /** How many bytes the store's memory has. */
+  memory: { takes: object; gives: number };
+
+  /** Of one repeat, it is as if only that repeat had been logged. */
+  scalars: { takes: { run: RunSpec; tag: string }; gives: Series<Float64Array> };
+  histograms: { takes: OfTag; gives: Series<Float64Array[]> };
+  text: { takes: OfTag; gives: Series<NestedText[]> };
+  images: { takes: OfTag; gives: Series<{ width: number; height: number; count: number }[]> };
+  audio: { takes: OfTag; gives: Series<{ count: number }[]> };
+  prCurves: { takes: OfTag; gives: Series<PrCurve[]> };
+  /** One encoded image or sound. */
+  media: { takes: OfTag & { kind: 'image' | 'audio'; index: number; sample: number }; gives: Uint8Array };
+  /** An attachment's bytes. */
+  attachment: { takes: { path: string }; gives: Uint8Array };
+
+  curves: { takes: { lines: readonly LineSpec[]; options?: CurveOptions }; gives: Curves };
+  summarize: { takes: { lines: readonly LineSpec[]; options?: { center?: Center } }; gives: LineSummary[] };
+  distribution: { takes: OfTag & { bins?: number }; gives: Distribution };
+
+  /** A report's data is the replies to these three, joined in this order. */
+  packStart: { takes: { runs: readonly string[] }; gives: Uint8Array };
+  /** Packs at least the first series, and says how many. Ask again for the rest. */
+  packSeries: { takes: { series: readonly SeriesToPack[] }; gives: { bytes: Uint8Array; count: number } };
+  packEnd: { takes: { note: string }; gives: Uint8Array };
+
+  /** One of a panel's tasks. Only a backend that went through `withTasks` has any. */
+  task: { takes: { panel: string; name: string; args: unknown[] }; gives: unknown };
+}
+
+export type QueryType = keyof Queries;
+export type Request<Type extends QueryType = QueryType> = {
+  [Each in Type]: { type: Each } & Queries[Each]['takes'];
+}[Type];
+export type Reply<Asked extends { type: QueryType }> = Queries[Asked['type']]['gives'];
+
+/** The query that gives every record of each kind of tag. */
+export const RECORDS_QUERY = {
+  scalar: 'scalars',
+  histogram: 'histograms',
+  text: 'text',
+  image: 'images',
+  audio: 'audio',
+  prCurve: 'prCurves',
+} as const;
