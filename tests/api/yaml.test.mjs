@@ -65,3 +65,45 @@ test('a document that cannot be read is a problem of its file, and the run stays
     assert.match(problems.find(({ file }) => file === `${i}/hparams.yaml`).message, message);
   assert.equal((await logs.runs()).length, cases.length);
 });
+
+test('what people type reads as PyYAML loads it', async (t) => {
+  const cases = JSON.parse(readFileSync(new URL('../fixtures/yaml/scalars.json', import.meta.url)));
+  const logs = await open(
+    t,
+    cases.map(({ yaml }) => yaml),
+  );
+  assert.deepEqual(await logs.problems(), []);
+  for (const [i, { yaml, value }] of cases.entries())
+    assert.deepEqual(await logs.hparams(`${i}/metrics.csv`), value, yaml);
+});
+
+test('unlike in PyYAML, 1e-3 is a number, a date is text, and an object does not contain itself', async (t) => {
+  const logs = await open(t, ['lr: 1e-3\nsteps: 1.5e3\nday: 2024-01-02\nnode: &node\n  parent: *node\nagain: *node\n']);
+  const node = { parent: null };
+  assert.deepEqual(await logs.hparams('0/metrics.csv'), {
+    lr: 0.001,
+    steps: 1500,
+    day: '2024-01-02',
+    node,
+    again: node,
+  });
+});
+
+test('hparams.yaml may be UTF-16, with or without a mark', async (t) => {
+  const encoded = ['\ufeffname: é😀\n', 'name: é😀\n'].map((text) => Buffer.from(text, 'utf16le'));
+  const documents = [...encoded, ...encoded.map((bytes) => Buffer.from(bytes).swap16())];
+  const logs = await open(t, documents);
+  for (const i of documents.keys()) assert.deepEqual(await logs.hparams(`${i}/metrics.csv`), { name: 'é😀' });
+});
+
+test('a problem names the line where its cause starts, whoever words it', async (t) => {
+  const logs = await open(t, ['a: 1\nb: "open\nc: 2\nd: 3\n', 'a: 1\nnot a pair\nb: 2\n', 'a: 1\nb: &x &y 2\n']);
+  assert.deepEqual(
+    (await logs.problems()).map(({ message }) => message.replace('its hyperparameters cannot be read: ', '')),
+    [
+      'line 2: a quote is not closed',
+      'line 2: expected a key and a colon',
+      'line 2: duplication of an anchor property',
+    ],
+  );
+});

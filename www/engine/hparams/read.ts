@@ -1,30 +1,36 @@
 /** Lightning's `hparams.yaml`. */
 import { failure, messageOf } from '../../base/errors.js';
+import { logsCore } from '../../core/logs.js';
 import type { JsonValue } from '../../protocol/data.js';
-import { parseYaml } from './yaml.js';
+import { MAX_DEPTH, parseDocument } from './document.js';
 
-/** Aliases can make a small file stand for an enormous or endless value. */
+/** Aliases can make a small file stand for an enormous value. */
 const MAX_VALUES = 100_000;
 const MAX_TEXT = 8 << 20;
-const MAX_DEPTH = 64;
+const MAX_KEY_LENGTH = 4096;
 
-export function parseHparams(bytes: Uint8Array, limit: number): Record<string, JsonValue> {
-  let [values, characters] = [0, 0];
-  const plain = (value: unknown, depth: number): JsonValue => {
-    if (++values > MAX_VALUES) throw new Error(`it has more than ${MAX_VALUES} values`);
-    if (typeof value === 'string' && (characters += value.length) > MAX_TEXT)
-      throw new Error('it stands for more than 8 MiB of text');
+/** A copy in which no two places share an object. */
+function expandAliases(document: unknown): JsonValue {
+  let values = 0;
+  let characters = 0;
+  function expand(value: unknown, depth: number): JsonValue {
+    values += 1;
+    if (typeof value === 'string') characters += value.length;
+    if (values > MAX_VALUES) throw new Error(`it has more than ${MAX_VALUES} values`);
+    if (characters > MAX_TEXT) throw new Error('it stands for more than 8 MiB of text');
     if (typeof value !== 'object' || value === null) return (value ?? null) as JsonValue;
     if (depth > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
-    if (Array.isArray(value)) return value.map((item) => plain(item, depth + 1));
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [plain(key, 0) as string, plain(item, depth + 1)]),
-    );
-  };
+    if (Array.isArray(value)) return value.map((item) => expand(item, depth + 1));
+    const expandKey = (key: string) => expand(key.slice(0, MAX_KEY_LENGTH), depth) as string;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [expandKey(key), expand(item, depth + 1)]));
+  }
+  return expand(document, 0);
+}
+
+export function parseHparams(bytes: Uint8Array, limit: number): Record<string, JsonValue> {
   try {
     if (bytes.length > limit) throw new Error('it is over the limit of 1 MiB');
-    const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-    const hparams = plain(parseYaml(new TextDecoder(encoding).decode(bytes)) ?? {}, 0);
+    const hparams = expandAliases(parseDocument(logsCore().textOfFile(bytes)) ?? {});
     if (typeof hparams !== 'object' || hparams === null || Array.isArray(hparams)) throw new Error('it is not a map');
     return hparams;
   } catch (error) {
