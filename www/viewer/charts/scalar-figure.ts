@@ -1,7 +1,7 @@
 /** Curves from the core, as a figure. */
 import { count } from '../../base/format.js';
 import type { Curve, CurveOptions, LineSpec, Points, XAxis } from '../../protocol/data.js';
-import type { Series } from '../model/cards.js';
+import type { CardTag } from '../model/cards.js';
 import { type Ink, runColor } from '../model/colors.js';
 import type { Run } from '../model/runs.js';
 import { type Axis, fit, isFlat, scaleOf } from './axis.js';
@@ -12,7 +12,7 @@ export interface Trace {
   color: number;
   dash: number;
   runs: readonly Run[];
-  series: Series;
+  cardTag: CardTag;
   line: LineSpec;
   curve: Curve;
   margin?: [Points, Points];

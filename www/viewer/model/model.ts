@@ -1,12 +1,13 @@
 /** All that follows from the logs and the view. Each part is worked out again only when its inputs change. */
 import type { Catalog } from '../../protocol/state.js';
-import { indexTags, type Tags } from './cards.js';
+import type { CardDefinition } from './card-definition.js';
 import type { Contents } from './contents.js';
 import { gather, narrowed, type Subject, ungrouped } from './groups.js';
 import { type HparamColumn, hparamColumns, meets } from './hparams.js';
 import { matching } from './match.js';
 import { memo } from './memo.js';
 import { ColorBook, listRuns, type Run, selectedRuns } from './runs.js';
+import { indexTags, type Tags } from './tags.js';
 import type { Condition, View } from './view.js';
 
 export interface Model {
@@ -25,16 +26,16 @@ export interface Model {
   groupError?: string;
 }
 
-export function createModeller(): (contents: Contents, view: View) => Model {
+export type Modeller = (contents: Contents, view: View) => Model;
+
+export function createModeller(definitions: readonly CardDefinition[]): Modeller {
   const runColors = new ColorBook();
   const groupColors = memo<[string, string], ColorBook>(() => new ColorBook());
-  const [runsOf, tagsOf, columnsOf, selectedOf, gathered] = [
-    memo(listRuns),
-    memo(indexTags),
-    memo(hparamColumns),
-    memo(selectedRuns),
-    memo(gather),
-  ];
+  const runsOf = memo(listRuns);
+  const tagsOf = memo(indexTags);
+  const columnsOf = memo(hparamColumns);
+  const selectedOf = memo(selectedRuns);
+  const gathered = memo(gather);
   const filtered = memo((runs: Run[], pattern: string, conditions: Condition[]) => {
     const { items, error } = matching(pattern, runs, ({ id }) => id);
     return {
@@ -42,11 +43,12 @@ export function createModeller(): (contents: Contents, view: View) => Model {
       error,
     };
   });
-  const [listedOf, drawnOf, oneByOne] = [memo(narrowed), memo(narrowed), memo(ungrouped)];
+  const listedOf = memo(narrowed);
+  const drawnOf = memo(narrowed);
+  const oneByOne = memo(ungrouped);
 
   return ({ catalog, facts, partial }, view) => {
     const runs = runsOf(catalog, facts, view.splitRepeats, runColors, partial);
-
     const { passing, error: filterError } = filtered(runs, view.runFilter, view.conditions);
     const selected = selectedOf(runs, passing, view.shown, view.hidden, view.others, view.solo);
     const { subjects, error: groupError } = gathered(
@@ -62,7 +64,7 @@ export function createModeller(): (contents: Contents, view: View) => Model {
     const drawn = view.center === 'each' ? drawnRuns : combined;
     return {
       catalog,
-      tags: tagsOf(catalog),
+      tags: tagsOf(catalog, definitions),
       runs,
       hparams: columnsOf(runs),
       selected,

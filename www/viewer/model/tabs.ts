@@ -1,10 +1,12 @@
 /** Which tabs there are, and which is open. */
-import type { Kind } from '../../protocol/data.js';
-import { type Card, cardsByTab, customCards, interest, type Tags } from './cards.js';
+import type { CardDefinition } from './card-definition.js';
+import { type Card, cardsByTab, customCards } from './cards.js';
 import type { Contents } from './contents.js';
-import { matching } from './match.js';
+import { interest } from './interest.js';
+import { type Matches, matching } from './match.js';
 import { memo } from './memo.js';
 import { MODEL_METRICS } from './promote.js';
+import type { Tags } from './tags.js';
 import type { View } from './view.js';
 
 export interface Tab {
@@ -31,63 +33,89 @@ export interface Tabs {
   searchError?: string;
 }
 
+/** The ids of the viewer's own tabs, which views store. */
+export const SEARCH_TAB = 'search';
+export const PINNED_TAB = 'pinned';
+export const RUNS_TAB = 'runs';
+export const NOT_DRAWN_TAB = 'other';
+const CUSTOM_TAB = 'custom';
+
 export const tagTab = (name: string): string => `tag:${name}`;
+export const isTagTab = ({ id }: Tab): boolean => id.startsWith('tag:');
 
-const ofKind = (cards: readonly Card[], kind: Kind | 'all') =>
-  kind === 'all' ? cards : cards.filter((card) => card.kind === kind);
+/** With no definition, all of them. */
+const only = (cards: readonly Card[], wanted: CardDefinition | undefined) =>
+  wanted ? cards.filter(({ definition }) => definition === wanted) : cards;
 
-function mostUseful(tabs: Tab[]): Tab | undefined {
-  const score = ({ id, cards = [] }: Tab) => {
-    if (id === 'pinned' || id === tagTab(MODEL_METRICS)) return Infinity;
-    const scalars = cards.filter(({ kind }) => kind === 'scalar').slice(0, 200);
-    const best = Math.max(-2, ...scalars.map(({ path }) => interest(path)));
-    return id.startsWith('tag:') ? best + Math.min(scalars.length, 12) / 20 : id === 'runs' || id === 'other' ? -4 : -3;
-  };
-  const scores = tabs.map(score);
-  return tabs[scores.indexOf(scores.reduce((a, b) => Math.max(a, b), -Infinity))];
+function usefulness(tab: Tab): number {
+  const { id, cards = [] } = tab;
+  if (id === PINNED_TAB || id === tagTab(MODEL_METRICS)) return Infinity;
+  if (id === RUNS_TAB || id === NOT_DRAWN_TAB) return -4;
+  if (!isTagTab(tab)) return -3;
+  const scalars = cards.filter(({ definition }) => definition.kind === 'scalar').slice(0, 200);
+  const best = Math.max(-2, ...scalars.map(({ path }) => interest(path)));
+  return best + Math.min(scalars.length, 12) / 20;
 }
 
-export function createTabber(panels: readonly PanelTab[]): (contents: Contents, tags: Tags, view: View) => Tabs {
-  const [grouped, customOf] = [memo(cardsByTab), memo(customCards)];
+function mostUseful(tabs: Tab[]): Tab | undefined {
+  const scores = tabs.map(usefulness);
+  const highest = scores.reduce((a, b) => Math.max(a, b), -Infinity);
+  return tabs[scores.indexOf(highest)];
+}
+
+function tagTabs(groups: Map<string, Card[]>, wanted: CardDefinition | undefined): Tab[] {
+  const tabs = Array.from(groups, ([name, cards]) => ({
+    id: tagTab(name),
+    name: name || 'General',
+    cards: only(cards, wanted),
+    prefix: name && cards.length > 1 ? `${name}/` : '',
+  }));
+  return tabs.filter(({ cards }) => cards.length > 0);
+}
+
+function pinnedCards(cards: Card[], pins: string[], wanted: CardDefinition | undefined): readonly Card[] {
+  const pinned = pins.flatMap((id) => cards.find((card) => card.id === id) ?? []);
+  return only(pinned, wanted);
+}
+
+function foundCards(cards: Card[], search: string, wanted: CardDefinition | undefined): Matches<Card> {
+  // A promoted tag is also found by its original name.
+  return matching(search, only(cards, wanted), ({ path, tags }) => [path, ...tags.map(({ tag }) => tag)]);
+}
+
+export type Tabber = (contents: Contents, tags: Tags, view: View) => Tabs;
+
+export function createTabber(definitions: readonly CardDefinition[], panels: readonly PanelTab[]): Tabber {
+  const groupsOf = memo(cardsByTab);
+  const customOf = memo(customCards);
   const everyCard = memo((groups: Map<string, Card[]>, custom: Card[]) => [...[...groups.values()].flat(), ...custom]);
-  const tagTabs = memo((groups: Map<string, Card[]>, kind: View['kind']) =>
-    Array.from(groups, ([name, cards]): Tab => ({
-      id: tagTab(name),
-      name: name || 'General',
-      cards: ofKind(cards, kind),
-      prefix: name && cards.length > 1 ? `${name}/` : '',
-    })).filter(({ cards }) => cards?.length),
-  );
-  const pinned = memo((cards: Card[], pins: string[], kind: View['kind']) =>
-    ofKind(
-      pins.flatMap((id) => cards.find((card) => card.id === id) ?? []),
-      kind,
-    ),
-  );
-  const found = memo((cards: Card[], search: string, kind: View['kind']) =>
-    // A promoted tag is also found by its original name.
-    matching(search, ofKind(cards, kind), ({ path, series }) => [path, ...series.map(({ tag }) => tag)]),
-  );
+  const tagTabsOf = memo(tagTabs);
+  const pinnedOf = memo(pinnedCards);
+  const foundOf = memo(foundCards);
+  const narrowed = memo(only);
   /** Once a load has ended, new tags no longer move the user to another tab. */
   let chosen: string | undefined;
 
   return (contents, tags, view) => {
     const { catalog, facts, partial } = contents;
-    const kind = tags.kinds.includes(view.kind as Kind) ? view.kind : 'all';
-    const [groups, custom] = [grouped(catalog, view.promoted), customOf(facts, tags)];
-    const cards = everyCard(groups, custom);
-    const [pins, search] = [pinned(cards, view.pins, kind), view.search ? found(cards, view.search, kind) : undefined];
+    const wanted = tags.definitions.find(({ id }) => id === view.kind);
+    const groups = groupsOf(catalog, definitions, view.promoted);
+    const allCustom = customOf(facts, definitions, tags);
+    const custom = narrowed(allCustom, wanted);
+    const cards = everyCard(groups, allCustom);
+    const pins = pinnedOf(cards, view.pins, wanted);
+    const search = view.search ? foundOf(cards, view.search, wanted) : undefined;
     const all = [
-      search && { id: 'search', name: 'Search', cards: search.items },
-      pins.length > 0 && { id: 'pinned', name: 'Pinned', cards: pins },
-      ...tagTabs(groups, kind),
-      custom.length > 0 && ['all', 'scalar'].includes(kind) && { id: 'custom', name: 'Custom charts', cards: custom },
-      catalog.runs.length > 0 && { id: 'runs', name: 'Runs table' },
+      search && { id: SEARCH_TAB, name: 'Search', cards: search.items },
+      pins.length > 0 && { id: PINNED_TAB, name: 'Pinned', cards: pins },
+      ...tagTabsOf(groups, wanted),
+      custom.length > 0 && { id: CUSTOM_TAB, name: 'Custom charts', cards: custom },
+      catalog.runs.length > 0 && { id: RUNS_TAB, name: 'Runs table' },
       ...panels.filter((panel) => panel.applies(contents)).map(({ id, title }) => ({ id, name: title })),
-      catalog.tags.some(({ kind }) => kind === 'other') && { id: 'other', name: 'Not drawn' },
+      tags.undrawn.length > 0 && { id: NOT_DRAWN_TAB, name: 'Not drawn' },
     ].filter((tab): tab is Tab => Boolean(tab));
-    const byId = (wanted: string | undefined) => all.find(({ id }) => id === wanted);
-    const open = byId('search') ?? byId(view.tab) ?? byId(chosen) ?? mostUseful(all);
+    const byId = (id: string | undefined) => all.find((tab) => tab.id === id);
+    const open = byId(SEARCH_TAB) ?? byId(view.tab) ?? byId(chosen) ?? mostUseful(all);
     if (!partial && !search && open?.cards) chosen = open.id;
     return { all, open, searchError: search?.error };
   };

@@ -3,7 +3,7 @@ import type { Band, Center, Kind, XAxis } from '../../protocol/data.js';
 
 /** What one chart does differently from the rest. */
 export interface ChartSettings {
-  /** The kind and the tag, as in `scalar:train/loss`. */
+  /** The id of the card's definition and the tag, as in `scalar:train/loss`. */
   id: string;
   expanded?: boolean;
   smoothing?: number | 'auto';
@@ -29,6 +29,7 @@ export interface View {
   /** `tag:` and a first path segment, or a panel's id. Empty lets the viewer choose. */
   tab: string;
   search: string;
+  /** Only the cards of this definition. */
   kind: Exclude<Kind, 'other'> | 'all';
   pins: string[];
   /** Paths whose tags move to `model_metrics`. */
@@ -70,7 +71,7 @@ export interface View {
   differencesOnly: boolean;
   /** The column that parallel coordinates end in. */
   target: string;
-  /** The settings of Compare, Splits and Pipeline. */
+  /** Each panel's settings, by its id. */
   panels: Record<string, Record<string, string | number | boolean | undefined>>;
 }
 
@@ -119,46 +120,46 @@ const chart = shape<ChartSettings>({
 });
 
 /** Each field's default, and what it may hold. Stored views leave defaults out, so changing one needs a new version. */
-const FIELDS: { [Key in keyof View]: [View[Key], Check] } = {
-  version: [1, oneOf(1)],
-  tab: ['', text],
-  search: ['', text],
-  kind: ['all', oneOf('all', 'scalar', 'histogram', 'text', 'image', 'audio', 'prCurve')],
-  pins: [[], list(text)],
-  promoted: [[], list(text)],
-  runFilter: ['', text],
-  conditions: [[], list(shape<Condition>({ key: text, op: oneOf('=', '≠', '≤', '≥'), value: text }))],
-  shown: [[], list(text)],
-  hidden: [[], list(text)],
-  others: [true, flag],
-  solo: [[], list(text)],
-  splitRepeats: [false, flag],
-  groupBy: ['none', oneOf('none', 'seed', 'folder', 'regex', 'hparam')],
-  groupKey: ['', text],
-  center: ['mean', oneOf('mean', 'median', 'each')],
-  band: ['std', oneOf('std', 'stderr', 'minmax', 'quartiles', 'none')],
-  x: ['step', either(oneOf('step', 'relative', 'wall', 'index'), shape({ tag: text }))],
-  zoom: [null, either(oneOf(null), interval)],
-  smoothing: ['auto', weight],
-  logX: [false, flag],
-  logY: [false, flag],
-  clipOutliers: [false, flag],
-  superseded: [true, flag],
-  size: ['medium', oneOf('small', 'medium', 'large')],
-  charts: [[], list(chart)],
-  stepColumn: ['', text],
-  metrics: [null, either(oneOf(null), list(text))],
-  sortBy: ['', text],
-  descending: [false, flag],
-  differencesOnly: [true, flag],
-  target: ['', text],
-  panels: [{}, record(record(optional(either(text, number, flag))))],
+const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
+  version: { initial: 1, check: oneOf(1) },
+  tab: { initial: '', check: text },
+  search: { initial: '', check: text },
+  kind: { initial: 'all', check: text },
+  pins: { initial: [], check: list(text) },
+  promoted: { initial: [], check: list(text) },
+  runFilter: { initial: '', check: text },
+  conditions: { initial: [], check: list(shape<Condition>({ key: text, op: oneOf('=', '≠', '≤', '≥'), value: text })) },
+  shown: { initial: [], check: list(text) },
+  hidden: { initial: [], check: list(text) },
+  others: { initial: true, check: flag },
+  solo: { initial: [], check: list(text) },
+  splitRepeats: { initial: false, check: flag },
+  groupBy: { initial: 'none', check: oneOf('none', 'seed', 'folder', 'regex', 'hparam') },
+  groupKey: { initial: '', check: text },
+  center: { initial: 'mean', check: oneOf('mean', 'median', 'each') },
+  band: { initial: 'std', check: oneOf('std', 'stderr', 'minmax', 'quartiles', 'none') },
+  x: { initial: 'step', check: either(oneOf('step', 'relative', 'wall', 'index'), shape({ tag: text })) },
+  zoom: { initial: null, check: either(oneOf(null), interval) },
+  smoothing: { initial: 'auto', check: weight },
+  logX: { initial: false, check: flag },
+  logY: { initial: false, check: flag },
+  clipOutliers: { initial: false, check: flag },
+  superseded: { initial: true, check: flag },
+  size: { initial: 'medium', check: oneOf('small', 'medium', 'large') },
+  charts: { initial: [], check: list(chart) },
+  stepColumn: { initial: '', check: text },
+  metrics: { initial: null, check: either(oneOf(null), list(text)) },
+  sortBy: { initial: '', check: text },
+  descending: { initial: false, check: flag },
+  differencesOnly: { initial: true, check: flag },
+  target: { initial: '', check: text },
+  panels: { initial: {}, check: record(record(optional(either(text, number, flag)))) },
 };
 
 const KEYS = Object.keys(FIELDS) as (keyof View)[];
 
 export const defaultView = (): View =>
-  structuredClone(Object.fromEntries(KEYS.map((key) => [key, FIELDS[key][0]]))) as never;
+  structuredClone(Object.fromEntries(KEYS.map((key) => [key, FIELDS[key].initial]))) as never;
 
 export interface ParsedView {
   view: View;
@@ -168,8 +169,8 @@ export interface ParsedView {
 
 export const DAMAGED_VIEW = 'The saved view is damaged, so this is the default one.';
 
-/** Never throws. A field that is missing or wrong takes its default. */
-export function parseView(value: unknown): ParsedView {
+/** Never throws. A field that is missing or wrong takes its default. Given the cards' ids, it also checks `kind`. */
+export function parseView(value: unknown, cardIds?: readonly string[]): ParsedView {
   const view = defaultView();
   if (value === undefined || value === null) return { view };
   if (!isObject(value)) return { view, notice: DAMAGED_VIEW };
@@ -177,7 +178,8 @@ export function parseView(value: unknown): ParsedView {
     return { view, notice: 'The saved view is from a newer tensorpane, so this is the default one.' };
   }
   const given = KEYS.filter((key) => value[key] !== undefined);
-  const wrong = given.filter((key) => !FIELDS[key][1](value[key]));
+  const checkOf = (key: keyof View) => (key === 'kind' && cardIds ? oneOf('all', ...cardIds) : FIELDS[key].check);
+  const wrong = given.filter((key) => !checkOf(key)(value[key]));
   for (const key of given) if (!wrong.includes(key)) Object.assign(view, { [key]: value[key] });
   return {
     view,
@@ -187,7 +189,7 @@ export function parseView(value: unknown): ParsedView {
 
 /** The version, and what differs from the default. */
 export function compactView(view: View): Partial<View> {
-  const differs = (key: keyof View) => JSON.stringify(view[key]) !== JSON.stringify(FIELDS[key][0]);
+  const differs = (key: keyof View) => JSON.stringify(view[key]) !== JSON.stringify(FIELDS[key].initial);
   return Object.fromEntries(KEYS.filter((key) => key === 'version' || differs(key)).map((key) => [key, view[key]]));
 }
 

@@ -3,7 +3,7 @@ import { html, type LitElement, nothing, type TemplateResult } from 'lit';
 import { count } from '../../base/format.js';
 import { type ExportFormat, exportPoints } from '../../export/points.js';
 import { DEFAULT_MEDIA_MIB, reportHtml } from '../../export/report.js';
-import type { Tab } from '../model/tabs.js';
+import { SEARCH_TAB, type Tab } from '../model/tabs.js';
 import { compactView } from '../model/view.js';
 import type { Context } from '../ui/context.js';
 import { downloadStream } from '../ui/download.js';
@@ -26,8 +26,10 @@ export class ExportMenu {
     const { backend, view, drawnRuns, attempt } = context;
     const runs = [...new Set(drawnRuns.map(({ runs }) => runs[0].name))];
     const found =
-      tab?.id === 'search'
-        ? tab.cards?.filter(({ kind }) => kind === 'scalar').flatMap(({ series }) => series.map(({ tag }) => tag))
+      tab?.id === SEARCH_TAB
+        ? tab.cards
+            ?.filter(({ definition }) => definition.kind === 'scalar')
+            .flatMap(({ tags }) => tags.map(({ tag }) => tag))
         : undefined;
     const selection = { runs: drawnRuns.map(({ runs }) => runs[0]), tags: found && new Set(found) };
     const table = (format: ExportFormat) =>

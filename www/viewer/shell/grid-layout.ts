@@ -6,12 +6,12 @@ import type { Subject } from '../model/groups.js';
 import type { ChartSettings, View } from '../model/view.js';
 import type { Context } from '../ui/context.js';
 
-/** A card, or for histograms and text, one run's. */
+/** A card, or one run's if its definition keeps runs apart. */
 export interface Cell {
   key: string;
   card: Card;
   subject?: Subject;
-  /** How many runs an image or audio card has side by side. */
+  /** How many tiles it has side by side. */
   runs: number;
 }
 
@@ -25,18 +25,27 @@ export interface Placed extends Cell {
 }
 
 const GAP = 12;
-const SIZES = { small: [270, 200], medium: [350, 262], large: [520, 360] };
+const SIZES = {
+  small: { leastWidth: 270, usualHeight: 200 },
+  medium: { leastWidth: 350, usualHeight: 262 },
+  large: { leastWidth: 520, usualHeight: 360 },
+};
+/** Of a card with tiles: its title and its slider. */
+const FRAME_HEIGHT = 76;
+
+export const expandedIds = (charts: ChartSettings[]): string[] =>
+  charts.filter(({ expanded }) => expanded).map(({ id }) => id);
 
 /** Cards that none of the selected runs has are left out. */
 export function cellsOf(cards: readonly Card[], tags: Context['tags'], drawnRuns: Context['drawnRuns']): Cell[] {
   const present = new Set<number | undefined>();
   for (const { runs } of drawnRuns) for (const index of runs[0].tags) present.add(index);
   return cards.flatMap((card): Cell | Cell[] => {
-    const { id, kind, series } = card;
-    if (!series.some(({ tag }) => present.has(tags.indexOf(kind, tag)))) return [];
-    if (kind === 'scalar' || kind === 'prCurve') return { key: id, card, runs: 1 };
+    const { id, definition } = card;
+    if (!card.tags.some(({ tag }) => present.has(tags.indexOf(definition.kind, tag)))) return [];
+    if (definition.runs === 'together') return { key: id, card, runs: 1 };
     const subjects = runsWith({ tags, drawnRuns }, card);
-    if (kind === 'image' || kind === 'audio') return { key: id, card, runs: Math.min(subjects.length, MAX_RUNS) };
+    if (definition.runs !== 'apart') return { key: id, card, runs: Math.min(subjects.length, MAX_RUNS) };
     return subjects.map((subject) => ({ key: JSON.stringify([id, subject.label]), card, subject, runs: 1 }));
   });
 }
@@ -48,30 +57,32 @@ export function place(
   room: number,
   screen: number,
 ): { placed: Placed[]; height: number } {
-  const expanded = new Set(charts.filter((chart) => chart.expanded).map(({ id }) => id));
-  const [least, usual] = SIZES[size];
+  const expanded = new Set(expandedIds(charts));
+  const { leastWidth, usualHeight } = SIZES[size];
   // A few cards share the whole width, but one alone does not grow past two columns' worth.
-  const fitting = Math.max(1, Math.floor((room - GAP) / (least + GAP)));
-  const columns = Math.min(
-    fitting,
-    Math.max(
-      2,
-      cells.reduce((sum, { runs }) => sum + runs, 0),
-    ),
-  );
+  const fitting = Math.max(1, Math.floor((room - GAP) / (leastWidth + GAP)));
+  const wanted = cells.reduce((sum, { runs }) => sum + runs, 0);
+  const columns = Math.min(fitting, Math.max(2, wanted));
   const pitch = (room - GAP) / columns;
-  const rowHeight = Math.round(usual * Math.min(1.3, Math.max(1, pitch / least / 1.15)));
+  const rowHeight = Math.round(usualHeight * Math.min(1.3, Math.max(1, pitch / leastWidth / 1.15)));
   const placed: Placed[] = [];
-  let [column, top, bottom] = [0, 0, 0];
+  let column = 0;
+  let top = 0;
+  let bottom = 0;
   for (const cell of cells) {
     const isLarge = expanded.has(cell.card.id);
-    const perColumn = cell.card.kind === 'image' && !isLarge && cell.runs > columns ? 2 : 1;
+    const { runs } = cell.card.definition;
+    const tiles = typeof runs === 'object' ? runs : undefined;
+    const perColumn = tiles && !isLarge && cell.runs > columns ? tiles.perColumn : 1;
     const span = isLarge ? columns : Math.min(columns, Math.ceil(cell.runs / perColumn));
     const inner = Math.min(cell.runs, span * perColumn);
     const rows = Math.ceil(cell.runs / inner);
-    const content = 76 + rows * (cell.card.kind === 'audio' ? 70 : Math.round(pitch / perColumn / 1.2));
-    const height = Math.max(isLarge ? Math.max(rowHeight, screen - 2 * GAP) : rowHeight, rows > 1 ? content : 0);
-    if (column + span > columns) [column, top] = [0, bottom];
+    const content = tiles && rows > 1 ? FRAME_HEIGHT + rows * tiles.height(pitch / perColumn) : 0;
+    const height = Math.max(isLarge ? Math.max(rowHeight, screen - 2 * GAP) : rowHeight, content);
+    if (column + span > columns) {
+      column = 0;
+      top = bottom;
+    }
     placed.push({
       ...cell,
       left: Math.round(GAP + column * pitch),

@@ -2,28 +2,14 @@
 import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { html as staticHtml, literal } from 'lit/static-html.js';
-import '../cards/histogram/element.js';
-import '../cards/media/element.js';
-import '../cards/pr-curve/element.js';
-import '../cards/scalar/element.js';
-import '../cards/text/element.js';
+import { html as staticHtml, unsafeStatic } from 'lit/static-html.js';
 import { memo } from '../model/memo.js';
 import type { Tab } from '../model/tabs.js';
 import { Part } from '../ui/context.js';
 import { define } from '../ui/define.js';
 import { base } from '../ui/styles.js';
 import { Viewport } from '../ui/viewport.js';
-import { cellsOf, place, type Placed } from './grid-layout.js';
-
-const ELEMENTS = {
-  scalar: literal`tensorpane-chart`,
-  histogram: literal`tensorpane-histogram`,
-  prCurve: literal`tensorpane-pr-curve`,
-  image: literal`tensorpane-media`,
-  audio: literal`tensorpane-media`,
-  text: literal`tensorpane-text`,
-};
+import { cellsOf, expandedIds, place, type Placed } from './grid-layout.js';
 
 /** Cards this near the screen are ready when they scroll in, and let the keyboard's focus move on. */
 const MARGIN = 80;
@@ -57,14 +43,7 @@ export class Grid extends Part {
   protected override render(): TemplateResult {
     const { context, tab, viewport } = this;
     const cells = this.cells(tab.cards ?? [], context.tags, context.drawnRuns);
-    if (cells.length === 0) {
-      const why = !tab.cards?.length
-        ? 'No tag matches the search.'
-        : context.drawnRuns.length > 0
-          ? 'None of the selected runs has these tags.'
-          : 'No run is selected.';
-      return html`<p class="empty">${why}</p>`;
-    }
+    if (cells.length === 0) return html`<p class="empty">${this.whyEmpty()}</p>`;
     const { placed, height } = this.layout(
       cells,
       context.view.charts,
@@ -84,8 +63,13 @@ export class Grid extends Part {
     </div>`;
   }
 
+  private whyEmpty(): string {
+    if (!this.tab.cards?.length) return 'No tag matches the search.';
+    return this.context.drawnRuns.length > 0 ? 'None of the selected runs has these tags.' : 'No run is selected.';
+  }
+
   private renderCell({ card, subject, left, top, width, height, columns }: Placed): TemplateResult {
-    const element = ELEMENTS[card.kind];
+    const element = unsafeStatic(card.definition.element);
     const style = `left:${left}px;top:${top}px;width:${width}px;height:${height}px;--columns:${columns}`;
     return staticHtml`<${element} role="group" aria-label=${subject ? `${card.path}, ${subject.label}` : card.path} .style=${style}
       .context=${this.context} .card=${card} .subject=${subject} .omit=${this.tab.prefix ?? ''}></${element}>`;
@@ -93,10 +77,10 @@ export class Grid extends Part {
 
   /** A card that was just expanded or shrunk has moved, and the screen goes with it. */
   protected override updated(changed: PropertyValues<this>): void {
-    const [before, now] = [changed.get('context'), this.context].map((context) =>
-      context?.view.charts.filter(({ expanded }) => expanded).map(({ id }) => id),
-    );
-    if (!before || !now) return;
+    const earlier = changed.get('context');
+    if (!earlier) return;
+    const before = expandedIds(earlier.view.charts);
+    const now = expandedIds(this.context.view.charts);
     const id = now.find((id) => !before.includes(id)) ?? before.find((id) => !now.includes(id));
     const cell = id === undefined ? undefined : this.placed.find(({ card }) => card.id === id);
     if (cell)

@@ -6,9 +6,10 @@ import type { Context } from '../ui/context.js';
 const MAX_ROWS = 500;
 
 /** The tags that the logs hold and the viewer has no card for. */
-export function renderNotDrawn({ catalog, runs }: Context): TemplateResult {
-  const others = [...catalog.tags.entries()].filter(([, { kind }]) => kind === 'other');
-  const rows = others.slice(0, MAX_ROWS).map(([index, { tag, plugin }]) => {
+export function renderNotDrawn({ catalog, tags, runs }: Context): TemplateResult {
+  const { undrawn } = tags;
+  const rows = undrawn.slice(0, MAX_ROWS).map((index) => {
+    const { tag, plugin } = catalog.tags[index];
     const owners = runs.filter((run) => hasTag(run, index));
     return html`<tr>
       <td>${tag}</td>
@@ -30,6 +31,6 @@ export function renderNotDrawn({ catalog, runs }: Context): TemplateResult {
         ${rows}
       </table>
     </div>
-    ${others.length > MAX_ROWS ? html`<span class="muted">and ${others.length - MAX_ROWS} more</span>` : nothing}
+    ${undrawn.length > MAX_ROWS ? html`<span class="muted">and ${undrawn.length - MAX_ROWS} more</span>` : nothing}
   </div>`;
 }

@@ -4,8 +4,9 @@ import { property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { count } from '../../base/format.js';
 import type { Logs, Source } from '../../lib/logs/types.js';
+import { CARDS } from '../cards/registry.js';
 import { memo } from '../model/memo.js';
-import { createTabber, type Tab, type Tabs } from '../model/tabs.js';
+import { createTabber, RUNS_TAB, type Tab, type Tabs } from '../model/tabs.js';
 import { defaultView, parseView, type View } from '../model/view.js';
 import type { Context } from '../ui/context.js';
 import { define } from '../ui/define.js';
@@ -29,6 +30,7 @@ import './sidebar.js';
 import './tab-strip.js';
 import { renderToolbar, toolbarStyles } from './toolbar.js';
 
+const CARD_IDS = CARDS.map(({ id }) => id);
 const NO_SETTINGS: PanelState = {};
 
 const panelOf = (id: string) => viewerPanels().find((panel) => panel.id === id);
@@ -169,7 +171,7 @@ export class Pane extends Root implements TensorPaneElement {
     () => this.session.canOpen,
   );
   private readonly exportMenu = new ExportMenu(this);
-  private readonly tabber = memo<[Logs], ReturnType<typeof createTabber>>(() => createTabber(viewerPanels()));
+  private readonly tabber = memo<[Logs], ReturnType<typeof createTabber>>(() => createTabber(CARDS, viewerPanels()));
   private readonly panels = new PanelLoader(this);
   private readonly tabsOf = memo((context: Context) =>
     this.tabber(context.logs)(
@@ -186,7 +188,7 @@ export class Pane extends Root implements TensorPaneElement {
   @property({ attribute: false })
   set view(value: Partial<View> | undefined) {
     if (value === this.current) return;
-    const { view, notice } = parseView(value);
+    const { view, notice } = parseView(value, CARD_IDS);
     this.current = view;
     if (notice) this.notice = notice;
   }
@@ -274,7 +276,7 @@ export class Pane extends Root implements TensorPaneElement {
 
   private renderTab(context: Context, tab: Tab): TemplateResult {
     if (tab.cards) return html`<tensorpane-grid .context=${context} .tab=${tab}></tensorpane-grid>`;
-    if (tab.id === 'runs') return html`<tensorpane-runs-table .context=${context}></tensorpane-runs-table>`;
+    if (tab.id === RUNS_TAB) return html`<tensorpane-runs-table .context=${context}></tensorpane-runs-table>`;
     const panel = panelOf(tab.id);
     if (!panel) return html`<div class="panel" tabindex="0">${renderNotDrawn(context)}</div>`;
     const inputs = {

@@ -3,6 +3,7 @@ import { LitElement } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { messageOf } from '../../base/errors.js';
 import type { Logs } from '../../lib/logs/types.js';
+import { CARDS } from '../cards/registry.js';
 import type { Ink } from '../model/colors.js';
 import { Link } from '../model/link.js';
 import { memo } from '../model/memo.js';
@@ -27,7 +28,7 @@ export abstract class Root extends LitElement {
   protected context: Context | undefined;
   private readonly link = new Link();
   /** Colours start afresh with new logs. */
-  private readonly modeller = memo<[Logs], ReturnType<typeof createModeller>>(createModeller);
+  private readonly modeller = memo<[Logs], ReturnType<typeof createModeller>>(() => createModeller(CARDS));
   private readonly contextOf = memo((snapshot: Snapshot, view: View, ink: Ink): Context => {
     const { logs, backend, revision } = snapshot;
     const change = (changes: Partial<View>) => this.change(changes);

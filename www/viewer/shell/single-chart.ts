@@ -1,9 +1,9 @@
 /** `<tensor-chart>`: one scalar chart, for dashboards. */
 import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import '../cards/scalar/element.js';
+import { scalar } from '../cards/scalar/definition.js';
 import { X_NAMES } from '../charts/scalar-figure.js';
-import type { Card } from '../model/cards.js';
+import { newCard } from '../model/cards.js';
 import type { View } from '../model/view.js';
 import { define } from '../ui/define.js';
 import { InkProbe } from '../ui/ink-probe.js';
@@ -58,14 +58,14 @@ export class SingleChart extends Root implements TensorChartElement {
 
   protected override render(): TemplateResult {
     const { context, session, tag } = this;
-    const card: Card = { id: `scalar:${tag}`, kind: 'scalar', path: tag, series: [{ tag, label: tag }] };
+    const card = newCard(scalar, tag, [{ tag, label: tag }]);
     const failure = session.snapshot?.problems.find(({ kind }) => kind === 'error');
     const message =
       session.error ??
       (failure && `${failure.file}: ${failure.message}`) ??
       (session.opening > 0 ? 'Loading…' : `No scalar "${tag}" yet`);
     return html`${
-      context && context.tags.indexOf('scalar', tag) !== undefined
+      context && context.tags.indexOf(scalar.kind, tag) !== undefined
         ? html`<tensorpane-chart bare .context=${context} .card=${card}></tensorpane-chart>`
         : html`<div class="card muted" role="status">${message}</div>`
     }${this.probe.render()}`;

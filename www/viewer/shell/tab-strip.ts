@@ -3,7 +3,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Tab, Tabs } from '../model/tabs.js';
+import { isTagTab, PINNED_TAB, SEARCH_TAB, type Tab, type Tabs } from '../model/tabs.js';
 import { Part, valueOf } from '../ui/context.js';
 import { define } from '../ui/define.js';
 import { icon } from '../ui/icons.js';
@@ -13,8 +13,6 @@ import { base } from '../ui/styles.js';
 /** Of thousands of tag groups, the strip holds those near the open one. The list beside it has all. */
 const MAX_TABS = 60;
 const MANY_TABS = 8;
-
-const isTagTab = ({ id }: Tab) => id.startsWith('tag:');
 
 @define('tensorpane-tabs')
 export class TabStrip extends Part {
@@ -91,7 +89,7 @@ export class TabStrip extends Part {
   private refocus = false;
 
   private open({ id }: Tab): void {
-    if (id !== 'search') this.context.change({ tab: id, search: '' });
+    if (id !== SEARCH_TAB) this.context.change({ tab: id, search: '' });
   }
 
   private onKey(event: KeyboardEvent): void {
@@ -124,7 +122,7 @@ export class TabStrip extends Part {
     const first = Math.max(0, Math.min(groups.indexOf(open as Tab) - MAX_TABS / 2, groups.length - MAX_TABS));
     const start = Math.max(
       0,
-      all.findIndex(({ id }) => id !== 'search' && id !== 'pinned'),
+      all.findIndex(({ id }) => id !== SEARCH_TAB && id !== PINNED_TAB),
     );
     const [before, after] = [all.slice(0, start), all.slice(start + groups.length)];
     const button = (tab: Tab) =>
@@ -157,7 +155,7 @@ export class TabStrip extends Part {
       </div>
       ${groups.length > MANY_TABS ? html`<tensorpane-menu quiet label="All ${groups.length} tag groups" .face=${icon('chevron')} .content=${list}></tensorpane-menu>` : nothing}
       ${
-        tags.kinds.length > 0
+        tags.definitions.length > 0
           ? html`<input
               type="search"
               aria-label="Search tags"

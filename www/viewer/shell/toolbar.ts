@@ -10,15 +10,6 @@ import { icon } from '../ui/icons.js';
 import { checkbox, choicesOf, item, picker, select } from '../ui/menu.js';
 import { smoothingControl } from '../ui/smoothing.js';
 
-const KINDS = {
-  all: 'All kinds',
-  scalar: 'Scalars',
-  histogram: 'Histograms',
-  image: 'Images',
-  audio: 'Audio',
-  text: 'Text',
-  prCurve: 'PR curves',
-};
 const SIZES = { small: 'Small', medium: 'Medium', large: 'Large' };
 
 export const toolbarStyles = css`
@@ -81,7 +72,8 @@ export function renderToolbar(context: Context): TemplateResult {
   const offer = (label: string, about: string, action: () => void) =>
     html`<button class="offer" title=${about} @click=${action}>${label}</button>`;
   const federated = view.promoted.length === 0 ? federatedSubtrees(tags.scalars) : [];
-  const kinds = choicesOf(KINDS).filter(([kind]) => kind === 'all' || tags.kinds.includes(kind));
+  const kinds = tags.definitions.map(({ id, title }): [string, string] => [id, title]);
+  const setKind = (id: string) => change({ kind: id as View['kind'] });
   const face = (text: string) => html`<span class="clip">${text}</span>${icon('chevron')}`;
   return html`<div class="toolbar controls" role="group" aria-label="Chart settings">
     <div class="smoothing row" title="With no weight, each line is smoothed by its length, and short ones not at all">
@@ -90,7 +82,7 @@ export function renderToolbar(context: Context): TemplateResult {
     </div>
     <tensorpane-menu .face=${face(`X: ${xName(view.x)}`)} .content=${() => axisMenu(context)}></tensorpane-menu>
     ${toggle('logX', 'Log x')} ${toggle('logY', 'Log y')} ${toggle('clipOutliers', 'Clip outliers')}
-    ${kinds.length > 2 ? select('Kind', view.kind, kinds, (kind) => change({ kind })) : nothing}
+    ${kinds.length > 1 ? select('Kind', view.kind, [['all', 'All kinds'], ...kinds], setKind) : nothing}
     <tensorpane-menu .face=${face('More')} .content=${() => moreMenu(context)}></tensorpane-menu>
     <span class="grow"></span>
     ${view.zoom ? offer('Reset zoom', 'Or double-click a chart', () => change({ zoom: null })) : nothing}

@@ -10,7 +10,7 @@ import { define } from '../../ui/define.js';
 import { Latest } from '../../ui/latest.js';
 import { runsWith } from '../shared/card.js';
 import { PlotCard, type Pointer } from '../shared/plot-card.js';
-import { MAX_RUNS, Stepper } from '../shared/stepper.js';
+import { Stepper } from '../shared/stepper.js';
 
 const COLUMNS = ['precision', 'recall', 'tp', 'fp', 'tn', 'fn'] as const;
 
@@ -32,7 +32,7 @@ export class PrCurveCard extends PlotCard {
   protected override willUpdate(): void {
     const { logs, revision, drawnRuns } = this.context;
     this.data.ask([logs, revision, drawnRuns], () =>
-      Stepper.load(runsWith(this.context, this.card).slice(0, MAX_RUNS), (run) => logs.prCurves(run, this.card.path)),
+      Stepper.load(runsWith(this.context, this.card), (run) => logs.prCurves(run, this.card.path)),
     );
   }
 
@@ -118,7 +118,6 @@ export class PrCurveCard extends PlotCard {
   }
 
   protected renderBody(): TemplateResult {
-    const total = runsWith(this.context, this.card).length;
-    return html`${this.renderPlot(this.data.error)}${this.data.value?.slider(this.card.path, this.settings.step, (step) => this.set({ step }), total)}`;
+    return html`${this.renderPlot(this.data.error)}${this.data.value?.slider(this.card.path, this.settings.step, (step) => this.set({ step }))}`;
   }
 }

@@ -8,7 +8,7 @@ import { PICTURE_WIDTH } from '../../charts/picture.js';
 import { methodNotes, type ScalarData, scalarFigure, type Trace } from '../../charts/scalar-figure.js';
 import { MAX_ROWS, pointedAt, scalarTip } from '../../charts/scalar-tip.js';
 import { keyLine, type Tip } from '../../charts/tooltip.js';
-import type { Series } from '../../model/cards.js';
+import type { CardTag } from '../../model/cards.js';
 import { hex, PAPER, runColor } from '../../model/colors.js';
 import { hasTag } from '../../model/runs.js';
 import { toggled } from '../../model/view.js';
@@ -30,12 +30,12 @@ const MAX_KEYS = 12;
 const AXIS_WIDTH = 50;
 
 /** Leaves out the leading path segments that all labels share. */
-function withShortLabels(series: Series[]): Series[] {
-  const first = series.at(0)?.label ?? '';
+function withShortLabels(tags: CardTag[]): CardTag[] {
+  const first = tags.at(0)?.label ?? '';
   let shared = first.lastIndexOf('/') + 1;
-  while (shared > 0 && !series.every(({ label }) => label.startsWith(first.slice(0, shared))))
+  while (shared > 0 && !tags.every(({ label }) => label.startsWith(first.slice(0, shared))))
     shared = first.slice(0, shared - 1).lastIndexOf('/') + 1;
-  return series.map((one) => ({ ...one, label: one.label.slice(shared) }));
+  return tags.map((one) => ({ ...one, label: one.label.slice(shared) }));
 }
 
 @define('tensorpane-chart')
@@ -45,32 +45,32 @@ export class ScalarCard extends PlotCard {
 
   private readonly exactTip = new Latest<Tip>({ requestUpdate: () => this.pointAgain() });
 
-  private get series(): Series[] {
-    const own = this.card.series;
-    const others = (this.settings.overlay ?? []).filter((tag) => own.every((series) => series.tag !== tag));
+  private get cardTags(): CardTag[] {
+    const own = this.card.tags;
+    const others = (this.settings.overlay ?? []).filter((tag) => own.every((cardTag) => cardTag.tag !== tag));
     return withShortLabels([...own, ...others.map((tag) => ({ tag, label: tag }))]);
   }
 
   private plan(): Planned[] {
     const { drawn, tags } = this.context;
-    const all = this.series;
-    const planned = all.flatMap((series, index) =>
+    const all = this.cardTags;
+    const planned = all.flatMap((cardTag, index) =>
       drawn.flatMap((subject) => {
-        const runs = subject.runs.filter((run) => hasTag(run, tags.indexOf('scalar', series.tag)));
+        const runs = subject.runs.filter((run) => hasTag(run, tags.indexOf('scalar', cardTag.tag)));
         const line = (tag: string) =>
           subject.isGroup ? { runs: runs.map(({ spec }) => spec), tag } : { run: runs[0].spec, tag };
         return runs.length > 0
-          ? { subject, series, index, runs, lines: [series.tag, ...(series.margin ?? [])].map(line) }
+          ? { subject, cardTag, index, runs, lines: [cardTag.tag, ...(cardTag.margin ?? [])].map(line) }
           : [];
       }),
     );
     // With one run on the chart, colour is free to tell the tags apart.
     const byTag = all.length > 1 && planned.every(({ subject }) => subject === planned[0].subject);
-    return planned.map(({ subject, series, index, runs, lines }) => ({
-      label: all.length > 1 ? `${subject.label} · ${series.label}` : subject.label,
+    return planned.map(({ subject, cardTag, index, runs, lines }) => ({
+      label: all.length > 1 ? `${subject.label} · ${cardTag.label}` : subject.label,
       color: subject.color + (byTag ? index : 0),
       dash: byTag ? 0 : index,
-      ...{ runs, series, lines },
+      ...{ runs, cardTag, lines },
     }));
   }
 
@@ -117,7 +117,7 @@ export class ScalarCard extends PlotCard {
     const { revision, drawn, logs } = this.context;
     const columns = Math.ceil(((this.room.width - AXIS_WIDTH) * Math.min(devicePixelRatio, 2)) / 32) * 32;
     if (columns > 0)
-      this.data.ask([logs, revision, drawn, columns, JSON.stringify([this.series, this.options()])], () =>
+      this.data.ask([logs, revision, drawn, columns, JSON.stringify([this.cardTags, this.options()])], () =>
         this.load(columns),
       );
   }
@@ -129,7 +129,7 @@ export class ScalarCard extends PlotCard {
 
   private draw(data: ScalarData, forPaper: boolean): Figure {
     const { ink, link } = this.context;
-    const leaves = new Set(this.series.map(({ tag }) => tag.slice(tag.lastIndexOf('/') + 1)));
+    const leaves = new Set(this.cardTags.map(({ tag }) => tag.slice(tag.lastIndexOf('/') + 1)));
     const label = leaves.size === 1 ? [...leaves][0] : 'Value';
     return scalarFigure(
       data,
@@ -155,7 +155,7 @@ export class ScalarCard extends PlotCard {
   protected exportCsv(): AsyncIterable<string | Uint8Array> {
     const { logs, view } = this.context;
     const runs = new Set(this.plan().flatMap(({ runs }) => runs));
-    const tags = this.series.flatMap(({ tag, margin }) => [tag, ...(margin ?? [])]);
+    const tags = this.cardTags.flatMap(({ tag, margin }) => [tag, ...(margin ?? [])]);
     return exportPoints(this.context.backend, 'csv', {
       runs: [...runs],
       tags: new Set(typeof view.x === 'object' ? [...tags, view.x.tag] : tags),
@@ -209,13 +209,13 @@ export class ScalarCard extends PlotCard {
   }
 
   protected override renderOffers(): unknown {
-    const { series } = this.card;
-    const siblings = series.length === 1 && !this.bare ? this.context.tags.siblings(series[0].tag) : [];
+    const { tags } = this.card;
+    const siblings = tags.length === 1 && !this.bare ? this.context.tags.siblings(tags[0].tag) : [];
     if (siblings.length === 0) return nothing;
     const overlay = this.settings.overlay ?? [];
     const on = siblings.every((tag) => overlay.includes(tag));
     const others = overlay.filter((tag) => !siblings.includes(tag));
-    const own = series[0].tag.split(/[/_]/);
+    const own = tags[0].tag.split(/[/_]/);
     const short = [
       ...new Set(siblings.map((tag) => tag.split(/[/_]/).find((word) => !own.includes(word)) ?? tag)),
     ].join(', ');
@@ -249,7 +249,7 @@ export class ScalarCard extends PlotCard {
         @change=${typed}
       />`;
     };
-    const others = tags.scalars.filter((tag) => this.card.series.every((series) => series.tag !== tag));
+    const others = tags.scalars.filter((tag) => this.card.tags.every((cardTag) => cardTag.tag !== tag));
     return html`${this.renderExports()}
       <hr />
       <div class="field">
@@ -263,15 +263,15 @@ export class ScalarCard extends PlotCard {
   }
 
   private renderKeys(traces: Trace[]): unknown {
-    const { series, bare } = this;
+    const { cardTags, bare } = this;
     const colorOf = ({ color }: Trace) => hex(runColor(color, this.context.ink.dark));
     const key = (label: string, color: string, dash: number) =>
       html`<span class="clip" title=${label}>${keyLine(color, dash)}${label}</span>`;
     if ((bare || this.settings.expanded) && traces.length <= 2 * MAX_KEYS)
       return traces.map((trace) => key(trace.label, colorOf(trace), trace.dash));
-    if (series.length < 2) return nothing;
-    return series.slice(0, MAX_KEYS).map(({ tag, label }) => {
-      const own = traces.filter((trace) => trace.series.tag === tag);
+    if (cardTags.length < 2) return nothing;
+    return cardTags.slice(0, MAX_KEYS).map(({ tag, label }) => {
+      const own = traces.filter((trace) => trace.cardTag.tag === tag);
       return own.length > 0 ? key(label, own.length === 1 ? colorOf(own[0]) : 'currentColor', own[0].dash) : nothing;
     });
   }

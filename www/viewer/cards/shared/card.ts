@@ -11,9 +11,14 @@ import { icon, iconButton } from '../../ui/icons.js';
 import '../../ui/menu.js';
 import { base } from '../../ui/styles.js';
 
+type Settings<Own extends string> = ChartSettings & Partial<Record<Own, unknown>>;
+
 /** The selected runs that have a card's tag. */
-export function runsWith({ tags, drawnRuns }: Pick<Context, 'tags' | 'drawnRuns'>, { kind, path }: Card): Subject[] {
-  const index = tags.indexOf(kind, path);
+export function runsWith(
+  { tags, drawnRuns }: Pick<Context, 'tags' | 'drawnRuns'>,
+  { definition, path }: Card,
+): Subject[] {
+  const index = tags.indexOf(definition.kind, path);
   // Only scalars are split into repeats.
   return drawnRuns.filter(({ runs: [run] }, i) => hasTag(run, index) && drawnRuns[i - 1]?.runs[0].name !== run.name);
 }
@@ -24,7 +29,8 @@ export function runLabel({ label, color }: Subject): TemplateResult {
   >`;
 }
 
-export abstract class CardElement extends Part {
+/** `Own` names settings beyond those of `ChartSettings`. They come from links, so each may be of any type. */
+export abstract class CardElement<Own extends string = never> extends Part {
   static override styles: CSSResultGroup = [
     base,
     css`
@@ -119,7 +125,7 @@ export abstract class CardElement extends Part {
   ];
 
   @property({ attribute: false }) card!: Card;
-  /** For the kinds that have a card for each run. */
+  /** The card's run, if its definition keeps runs apart. */
   @property({ attribute: false }) subject: Subject | undefined;
   /** The part of the path that the tab already says. */
   @property({ attribute: false }) omit = '';
@@ -132,11 +138,11 @@ export abstract class CardElement extends Part {
   }
   protected renderMenu?(): unknown;
 
-  protected get settings(): ChartSettings {
-    return settingsOf(this.context.view, this.card.id);
+  protected get settings(): Settings<Own> {
+    return settingsOf(this.context.view, this.card.id) as Settings<Own>;
   }
 
-  protected set(changes: Omit<ChartSettings, 'id'>): void {
+  protected set(changes: Omit<ChartSettings, 'id'> | Partial<Record<Own, unknown>>): void {
     this.context.change(withSettings(this.context.view, this.card.id, changes));
   }
 

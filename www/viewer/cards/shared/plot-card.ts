@@ -16,7 +16,7 @@ export type Pointer = [left: number, top: number];
 /** How long the pointer rests on a line before its run stands out. */
 const DWELL_MS = 350;
 
-export abstract class PlotCard extends CardElement {
+export abstract class PlotCard<Own extends string = never> extends CardElement<Own> {
   static override styles: CSSResultGroup = [
     CardElement.styles,
     plotStyles,

@@ -15,61 +15,69 @@ export interface Shown<Value> {
   record?: { index: number; step: number; value: Value };
 }
 
-/**
- * A stop on the slider is a step. Records that share a step, as when none was given, each get a stop, at a fraction
- * after it.
- */
+interface Track<Value> {
+  subject: Subject;
+  records: Series<Value[]>;
+  /** Each record's stop. */
+  places: Float64Array;
+}
+
+/** Records that share a step, as when none was given, each get a stop, at a fraction after it. */
+function placesOf(steps: Float64Array): Float64Array {
+  const seen = new Map<number, number>();
+  return steps.map((step) => {
+    const earlier = seen.get(step) ?? 0;
+    seen.set(step, earlier + 1);
+    return step + earlier / 2 ** 20;
+  });
+}
+
+/** A stop on the slider is a step. */
 export class Stepper<Value> {
   private readonly stops: number[];
-  private readonly places: Float64Array[];
 
-  private constructor(private readonly runs: [Subject, Series<Value[]>][]) {
-    this.places = runs.map(([, { steps }]) => {
-      const seen = new Map<number, number>();
-      return steps.map((step) => step + (seen.set(step, (seen.get(step) ?? -1) + 1).get(step) ?? 0) / 2 ** 20);
-    });
-    this.stops = [...new Set(this.places.flatMap((places) => [...places]))].sort((a, b) => a - b);
+  private constructor(
+    private readonly tracks: Track<Value>[],
+    private readonly totalRuns: number,
+  ) {
+    this.stops = [...new Set(tracks.flatMap(({ places }) => [...places]))].sort((a, b) => a - b);
   }
 
+  /** Reads the first `MAX_RUNS` of the subjects. */
   static async load<Value>(
     subjects: Subject[],
     read: (run: string) => Promise<Series<Value[]>>,
   ): Promise<Stepper<Value>> {
-    const pair = async (subject: Subject): Promise<[Subject, Series<Value[]>]> => [
-      subject,
-      await read(subject.runs[0].name),
-    ];
-    return new Stepper(await Promise.all(subjects.map(pair)));
+    const track = async (subject: Subject): Promise<Track<Value>> => {
+      const records = await read(subject.runs[0].name);
+      return { subject, records, places: placesOf(records.steps) };
+    };
+    return new Stepper(await Promise.all(subjects.slice(0, MAX_RUNS).map(track)), subjects.length);
   }
 
-  at(stop = Infinity): Shown<Value>[] {
-    stop = Math.max(stop, this.stops[0]);
-    return this.runs.map(([subject, { steps, values }], run) => {
-      const places = this.places[run];
+  at(wanted = Infinity): Shown<Value>[] {
+    const stop = Math.max(wanted, this.stops[0]);
+    return this.tracks.map(({ subject, records: { steps, values }, places }) => {
       const index = places.reduce((best, place, i) => (place <= stop && !(places[best] > place) ? i : best), -1);
       return { subject, record: index < 0 ? undefined : { index, step: steps[index], value: values[index] } };
     });
   }
 
   /** The last stop is stored as `undefined`, and so moves on with new steps. */
-  slider(
-    path: string,
-    stop: number | undefined,
-    set: (stop: number | undefined) => void,
-    total: number,
-  ): TemplateResult {
-    const { stops } = this;
+  slider(path: string, stop: number | undefined, set: (stop: number | undefined) => void): TemplateResult {
+    const { stops, tracks, totalRuns } = this;
     const last = stops.length - 1;
-    const index = Math.max(
-      0,
-      stops.findLastIndex((other) => other <= (stop ?? Infinity)),
-    );
+    const reached = stops.findLastIndex((other) => other <= (stop ?? Infinity));
+    const index = Math.max(0, reached);
     const text = `Step ${formatNumber(Math.floor(stops[index] ?? 0), 16)}`;
-    const move = (event: Event) => set(Number(valueOf(event)) === last ? undefined : stops[Number(valueOf(event))]);
+    const move = (event: Event) => {
+      const to = Number(valueOf(event));
+      set(to === last ? undefined : stops[to]);
+    };
     return html`<div class="stepper row">
       ${last > 0 ? html`<input type="range" aria-label="Step of ${path}" aria-valuetext=${text} max=${last} .value=${live(String(index))} @input=${move} />` : nothing}
       <span class="clip">${text}</span>
-      ${total > this.runs.length ? html`<span class="muted clip">First ${this.runs.length} of ${total} runs</span>` : nothing}
+      ${totalRuns > tracks.length ? html`<span class="muted clip">First ${tracks.length} of ${totalRuns} runs</span>` : nothing}
     </div>`;
   }
 }

@@ -1,9 +1,9 @@
 /** The runs table's rows and columns, which parallel coordinates share. */
 import type { Logs } from '../../../lib/logs/types.js';
 import type { LineSpec, LineSummary } from '../../../protocol/data.js';
-import { interest } from '../../model/cards.js';
 import { alone, type Subject } from '../../model/groups.js';
 import { compareValues, type Hparam } from '../../model/hparams.js';
+import { interest, leafOf } from '../../model/interest.js';
 import type { Run } from '../../model/runs.js';
 
 export interface Row extends Subject {
@@ -27,7 +27,7 @@ export interface Column {
 export const STATISTICS = ['last', 'min', 'max'] as const;
 
 export function usualMetrics(scalars: readonly string[]): string[] {
-  const scored = scalars.map((tag) => ({ tag, score: interest(tag), leaf: tag.slice(tag.lastIndexOf('/') + 1) }));
+  const scored = scalars.map((tag) => ({ tag, score: interest(tag), leaf: leafOf(tag) }));
   const [best, ...rest] = scored.sort((a, b) => b.score - a.score);
   // A loss and an accuracy say more than two losses.
   const second =

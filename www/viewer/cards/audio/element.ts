@@ -1,0 +1,38 @@
+/** Audio: a player for each sample of each run, at one step. */
+import { css, html, type TemplateResult } from 'lit';
+import type { Series } from '../../../protocol/data.js';
+import { define } from '../../ui/define.js';
+import { MediaCard } from '../shared/media-card.js';
+import type { SampleAddress } from '../shared/sample.js';
+import './sample.js';
+
+interface Clips {
+  count: number;
+}
+
+@define('tensorpane-audio')
+export class AudioCard extends MediaCard<Clips> {
+  static override styles = [
+    MediaCard.styles,
+    css`
+      .body {
+        grid-auto-rows: max-content;
+      }
+      .samples {
+        grid-auto-rows: 36px;
+      }
+    `,
+  ];
+
+  protected read(run: string): Promise<Series<Clips[]>> {
+    return this.context.logs.audio(run, this.card.path);
+  }
+
+  protected across(): number {
+    return 1;
+  }
+
+  protected renderSample(address: SampleAddress): TemplateResult {
+    return html`<tensorpane-clip .address=${address}></tensorpane-clip>`;
+  }
+}

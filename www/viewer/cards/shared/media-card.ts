@@ -1,0 +1,115 @@
+/** A card of samples, such as images: the runs side by side at one step. */
+import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
+import { state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { Series } from '../../../protocol/data.js';
+import type { Subject } from '../../model/groups.js';
+import { Latest } from '../../ui/latest.js';
+import { CardElement, runLabel, runsWith } from './card.js';
+import type { SampleAddress } from './sample.js';
+import { type Shown, Stepper } from './stepper.js';
+
+/** A step's samples are shown this many at a time. */
+const PAGE = 9;
+
+export abstract class MediaCard<Media extends { count: number }> extends CardElement {
+  static override styles: CSSResultGroup = [
+    CardElement.styles,
+    css`
+      .body {
+        display: grid;
+        grid-auto-rows: minmax(130px, 1fr);
+        grid-template-columns: repeat(var(--columns, 1), minmax(0, 1fr));
+        gap: 8px 12px;
+      }
+      figure {
+        display: flex;
+        flex-direction: column;
+        gap: 4px;
+        margin: 0;
+      }
+      figure.dimmed {
+        opacity: 0.3;
+      }
+      figcaption {
+        font-size: 12px;
+        color: var(--muted);
+        white-space: nowrap;
+      }
+      figcaption button {
+        height: 18px;
+      }
+      .samples {
+        display: grid;
+        flex: 1;
+        grid-auto-rows: minmax(0, 1fr);
+        grid-template-columns: repeat(var(--across), minmax(0, 1fr));
+        gap: 4px;
+        min-height: 0;
+      }
+    `,
+  ];
+
+  private readonly data = new Latest<Stepper<Media>>(this);
+  @state() private page = 0;
+
+  protected abstract read(run: string): Promise<Series<Media[]>>;
+  protected abstract renderSample(address: SampleAddress, subject: Subject): unknown;
+  /** How many of this many samples stand in a row. */
+  protected abstract across(samples: number): number;
+  /** What lies over the card, such as a dialog. */
+  protected renderOverlay?(shown: Shown<Media>[], slider: TemplateResult): unknown;
+
+  protected override willUpdate(): void {
+    const { logs, revision, drawnRuns } = this.context;
+    this.data.ask([logs, revision, drawnRuns], () =>
+      Stepper.load(runsWith(this.context, this.card), (run) => this.read(run)),
+    );
+  }
+
+  protected override onHighlight(): void {
+    this.requestUpdate();
+  }
+
+  protected address({ subject, record }: Required<Shown<Media>>, sample: number): SampleAddress {
+    const { index, step } = record;
+    return { logs: this.context.logs, run: subject.runs[0].name, tag: this.card.path, index, step, sample };
+  }
+
+  private renderRun({ subject, record }: Shown<Media>, latestStep: number): TemplateResult {
+    const { link } = this.context;
+    const total = record?.value.count ?? 0;
+    const first = (this.page % Math.max(1, Math.ceil(total / PAGE))) * PAGE;
+    const samples = Array.from({ length: Math.min(PAGE, total - first) }, (_, i) => first + i);
+    const content =
+      record && total > 0
+        ? samples.map((sample) => this.renderSample(this.address({ subject, record }, sample), subject))
+        : html`<span class="muted">${record ? 'No samples at this step' : 'Nothing yet at this step'}</span>`;
+    return html`<figure class=${link.runs.size > 0 && !link.includes(subject.runs) ? 'dimmed' : ''}>
+      <figcaption class="row">
+        ${runLabel(subject)} ${record && record.step !== latestStep ? `at step ${record.step}` : nothing}
+        ${total > PAGE ? html`<button class="quiet" title="Next samples" @click=${this.nextPage}>${first + 1}–${first + samples.length} of ${total} ›</button>` : nothing}
+      </figcaption>
+      <div class="samples" .style=${`--across:${this.across(samples.length)}`}>${content}</div>
+    </figure>`;
+  }
+
+  private nextPage(): void {
+    this.page++;
+  }
+
+  protected renderBody(): unknown {
+    const { value, error } = this.data;
+    if (!value) return error ? html`<p class="empty">${error}</p>` : nothing;
+    const shown = value.at(this.settings.step);
+    const latest = Math.max(...shown.map(({ record }) => record?.step ?? -Infinity));
+    const slider = value.slider(this.card.path, this.settings.step, (step) => this.set({ step }));
+    const tiles = repeat(
+      shown,
+      ({ subject }) => subject.label,
+      (run) => this.renderRun(run, latest),
+    );
+    return html`<div class="body">${tiles}</div>
+      ${slider} ${this.renderOverlay?.(shown, slider)}`;
+  }
+}

@@ -1,0 +1,86 @@
+/** One image or audio clip, read from its file when it is shown and let go when it is not. */
+import { css, type CSSResultGroup, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { Logs } from '../../../lib/logs/types.js';
+import { Latest } from '../../ui/latest.js';
+
+export interface SampleAddress {
+  logs: Logs;
+  run: string;
+  tag: string;
+  index: number;
+  step: number;
+  sample: number;
+}
+
+export abstract class SampleElement extends LitElement {
+  static override styles: CSSResultGroup = css`
+    :host {
+      display: block;
+      min-width: 0;
+      min-height: 0;
+    }
+    img,
+    canvas,
+    audio {
+      display: block;
+      width: 100%;
+      height: 100%;
+      object-fit: contain;
+    }
+    p {
+      margin: 0;
+      padding: 6px;
+      color: var(--muted);
+      white-space: normal;
+      overflow-wrap: anywhere;
+    }
+  `;
+
+  @property({ attribute: false }) address!: SampleAddress;
+  protected shown: { blob: Blob; url: string } | undefined;
+  private readonly blob = new Latest<Blob>(this);
+
+  protected abstract readonly kind: 'image' | 'audio';
+  /** A fixed type keeps a logged page or SVG from ever running. */
+  protected abstract readonly mimeType: string;
+  protected abstract renderSample(url: string, label: string): unknown;
+
+  protected override willUpdate(): void {
+    const { logs, run, tag, index, step, sample } = this.address;
+    this.blob.ask([logs, run, tag, index, step, sample], async () => {
+      const bytes = await logs[this.kind === 'image' ? 'image' : 'audioClip'](run, tag, index, sample);
+      return new Blob([bytes as BlobPart], { type: this.mimeType });
+    });
+    const blob = this.blob.value;
+    if (blob === this.shown?.blob || !this.isConnected) return;
+    this.release();
+    this.shown = blob && { blob, url: URL.createObjectURL(blob) };
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.release();
+  }
+
+  protected release(): void {
+    if (this.shown) URL.revokeObjectURL(this.shown.url);
+    this.shown = undefined;
+  }
+
+  protected renderError(message: string): TemplateResult {
+    return html`<p title=${message}>${message}</p>`;
+  }
+
+  protected override render(): unknown {
+    const { run, tag, step, sample } = this.address;
+    if (this.blob.error) return this.renderError(this.blob.error);
+    if (!this.shown) return nothing;
+    return this.renderSample(this.shown.url, `${tag} of ${run} at step ${step}, sample ${sample + 1}`);
+  }
+}
