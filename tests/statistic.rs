@@ -14,8 +14,10 @@ fn floats(shape: &[usize], values: &[f32]) -> Tensor {
 
 #[test]
 fn samples_run_along_the_first_axis() {
-    let (x, y) = (floats(&[3, 2], &[1.0, 3.0, 0.0, 0.0, -8.0, 2.0]), floats(&[3, 2], &[0.0; 6]));
-    let (x, y) = (x.view().unwrap(), y.view().unwrap());
+    let x = floats(&[3, 2], &[1.0, 3.0, 0.0, 0.0, -8.0, 2.0]);
+    let y = floats(&[3, 2], &[0.0; 6]);
+    let x = x.view().unwrap();
+    let y = y.view().unwrap();
     assert_eq!(measure_each(Metric::MeanAbsoluteError, x, y).unwrap(), [2.0, 0.0, 5.0]);
     assert_eq!(largest_differences(x, y, 3).unwrap(), [4, 1, 5]);
 }
@@ -51,8 +53,11 @@ proptest! {
         let terms = |term: fn(f64, f64) -> f64| xs.iter().zip(&ys).map(move |(&x, &y)| term(x.into(), y.into()));
         let sum = |term| terms(term).sum::<f64>();
         let argmax = |values: &[f32]| values.iter().position(|a| values.iter().all(|b| a >= b));
-        let (size, noise, signal) = (xs.len() as f64, sum(|x, y| (x - y) * (x - y)), sum(|_, y| y * y));
-        let (x, y) = (floats(&[xs.len()], &xs), floats(&[ys.len()], &ys));
+        let size = xs.len() as f64;
+let noise = sum(|x, y| (x - y) * (x - y));
+let signal = sum(|_, y| y * y);
+        let x = floats(&[xs.len()], &xs);
+let y = floats(&[ys.len()], &ys);
         for (metric, expected) in [
             (Metric::Equality, f64::from(xs != ys)),
             (Metric::MeanFloat, sum(|x, y| x - y) / size),

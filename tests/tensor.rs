@@ -3,6 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use tensorpane::base::error::ErrorKind;
 use tensorpane::tensor::stack::{Authority, Stack};
 use tensorpane::tensor::{DType, Tensor, TensorView, npy, npz};
 
@@ -38,6 +39,17 @@ fn checksums_match_the_standard_and_python() {
 }
 
 #[test]
+fn an_oversized_directory_is_refused_unread() {
+    // The last record of an archive has the size of its directory at byte 12.
+    let archive = fixture("samples/stored.npz");
+    let (body, end) = archive.split_at(archive.len() - 22);
+    let size = u32::from_le_bytes(end[12..16].try_into().unwrap()) + npz::MAX_DIRECTORY_BYTES as u32;
+    let padding = vec![0; npz::MAX_DIRECTORY_BYTES as usize];
+    let file = [body, &padding, &end[..12], &size.to_le_bytes(), &end[16..]].concat();
+    assert_eq!(npz::members(&file).unwrap_err().code, "TOO_LARGE");
+}
+
+#[test]
 fn an_oversized_header_is_refused_unread() {
     assert_eq!(npy::parse(b"\x93NUMPY\x02\x00\xff\xff\xff\xff").unwrap_err().code, "TOO_LARGE");
 }
@@ -62,8 +74,12 @@ proptest! {
         for path in ["samples/fortran-3d.npy", "samples/unicode.npy", "numpy/structured.npy", "numpy/zip64.npz"] {
             let mut file = fixture(path);
             let length = file.len();
-            edits.iter().for_each(|&(position, byte)| file[position % length] = byte);
-            let _ = npy::parse(&file);
+            for &(position, byte) in &edits {
+                file[position % length] = byte;
+            }
+            if let Err(error) = npy::parse(&file) {
+                prop_assert_eq!(error.kind, ErrorKind::Value);
+            }
             for member in npz::members(&file).unwrap_or_default() {
                 prop_assert!(member.offset + member.stored_size <= length);
             }

@@ -4,8 +4,12 @@ use std::hint::black_box;
 use tensorpane::tensor::{npy, npz};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    black_box(npy::parse(bytes).ok());
-    for member in npz::members(&bytes).unwrap_or_default() {
-        black_box(npy::parse(&bytes[member.offset..member.offset + member.stored_size]).ok());
+    // Refusing the bytes is as good an outcome as reading them: only a panic is a finding.
+    black_box(&npy::parse(bytes));
+    let Ok(members) = npz::members(&bytes) else { return };
+    for member in members {
+        let stored = &bytes[member.offset..member.offset + member.stored_size];
+        black_box(npz::crc32(&stored));
+        black_box(&npy::parse(stored));
     }
 });

@@ -1,10 +1,11 @@
 //! `BoostedTreesSparseAggregateStats`: sums of gradients and hessians by node, feature and bucket.
 
 use super::input::{Input, index_below, invalid};
-use super::sums::{Nodes, Sums};
+use super::nodes::Nodes;
+use super::sums::Sums;
 use crate::base::error::Result;
 use crate::tensor::{Reader, TensorView, zeroed};
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 
 /// Occupied cells times statistics.
 pub const MAX_SUMMARY_VALUES: usize = 1 << 25;
@@ -55,11 +56,7 @@ pub fn aggregate(batch: &Batch) -> Result<Summary> {
     let entries = indices.shape(&[None, Some(2)], "[entries, 2]")?[0];
     buckets.shape(&[Some(entries)], &format!("[{entries}]: a bucket for each row of featureIndices"))?;
 
-    let node_ids = node_ids.integers()?;
-    for (i, &id) in node_ids.iter().enumerate() {
-        index_below(id, max_splits, "maxSplits", move || format!("nodeIds[{i}]"))?;
-    }
-    let nodes = Nodes::new(node_ids, max_splits)?;
+    let nodes = Nodes::read(batch.node_ids, max_splits)?;
     check_summary_size(nodes.ids.len().saturating_mul(features), statistics)?;
     if instances as u64 * (features * statistics) as u64 > MAX_ADDITIONS {
         let work = format!("{instances} instances with {features} features and {statistics} statistics");
@@ -69,9 +66,11 @@ pub fn aggregate(batch: &Batch) -> Result<Summary> {
     let rows = side_by_side([gradients, hessians], instances, statistics)?;
     let mut sums = Sums::new(nodes, rows, features, num_buckets, entries)?;
     let mut rules = EntryRules { instances, features, num_buckets, previous: [-1; 2] };
-    let (mut index_chunk, mut bucket_chunk) = (vec![[0; 2]; Reader::CHUNK], vec![0; Reader::CHUNK]);
+    let mut index_chunk = vec![[0; 2]; Reader::CHUNK];
+    let mut bucket_chunk = vec![0; Reader::CHUNK];
     for range in Reader::chunks(entries) {
-        let (index_chunk, bucket_chunk) = (&mut index_chunk[..range.len()], &mut bucket_chunk[..range.len()]);
+        let index_chunk = &mut index_chunk[..range.len()];
+        let bucket_chunk = &mut bucket_chunk[..range.len()];
         indices.read_integers(2 * range.start, index_chunk.as_flattened_mut())?;
         buckets.read_integers(range.start, bucket_chunk)?;
         rules.check(range.start, index_chunk, bucket_chunk)?;
@@ -109,19 +108,19 @@ fn column_count(matrix: Input, instances: usize) -> Result<usize> {
 
 /// Joins matrices of `rows` rows that have `columns` columns between them.
 fn side_by_side(matrices: [Input; 2], rows: usize, columns: usize) -> Result<Array2<f32>> {
-    let Ok(mut joined) = Array2::from_shape_vec((rows, columns), zeroed(rows * columns)?) else {
-        unreachable!("the length is the product of the shape")
-    };
-    let (mut chunk, mut first_column) = (vec![0.0; Reader::CHUNK], 0);
-    for matrix in matrices {
-        let width = matrix.tensor.size() / rows;
-        for range in Reader::chunks(rows * width) {
-            matrix.read_floats(range.start, &mut chunk[..range.len()])?;
-            for (&value, i) in chunk.iter().zip(range) {
-                joined[[i / width, first_column + i % width]] = value;
+    let joined = Array2::from_shape_vec((rows, columns), zeroed(rows * columns)?);
+    let mut joined = joined.expect("the length is the product of the shape");
+    let (left, right) = joined.view_mut().split_at(Axis(1), matrices[0].tensor.size() / rows);
+    let mut chunk = vec![0.0; Reader::CHUNK];
+    for (matrix, part) in matrices.into_iter().zip([left, right]) {
+        let mut places = part.into_iter();
+        for range in Reader::chunks(matrix.tensor.size()) {
+            let chunk = &mut chunk[..range.len()];
+            matrix.read_floats(range.start, chunk)?;
+            for (&value, place) in chunk.iter().zip(&mut places) {
+                *place = value;
             }
         }
-        first_column += width;
     }
     Ok(joined)
 }
@@ -139,13 +138,15 @@ struct EntryRules {
     instances: usize,
     features: usize,
     num_buckets: usize,
+    /// Starts below every valid entry, so that the first needs no branch of its own.
     previous: [i32; 2],
 }
 
 impl EntryRules {
     fn check(&mut self, first_row: usize, entries: &[[i32; 2]], buckets: &[i32]) -> Result<()> {
         let Some(at) = self.first_offender(entries, buckets) else { return Ok(()) };
-        let (row, [instance, feature]) = (first_row + at, entries[at]);
+        let row = first_row + at;
+        let [instance, feature] = entries[at];
         index_below(instance, self.instances, "featureShape[0]", || format!("featureIndices[{row}, 0]"))?;
         index_below(feature, self.features, "featureShape[1]", || format!("featureIndices[{row}, 1]"))?;
         index_below(buckets[at], self.num_buckets, "numBuckets", || format!("featureValues[{row}]"))?;
@@ -161,14 +162,16 @@ impl EntryRules {
         let below = |value: i32, limit: usize| (value as u32 as usize) < limit;
         // One comparison of packed indices, where two would be a branch that cannot be predicted.
         let packed = |[instance, feature]: [i32; 2]| i64::from(instance) << 32 | i64::from(feature);
-        let (mut last, mut valid) = (packed(self.previous), 0);
+        let mut last = packed(self.previous);
+        let mut valid = 0;
         for (&[instance, feature], &bucket) in entries.iter().zip(buckets) {
             let next = packed([instance, feature]);
             let inside = below(instance, self.instances) && below(feature, self.features);
             if !(inside && below(bucket, self.num_buckets) && next > last) {
                 break;
             }
-            (last, valid) = (next, valid + 1);
+            last = next;
+            valid += 1;
         }
         self.previous = entries[..valid].last().copied().unwrap_or(self.previous);
         (valid < entries.len()).then_some(valid)

@@ -27,7 +27,11 @@ impl Slots {
     /// Replaces each key with its slot.
     pub fn assign(&mut self, keys: &mut [u64]) {
         match self {
-            Self::Direct(seen) => keys.iter().for_each(|key| seen[(key / 64) as usize] |= 1 << (key % 64)),
+            Self::Direct(seen) => {
+                for &mut key in keys {
+                    seen[(key / 64) as usize] |= 1 << (key % 64);
+                }
+            }
             Self::Hashed(slots) => {
                 for key in keys {
                     let next = slots.len() as u32;

@@ -2,20 +2,15 @@
 //!
 //! Every step is float32, in TensorFlow's order. Wider arithmetic picks another split in a few batches out of 100.
 
-use super::input::{Input, index_below, invalid};
+use super::cells::{Cell, Cells, Stats, SummaryView};
+use super::input::{Input, invalid};
 use crate::base::error::Result;
-use crate::tensor::{Reader, TensorView, reserve};
-use std::ops::{Add, Range, Sub};
+use crate::tensor::{TensorView, reserve};
+use serde::Serialize;
+use std::ops::Range;
 
 /// TensorFlow's margin both for a better score and for a usable hessian.
 const TOLERANCE: f32 = 1e-15;
-
-/// The three tensors that aggregation gives.
-pub struct SummaryView<'a> {
-    pub indices: TensorView<'a>,
-    pub values: TensorView<'a>,
-    pub shape: TensorView<'a>,
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Regularisation {
@@ -34,8 +29,11 @@ pub enum Scope {
     Feature,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Split {
+    /// JavaScript gets splits under their node.
+    #[serde(skip)]
     pub node: i32,
     pub feature: i32,
     /// Buckets up to this one go left.
@@ -56,7 +54,17 @@ pub fn best_splits(
 ) -> Result<Vec<Split>> {
     regularisation.check()?;
     let nodes = node_range(Input { name: "nodeIdRange", tensor: node_id_range })?;
-    let (cells, missing_bucket) = read_cells(summary, nodes)?;
+    let summary = Cells::new(summary)?;
+    search(&summary.of_nodes(nodes)?, summary.missing_bucket(), regularisation, scope)
+}
+
+/// `cells` ascend, and are all that their nodes have.
+pub(super) fn search(
+    cells: &[Cell],
+    missing_bucket: i32,
+    regularisation: Regularisation,
+    scope: Scope,
+) -> Result<Vec<Split>> {
     let mut splits = Vec::new();
     for node in cells.chunk_by(|a, b| a.node == b.node) {
         let first_feature = node.iter().take_while(|cell| cell.feature == node[0].feature);
@@ -75,7 +83,8 @@ pub fn best_splits(
 /// The best split by any feature in `cells`, which are of one node. Of equal ones, the first tried.
 fn best_split(cells: &[Cell], total: Stats, missing_bucket: i32, regularisation: Regularisation) -> Option<Split> {
     let parent_score = regularisation.leaf(total).score;
-    let (mut best, mut best_score) = (None, f32::MIN);
+    let mut best = None;
+    let mut best_score = f32::MIN;
     for feature in cells.chunk_by(|a, b| a.feature == b.feature) {
         let (missing, ordinary) = match feature.split_last() {
             Some((last, rest)) if last.bucket == missing_bucket => (last.stats, rest),
@@ -86,7 +95,8 @@ fn best_split(cells: &[Cell], total: Stats, missing_bucket: i32, regularisation:
             below = below + cell.stats;
             let candidates = [(false, below, total - below), (true, below + missing, total - missing - below)];
             for (default_left, left, right) in candidates {
-                let (left, right) = (regularisation.leaf(left), regularisation.leaf(right));
+                let left = regularisation.leaf(left);
+                let right = regularisation.leaf(right);
                 let score = left.score + right.score;
                 if score - best_score >= TOLERANCE {
                     best_score = score;
@@ -113,7 +123,7 @@ struct Leaf {
 }
 
 impl Regularisation {
-    fn check(self) -> Result<()> {
+    pub(super) fn check(self) -> Result<()> {
         let Self { l1, l2, tree_complexity, min_node_weight } = self;
         let named = [("l1", l1), ("l2", l2), ("treeComplexity", tree_complexity), ("minNodeWeight", min_node_weight)];
         match named.iter().find(|(_, value)| value.is_nan() || *value < 0.0) {
@@ -140,35 +150,6 @@ impl Regularisation {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Stats {
-    gradient: f32,
-    hessian: f32,
-}
-
-impl Add for Stats {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { gradient: self.gradient + other.gradient, hessian: self.hessian + other.hessian }
-    }
-}
-
-impl Sub for Stats {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self { gradient: self.gradient - other.gradient, hessian: self.hessian - other.hessian }
-    }
-}
-
-struct Cell {
-    node: i32,
-    feature: i32,
-    bucket: i32,
-    stats: Stats,
-}
-
 fn node_range(range: Input) -> Result<Range<i32>> {
     range.shape(&[Some(2)], "[2]: the first node, and one past the last")?;
     let mut bounds = [0; 2];
@@ -178,62 +159,4 @@ fn node_range(range: Input) -> Result<Range<i32>> {
         return Err(invalid("OUT_OF_RANGE", format!("nodeIdRange is [{first}, {end}]; expected 0 <= first <= end")));
     }
     Ok(first..end)
-}
-
-fn dense_shape(shape: Input) -> Result<[usize; 4]> {
-    shape.shape(&[Some(4)], "[4]: the numbers of nodes, features, buckets and statistics")?;
-    let mut lengths = [0; 4];
-    shape.read_integers(0, &mut lengths)?;
-    if let Some(axis) = lengths.iter().position(|&length| length < 0) {
-        return Err(invalid("OUT_OF_RANGE", format!("statsSummaryShape[{axis}] is negative; expected a length")));
-    }
-    if lengths[3] != 2 {
-        let expected = "expected 2, one gradient and one hessian: several logits are not supported";
-        return Err(invalid("UNSUPPORTED", format!("statsSummaryShape[3] is {}; {expected}", lengths[3])));
-    }
-    Ok(lengths.map(|length| length as usize))
-}
-
-/// Validates the whole summary. Returns the cells of `nodes`, and the number of the missing bucket.
-fn read_cells(summary: &SummaryView, nodes: Range<i32>) -> Result<(Vec<Cell>, i32)> {
-    let indices = Input { name: "statsSummaryIndices", tensor: summary.indices };
-    let values = Input { name: "statsSummaryValues", tensor: summary.values };
-    let shape = dense_shape(Input { name: "statsSummaryShape", tensor: summary.shape })?;
-    let count = indices.shape(&[None, Some(4)], "[values, 4]")?[0];
-    values.shape(&[Some(count)], &format!("[{count}]: a value for each row of statsSummaryIndices"))?;
-
-    let mut cells: Vec<Cell> = Vec::new();
-    let (mut index_chunk, mut value_chunk) = (vec![[0; 4]; Reader::CHUNK], vec![0.0; Reader::CHUNK]);
-    let mut previous = [-1; 4];
-    for range in Reader::chunks(count) {
-        indices.read_integers(4 * range.start, index_chunk[..range.len()].as_flattened_mut())?;
-        values.read_floats(range.start, &mut value_chunk[..range.len()])?;
-        reserve(&mut cells, range.len())?;
-        for ((&index, &value), row) in index_chunk.iter().zip(&value_chunk).zip(range) {
-            for (axis, (&position, &length)) in index.iter().zip(&shape).enumerate() {
-                let place = move || format!("statsSummaryIndices[{row}, {axis}]");
-                index_below(position, length, "its length in statsSummaryShape", place)?;
-            }
-            if index <= previous {
-                let rule = "expected rows strictly increasing by node, feature, bucket, then statistic";
-                let message = format!("statsSummaryIndices[{row}] does not follow the row before it; {rule}");
-                return Err(invalid("OUT_OF_ORDER", message));
-            }
-            previous = index;
-            let [node, feature, bucket, statistic] = index;
-            if !nodes.contains(&node) {
-                continue;
-            }
-            match cells.last_mut() {
-                Some(cell) if (cell.node, cell.feature, cell.bucket) == (node, feature, bucket) => {
-                    cell.stats.hessian = value;
-                }
-                _ => {
-                    let (gradient, hessian) = if statistic == 0 { (value, 0.0) } else { (0.0, value) };
-                    cells.push(Cell { node, feature, bucket, stats: Stats { gradient, hessian } });
-                }
-            }
-        }
-    }
-    Ok((cells, shape[2] as i32 - 1))
 }

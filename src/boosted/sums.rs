@@ -7,45 +7,12 @@
 //! overlap, and a wasm engine switches to optimised code only between calls.
 
 use super::aggregate::{Summary, check_summary_size};
+use super::nodes::Nodes;
 use super::slots::Slots;
 use crate::base::error::Result;
 use crate::base::simd::add_masked;
-use crate::tensor::{Reader, reserve, zeroed};
-use ndarray::Array2;
-
-/// The occupied nodes. A node's rank is its position in `ids`.
-pub struct Nodes {
-    /// Ascending.
-    pub ids: Vec<i32>,
-    /// The number of instances in each.
-    populations: Vec<u32>,
-    /// The rank of each instance's node.
-    ranks: Vec<i32>,
-}
-
-impl Nodes {
-    /// From each instance's node id, which is below `max_splits`.
-    pub fn new(mut nodes: Vec<i32>, max_splits: usize) -> Result<Self> {
-        let mut slots = Slots::new(max_splits as u64, nodes.len(), 1);
-        for chunk in nodes.chunks_mut(Reader::CHUNK) {
-            let mut keys: Vec<u64> = chunk.iter().map(|&id| id as u64).collect();
-            slots.assign(&mut keys);
-            chunk.iter_mut().zip(keys).for_each(|(node, slot)| *node = slot as i32);
-            check_summary_size(slots.bound(), 2)?;
-        }
-        let (mut ids, mut rank_of_slot) = (Vec::new(), vec![0; slots.bound()]);
-        for (id, slot) in slots.sorted() {
-            rank_of_slot[slot] = ids.len() as i32;
-            ids.push(id as i32);
-        }
-        let mut populations = vec![0; ids.len()];
-        for node in &mut nodes {
-            *node = rank_of_slot[*node as usize];
-            populations[*node as usize] += 1;
-        }
-        Ok(Self { ids, populations, ranks: nodes })
-    }
-}
+use crate::tensor::{reserve, zeroed};
+use ndarray::{Array2, ArrayView1, ArrayView2, ArrayView3, Axis};
 
 /// An occupied node has a cell for every feature, so the arrays by node and feature are no larger than the result.
 pub struct Sums {
@@ -74,7 +41,8 @@ pub struct Sums {
 
 impl Sums {
     pub fn new(nodes: Nodes, rows: Array2<f32>, features: usize, num_buckets: usize, entries: usize) -> Result<Self> {
-        let (pairs, padded) = (nodes.ids.len() * features, features.next_multiple_of(4));
+        let pairs = nodes.ids.len() * features;
+        let padded = features.next_multiple_of(4);
         let mut absent = zeroed(padded)?;
         absent.fill(u32::MAX);
         Ok(Self {
@@ -108,7 +76,8 @@ impl Sums {
     #[inline(never)]
     fn find_cells(&mut self, entries: &[[i32; 2]], buckets: &[i32]) {
         self.keys.resize(entries.len(), 0);
-        let (ranks, counts) = (&self.nodes.ranks[..], &mut self.present_counts[..]);
+        let ranks = &self.nodes.ranks[..];
+        let counts = &mut self.present_counts[..];
         for ((key, &[instance, feature]), &bucket) in self.keys.iter_mut().zip(entries).zip(buckets) {
             let pair = ranks[instance as usize] as usize * self.features + feature as usize;
             counts[pair] += 1;
@@ -119,11 +88,14 @@ impl Sums {
 
     #[inline(never)]
     fn add_present(&mut self, entries: &[[i32; 2]]) {
-        let (rows, width) = (self.rows.as_slice().unwrap_or_default(), self.rows.ncols());
+        let rows = self.rows.as_slice().expect("the rows are contiguous");
+        let width = self.rows.ncols();
         if width == 2 {
-            let (rows, cells) = (rows.as_chunks::<2>().0, self.present.as_chunks_mut::<2>().0);
+            let rows = rows.as_chunks::<2>().0;
+            let cells = self.present.as_chunks_mut::<2>().0;
             for (&slot, &[instance, _]) in self.keys.iter().zip(entries) {
-                let ([gradient, hessian], row) = (&mut cells[slot as usize], &rows[instance as usize]);
+                let [gradient, hessian] = &mut cells[slot as usize];
+                let row = &rows[instance as usize];
                 *gradient += row[0];
                 *hessian += row[1];
             }
@@ -131,7 +103,9 @@ impl Sums {
         }
         for (&slot, &[instance, _]) in self.keys.iter().zip(entries) {
             let row = &rows[instance as usize * width..][..width];
-            self.present[slot as usize * width..].iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
+            for (sum, value) in self.present[slot as usize * width..].iter_mut().zip(row) {
+                *sum += value;
+            }
         }
     }
 
@@ -149,8 +123,10 @@ impl Sums {
     /// changes nothing: a sum that starts from +0 is never −0.
     #[inline(never)]
     fn finish_instance(&mut self) {
-        let (width, padded) = (self.rows.ncols(), self.absent.len());
-        let (masks, start) = (self.absent.as_chunks_mut().0, self.nodes.ranks[self.instance] as usize * width * padded);
+        let width = self.rows.ncols();
+        let padded = self.absent.len();
+        let masks = self.absent.as_chunks_mut().0;
+        let start = self.nodes.ranks[self.instance] as usize * width * padded;
         // The last two statistics, which are usually the only ones, share a pass that also resets the masks.
         let (others, last_two) = self.missing[start..][..width * padded].split_at_mut((width - 2) * padded);
         for statistic in 0..width - 2 {
@@ -160,10 +136,11 @@ impl Sums {
             }
         }
         let (first, second) = last_two.split_at_mut(padded);
-        let values = (self.rows[[self.instance, width - 2]], self.rows[[self.instance, width - 1]]);
+        let first_value = self.rows[[self.instance, width - 2]];
+        let second_value = self.rows[[self.instance, width - 1]];
         for ((first, second), masks) in first.as_chunks_mut().0.iter_mut().zip(second.as_chunks_mut().0).zip(masks) {
-            add_masked(first, masks, values.0);
-            add_masked(second, masks, values.1);
+            add_masked(first, masks, first_value);
+            add_masked(second, masks, second_value);
             *masks = [u32::MAX; 4];
         }
         self.instance += 1;
@@ -173,7 +150,9 @@ impl Sums {
         while self.instance < self.rows.nrows() {
             self.finish_instance();
         }
-        let (width, features, padded) = (self.rows.ncols(), self.features, self.absent.len());
+        let width = self.rows.ncols();
+        let features = self.features;
+        let padded = self.absent.len();
         let has_missing = |pair: usize| self.present_counts[pair] < self.nodes.populations[pair / features];
         let cells = self.cells.sorted();
         let count = cells.len() + (0..self.present_counts.len()).filter(|&pair| has_missing(pair)).count();
@@ -183,27 +162,31 @@ impl Sums {
         let mut summary = Summary { indices: Vec::new(), values: Vec::new(), shape };
         reserve(&mut summary.indices, count * width)?;
         reserve(&mut summary.values, count * width)?;
+        let present = ArrayView2::from_shape((self.present.len() / width, width), &self.present);
+        let present = present.expect("every slot has its sums");
+        let missing = ArrayView3::from_shape((self.nodes.ids.len(), width, padded), &self.missing);
+        let missing = missing.expect("every node has its sums");
         let mut cells = cells.iter().peekable();
         for pair in 0..self.present_counts.len() {
-            let (rank, feature, first_key) = (pair / features, pair % features, pair as u64 * self.num_buckets);
+            let rank = pair / features;
+            let feature = pair % features;
+            let first_key = pair as u64 * self.num_buckets;
             let cell = |bucket: u64| [self.nodes.ids[rank], feature as i32, bucket as i32];
             while let Some((key, slot)) = cells.next_if(|(key, _)| *key < first_key + self.num_buckets) {
-                push_cell(&mut summary, cell(key - first_key), &self.present[slot * width..], 1);
+                push_cell(&mut summary, cell(key - first_key), present.row(*slot));
             }
             if has_missing(pair) {
-                let sums = &self.missing[rank * width * padded + feature..];
-                push_cell(&mut summary, cell(self.num_buckets), sums, padded);
+                push_cell(&mut summary, cell(self.num_buckets), missing.index_axis(Axis(0), rank).column(feature));
             }
         }
         Ok(summary)
     }
 }
 
-/// The cell's statistics lie `stride` apart in `sums`.
 #[inline(never)]
-fn push_cell(summary: &mut Summary, [node, feature, bucket]: [i32; 3], sums: &[f32], stride: usize) {
-    for statistic in 0..summary.shape[3] {
-        summary.indices.push([node, feature, bucket, statistic]);
-        summary.values.push(sums[statistic as usize * stride]);
+fn push_cell(summary: &mut Summary, [node, feature, bucket]: [i32; 3], sums: ArrayView1<f32>) {
+    for statistic in 0..sums.len() {
+        summary.indices.push([node, feature, bucket, statistic as i32]);
+        summary.values.push(sums[statistic]);
     }
 }

@@ -1,31 +1,39 @@
 //! Exact equality of values, whatever their dtypes.
 
+use crate::base::error::Result;
 use crate::tensor::{DType, Reader, TensorView};
+use std::ops::Range;
 
 /// A view has no strings to compare, so two string tensors are equal here if their shapes are.
-pub fn equal(x: TensorView, y: TensorView) -> bool {
+pub fn equal(x: TensorView, y: TensorView) -> Result<bool> {
     if x.shape() != y.shape() {
-        return false;
+        return Ok(false);
     }
     if x.dtype() == DType::String || y.dtype() == DType::String {
-        return x.dtype() == y.dtype() || x.size() == 0;
+        return Ok(x.dtype() == y.dtype() || x.size() == 0);
     }
-    if let (Some(mut xs), Some(mut ys)) = (lossless_reader(x), lossless_reader(y)) {
-        return Reader::chunks(x.size()).all(|range| xs.read(range.clone()) == ys.read(range));
+    if fits_float64(x.dtype()) && fits_float64(y.dtype()) {
+        let mut xs = Reader::new("x", x)?;
+        let mut ys = Reader::new("y", y)?;
+        return Ok(Reader::chunks(x.size()).all(|range| xs.read(range.clone()) == ys.read(range)));
     }
-    let (mut xs, mut ys) = (Vec::new(), Vec::new());
-    Reader::chunks(x.size()).all(|range| {
-        for (tensor, bytes) in [(x, &mut xs), (y, &mut ys)] {
-            bytes.resize(range.len() * tensor.dtype().width(), 0);
-            tensor.read(range.start, bytes);
-        }
+    let mut xs = Vec::new();
+    let mut ys = Vec::new();
+    Ok(Reader::chunks(x.size()).all(|range| {
+        read_bytes(x, range.clone(), &mut xs);
+        read_bytes(y, range, &mut ys);
         let mut pairs = xs.chunks_exact(x.dtype().width()).zip(ys.chunks_exact(y.dtype().width()));
         pairs.all(|(a, b)| Exact::new(x.dtype(), a) == Exact::new(y.dtype(), b))
-    })
+    }))
 }
 
-fn lossless_reader(tensor: TensorView<'_>) -> Option<Reader<'_>> {
-    Reader::new("", tensor).ok().filter(|_| !matches!(tensor.dtype(), DType::Int64 | DType::Uint64))
+fn fits_float64(dtype: DType) -> bool {
+    !dtype.is_complex() && !matches!(dtype, DType::Int64 | DType::Uint64)
+}
+
+fn read_bytes(tensor: TensorView, values: Range<usize>, bytes: &mut Vec<u8>) {
+    bytes.resize(values.len() * tensor.dtype().width(), 0);
+    tensor.read(values.start, bytes);
 }
 
 /// Any numeric value, in a form that is the same for every dtype that can hold it.

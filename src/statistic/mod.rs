@@ -3,15 +3,17 @@
 //! Values are widened to float64 first. Memory is constant: tensors are read a chunk at a time.
 
 mod equality;
+pub mod labels;
+pub mod quantised;
 mod reduce;
 pub mod samples;
+pub mod threshold;
 mod top1;
 
 use crate::base::error::{Error, Result};
 use crate::tensor::{Reader, TensorView, shape_text};
 use reduce::Reduction;
 
-/// JavaScript sends a metric as its position here, so `www/lib/tensor/metrics.ts` lists them in the same order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Metric {
     Equality,
@@ -27,22 +29,10 @@ pub enum Metric {
 }
 
 impl Metric {
-    pub const ALL: [Self; 9] = [
-        Self::Equality,
-        Self::MeanFloat,
-        Self::MeanAbsoluteError,
-        Self::MeanSquaredError,
-        Self::MaxAbsoluteError,
-        Self::CosineSimilarity,
-        Self::SqnrDb,
-        Self::Top1Agreement,
-        Self::Top1Accuracy,
-    ];
-
     pub fn measure(self, x: TensorView, y: TensorView) -> Result<f64> {
         let size = x.size() as f64;
         Ok(match self {
-            Self::Equality => f64::from(u8::from(!equality::equal(x, y))),
+            Self::Equality => f64::from(!equality::equal(x, y)?),
             Self::MeanFloat => totals(x, y, &[Reduction::Difference])?[0] / size,
             Self::MeanAbsoluteError => totals(x, y, &[Reduction::AbsoluteDifference])?[0] / size,
             Self::MeanSquaredError => totals(x, y, &[Reduction::SquaredDifference])?[0] / size,
@@ -66,7 +56,8 @@ fn totals(x: TensorView, y: TensorView, reductions: &[Reduction]) -> Result<[f64
     let (mut xs, mut ys) = paired_readers(x, y)?;
     let mut totals = [0.0; 3];
     for range in Reader::chunks(x.size()) {
-        let (xs, ys) = (xs.read(range.clone()), ys.read(range));
+        let xs = xs.read(range.clone());
+        let ys = ys.read(range);
         for (total, reduction) in totals.iter_mut().zip(reductions) {
             *total = reduction.extend(*total, xs, ys);
         }
@@ -81,7 +72,8 @@ fn paired_readers<'a>(x: TensorView<'a>, y: TensorView<'a>) -> Result<(Reader<'a
 
 fn check_pair(x: TensorView, y: TensorView) -> Result<()> {
     if x.shape() != y.shape() {
-        let (x, y) = (shape_text(x.shape()), shape_text(y.shape()));
+        let x = shape_text(x.shape());
+        let y = shape_text(y.shape());
         return Err(Error::value("SHAPE_MISMATCH", format!("x has shape {x} and y has {y}; expected equal shapes")));
     }
     check_not_empty(x)

@@ -44,11 +44,13 @@ fn fold(
     join: impl Fn(F64x2, F64x2) -> F64x2,
 ) -> f64 {
     let single = |value| F64x2::new([value, 0.0]);
-    let ((x_blocks, x_rest), (y_blocks, y_rest)) = (xs.as_chunks::<8>(), ys.as_chunks::<8>());
+    let (x_blocks, x_rest) = xs.as_chunks::<8>();
+    let (y_blocks, y_rest) = ys.as_chunks::<8>();
     // Four accumulators, so that no addition waits for the one before it.
     let [mut a, mut b, mut c, mut d] = [single(0.0); 4];
     for (x, y) in x_blocks.iter().zip(y_blocks) {
-        let (x, y) = (x.as_chunks().0, y.as_chunks().0);
+        let x = x.as_chunks().0;
+        let y = y.as_chunks().0;
         a = join(a, term(F64x2::load(&x[0]), F64x2::load(&y[0])));
         b = join(b, term(F64x2::load(&x[1]), F64x2::load(&y[1])));
         c = join(c, term(F64x2::load(&x[2]), F64x2::load(&y[2])));

@@ -1,9 +1,11 @@
 //! Errors sample by sample, where samples run along the first axis.
 
+use super::threshold::{Decimal, round_above};
 use super::{Metric, check_pair, exceeds, paired_readers};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::order::{quantile, sort_floats};
 use crate::tensor::{Reader, TensorView, reserve};
+use serde::Serialize;
 
 /// The metric of each pair of samples.
 pub fn measure_each(metric: Metric, x: TensorView, y: TensorView) -> Result<Vec<f64>> {
@@ -16,8 +18,28 @@ pub fn measure_each(metric: Metric, x: TensorView, y: TensorView) -> Result<Vec<
     Ok(values)
 }
 
+/// What the errors of all samples come to.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Spread {
+    pub distribution: Distribution,
+    /// The samples with the largest errors, as [`worst`] orders them.
+    pub worst: Vec<usize>,
+    /// A round number just above the 95th percentile.
+    pub threshold: Decimal,
+}
+
+impl Spread {
+    pub fn new(errors: Vec<f64>, bins: usize, worst_count: usize) -> Self {
+        let worst = worst(&errors, worst_count);
+        let distribution = Distribution::new(errors, bins);
+        let threshold = round_above(distribution.percentile95);
+        Self { distribution, worst, threshold }
+    }
+}
+
 /// How errors, which are never negative, are spread. The three figures cover finite errors, and are 0 without any.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Distribution {
     /// Equal bins from 0 to `largest`.
     pub counts: Vec<u32>,
@@ -33,7 +55,8 @@ impl Distribution {
         errors.retain(|error| error.is_finite());
         sort_floats(&mut errors);
         let at = |q| if errors.is_empty() { 0.0 } else { quantile(&errors, q) };
-        let (largest, last) = (at(1.0), bins.saturating_sub(1));
+        let largest = at(1.0);
+        let last = bins.saturating_sub(1);
         let mut counts = vec![0; last + 1];
         for error in &errors {
             // If every error is 0 this is NaN, which casts to the first bin.
@@ -46,8 +69,49 @@ impl Distribution {
 /// The positions of the `count` largest errors, worst first. NaN is worst of all, and ties keep their order.
 pub fn worst(errors: &[f64], count: usize) -> Vec<usize> {
     let mut leaders = Leaders { count, entries: Vec::new() };
-    errors.iter().enumerate().for_each(|(position, &error)| leaders.offer(position, error));
+    for (position, &error) in errors.iter().enumerate() {
+        leaders.offer(position, error);
+    }
     leaders.positions()
+}
+
+/// Some values of one sample, on both sides.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct SampleValues {
+    /// How many values the sample has.
+    pub size: usize,
+    pub rows: Vec<ValuePair>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct ValuePair {
+    /// Within the sample.
+    pub index: Vec<usize>,
+    pub x: f64,
+    pub y: f64,
+}
+
+/// All of a sample's values in order if it has at most `count`, and otherwise the `count` that differ most.
+pub fn values_of(x: TensorView, y: TensorView, sample: usize, count: usize) -> Result<SampleValues> {
+    check_pair(x, y)?;
+    let Some((x, y)) = x.slices().zip(y.slices()).nth(sample) else {
+        let message = format!("there is no sample {sample}; expected one below {}", x.slices().len());
+        return Err(Error::value("OUT_OF_RANGE", message));
+    };
+    let positions = if x.size() <= count { (0..x.size()).collect() } else { largest_differences(x, y, count)? };
+    let (mut xs, mut ys) = paired_readers(x, y)?;
+    let pair_at = |at| ValuePair { index: unravel(at, x.shape()), x: xs.value(at), y: ys.value(at) };
+    Ok(SampleValues { size: x.size(), rows: positions.into_iter().map(pair_at).collect() })
+}
+
+/// As `numpy.unravel_index`.
+fn unravel(mut position: usize, shape: &[usize]) -> Vec<usize> {
+    let mut index = vec![0; shape.len()];
+    for (coordinate, length) in index.iter_mut().zip(shape).rev() {
+        *coordinate = position % length;
+        position /= length;
+    }
+    index
 }
 
 /// The flat positions of the `count` values that differ most, in the order of [`worst`].
@@ -65,19 +129,25 @@ pub fn largest_differences(x: TensorView, y: TensorView, count: usize) -> Result
 /// The few largest values of a stream, descending.
 struct Leaders {
     count: usize,
-    entries: Vec<(usize, f64)>,
+    entries: Vec<Leader>,
+}
+
+struct Leader {
+    position: usize,
+    value: f64,
 }
 
 impl Leaders {
     fn offer(&mut self, position: usize, value: f64) {
-        let rank = self.entries.iter().rposition(|&(_, leader)| !exceeds(value, leader)).map_or(0, |above| above + 1);
+        let above = self.entries.iter().rposition(|leader| !exceeds(value, leader.value));
+        let rank = above.map_or(0, |above| above + 1);
         if rank < self.count {
             self.entries.truncate(self.count - 1);
-            self.entries.insert(rank, (position, value));
+            self.entries.insert(rank, Leader { position, value });
         }
     }
 
     fn positions(&self) -> Vec<usize> {
-        self.entries.iter().map(|entry| entry.0).collect()
+        self.entries.iter().map(|leader| leader.position).collect()
     }
 }

@@ -7,29 +7,35 @@ use crate::tensor::{Reader, TensorView, shape_text};
 /// The share of rows, along the last axis, in which `x` and `y` have the same argmax.
 pub fn agreement(x: TensorView, y: TensorView) -> Result<f64> {
     let (xs, ys) = paired_readers(x, y)?;
-    let (mut xs, mut ys) = (Values::new(xs, x.size()), Values::new(ys, y.size()));
+    let mut xs = Values::new(xs, x.size());
+    let mut ys = Values::new(ys, y.size());
     let classes = x.shape().last().copied().unwrap_or(1);
     let rows = x.size() / classes;
-    Ok((0..rows).filter(|_| xs.argmax(classes) == ys.argmax(classes)).count() as f64 / rows as f64)
+    let hits = (0..rows).filter(|_| xs.argmax(classes) == ys.argmax(classes)).count();
+    Ok(hits as f64 / rows as f64)
 }
 
 /// The share of rows of `scores` whose argmax is their label.
 pub fn accuracy(scores: TensorView, labels: TensorView) -> Result<f64> {
     check_not_empty(scores)?;
     let rows = labels.size();
-    // A convolutional head leaves axes of length 1 after the classes.
-    let classes = match rows == scores.size() && scores.shape().last() == Some(&1) {
-        true => 1,
-        false => scores.shape().iter().copied().rfind(|&length| length > 1).unwrap_or(1),
-    };
+    let one_score_each = rows == scores.size() && scores.shape().last() == Some(&1);
+    let classes = if one_score_each { 1 } else { class_count(scores.shape()) };
     if scores.size() / classes != rows {
-        let (shape, expected) = (shape_text(scores.shape()), scores.size() / classes);
+        let shape = shape_text(scores.shape());
+        let expected = scores.size() / classes;
         let message = format!("scores of shape {shape} need one label for each row: {expected}, not {rows}");
         return Err(Error::value("SHAPE_MISMATCH", message));
     }
     let mut scores = Values::new(Reader::new("x", scores)?, scores.size());
     let mut labels = Values::new(Reader::new("y", labels)?, rows);
-    Ok((0..rows).filter(|_| scores.argmax(classes) as f64 == labels.take(1)[0]).count() as f64 / rows as f64)
+    let hits = (0..rows).filter(|_| scores.argmax(classes) as f64 == labels.take(1)[0]).count();
+    Ok(hits as f64 / rows as f64)
+}
+
+/// The last axis that is longer than 1: a convolutional head leaves axes of length 1 after the classes.
+pub fn class_count(shape: &[usize]) -> usize {
+    shape.iter().copied().rfind(|&length| length > 1).unwrap_or(1)
 }
 
 /// A tensor's values in order, for rows that do not line up with chunks.
@@ -57,11 +63,14 @@ impl<'a> Values<'a> {
 
     /// The position of the first maximum among the next `length` values.
     fn argmax(&mut self, length: usize) -> usize {
-        let (mut best, mut largest, mut seen) = (0, f64::NEG_INFINITY, 0);
+        let mut best = 0;
+        let mut largest = f64::NEG_INFINITY;
+        let mut seen = 0;
         while seen < length {
             for &value in self.take(length - seen) {
                 if exceeds(value, largest) {
-                    (best, largest) = (seen, value);
+                    best = seen;
+                    largest = value;
                 }
                 seen += 1;
             }

@@ -28,17 +28,12 @@ impl Bytes for Vec<u8> {
     }
 }
 
-/// A copy of the range, or `None` if the source ends before it does or memory is short.
+/// A copy of a short range, or `None` if the source ends before it does.
 pub(super) fn copy_range(source: &dyn Bytes, offset: usize, len: usize) -> Option<Vec<u8>> {
     if offset.checked_add(len)? > source.size() {
         return None;
     }
-    let mut bytes = super::zeroed(len).ok()?;
+    let mut bytes = vec![0; len];
     source.read(offset, &mut bytes);
     Some(bytes)
-}
-
-/// The unsigned integer in up to eight little-endian bytes. It saturates, so that it fails any later bounds check.
-pub(super) fn little_endian(bytes: &[u8]) -> usize {
-    usize::try_from(bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))).unwrap_or(usize::MAX)
 }

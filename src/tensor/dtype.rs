@@ -1,6 +1,5 @@
 //! The types of a tensor's values.
 
-/// JavaScript sends a dtype as its position here, so `www/lib/tensor/dtype.ts` lists them in the same order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DType {
     Bool,
@@ -21,42 +20,50 @@ pub enum DType {
     String,
 }
 
-/// Each dtype with its name, its width in bytes and the letter that NumPy gives its kind.
-const TABLE: [(DType, &str, u8, Option<u8>); 16] = [
-    (DType::Bool, "bool", 1, Some(b'b')),
-    (DType::Int8, "int8", 1, Some(b'i')),
-    (DType::Int16, "int16", 2, Some(b'i')),
-    (DType::Int32, "int32", 4, Some(b'i')),
-    (DType::Int64, "int64", 8, Some(b'i')),
-    (DType::Uint8, "uint8", 1, Some(b'u')),
-    (DType::Uint16, "uint16", 2, Some(b'u')),
-    (DType::Uint32, "uint32", 4, Some(b'u')),
-    (DType::Uint64, "uint64", 8, Some(b'u')),
-    (DType::Float16, "float16", 2, Some(b'f')),
-    (DType::Bfloat16, "bfloat16", 2, None),
-    (DType::Float32, "float32", 4, Some(b'f')),
-    (DType::Float64, "float64", 8, Some(b'f')),
-    (DType::Complex64, "complex64", 8, Some(b'c')),
-    (DType::Complex128, "complex128", 16, Some(b'c')),
-    (DType::String, "string", 0, Some(b'U')),
+struct Row {
+    dtype: DType,
+    name: &'static str,
+    width: u8,
+    /// The letter that NumPy gives its kind.
+    numpy_kind: Option<u8>,
+}
+
+/// In the order of the variants.
+const TABLE: [Row; 16] = [
+    Row { dtype: DType::Bool, name: "bool", width: 1, numpy_kind: Some(b'b') },
+    Row { dtype: DType::Int8, name: "int8", width: 1, numpy_kind: Some(b'i') },
+    Row { dtype: DType::Int16, name: "int16", width: 2, numpy_kind: Some(b'i') },
+    Row { dtype: DType::Int32, name: "int32", width: 4, numpy_kind: Some(b'i') },
+    Row { dtype: DType::Int64, name: "int64", width: 8, numpy_kind: Some(b'i') },
+    Row { dtype: DType::Uint8, name: "uint8", width: 1, numpy_kind: Some(b'u') },
+    Row { dtype: DType::Uint16, name: "uint16", width: 2, numpy_kind: Some(b'u') },
+    Row { dtype: DType::Uint32, name: "uint32", width: 4, numpy_kind: Some(b'u') },
+    Row { dtype: DType::Uint64, name: "uint64", width: 8, numpy_kind: Some(b'u') },
+    Row { dtype: DType::Float16, name: "float16", width: 2, numpy_kind: Some(b'f') },
+    Row { dtype: DType::Bfloat16, name: "bfloat16", width: 2, numpy_kind: None },
+    Row { dtype: DType::Float32, name: "float32", width: 4, numpy_kind: Some(b'f') },
+    Row { dtype: DType::Float64, name: "float64", width: 8, numpy_kind: Some(b'f') },
+    Row { dtype: DType::Complex64, name: "complex64", width: 8, numpy_kind: Some(b'c') },
+    Row { dtype: DType::Complex128, name: "complex128", width: 16, numpy_kind: Some(b'c') },
+    Row { dtype: DType::String, name: "string", width: 0, numpy_kind: Some(b'U') },
 ];
 
 impl DType {
     pub fn all() -> impl Iterator<Item = Self> {
-        TABLE.iter().map(|row| row.0)
+        TABLE.iter().map(|row| row.dtype)
     }
 
     pub fn name(self) -> &'static str {
-        TABLE[self as usize].1
+        TABLE[self as usize].name
     }
 
     /// Bytes per value; 0 for strings, which are not kept as bytes.
     pub fn width(self) -> usize {
-        TABLE[self as usize].2.into()
+        TABLE[self as usize].width.into()
     }
 
     pub(super) fn numpy_kind(self) -> Option<u8> {
-        TABLE[self as usize].3
+        TABLE[self as usize].numpy_kind
     }
 
     pub fn is_integer(self) -> bool {

@@ -53,7 +53,8 @@ pub struct TensorView<'a> {
 impl<'a> TensorView<'a> {
     pub fn new(dtype: DType, shape: &'a [usize], data: &'a dyn Bytes) -> Result<Self> {
         let size = checked_size(dtype, shape)?;
-        let (expected, found) = (size * dtype.width(), data.size());
+        let expected = size * dtype.width();
+        let found = data.size();
         if found != expected {
             let message = format!("{} {} takes {expected} bytes, not {found}", dtype.name(), shape_text(shape));
             return Err(Error::value("INVALID_TENSOR", message));
@@ -94,7 +95,8 @@ pub fn checked_size(dtype: DType, shape: &[usize]) -> Result<usize> {
     let size = shape.iter().fold(1usize, |size, &dimension| size.saturating_mul(dimension));
     let limit = MAX_BYTES.checked_div(dtype.width()).unwrap_or(MAX_STRINGS);
     if size > limit || shape.iter().any(|&dimension| dimension > MAX_BYTES) {
-        let (name, shape) = (dtype.name(), shape_text(shape));
+        let name = dtype.name();
+        let shape = shape_text(shape);
         return Err(too_large(format!("shape {shape} is too large: a tensor holds at most {limit} {name} values")));
     }
     Ok(size)
@@ -128,7 +130,10 @@ pub(crate) fn shape_text(shape: &[usize]) -> String {
 fn dimensions_text(shape: &[usize]) -> String {
     let mut text = String::new();
     for dimension in shape {
-        text += &format!("{}{dimension}", if text.is_empty() { "" } else { ", " });
+        if !text.is_empty() {
+            text += ", ";
+        }
+        text += &dimension.to_string();
     }
     text
 }

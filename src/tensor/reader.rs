@@ -50,6 +50,17 @@ impl<'a> Reader<'a> {
         wide
     }
 
+    pub fn value(&mut self, position: usize) -> f64 {
+        self.read(position..position + 1)[0]
+    }
+
+    /// Lends `visit` all of the values, in order.
+    pub fn for_each_chunk(mut self, visit: &mut dyn FnMut(&[f64])) {
+        for range in Self::chunks(self.tensor.size()) {
+            visit(self.read(range));
+        }
+    }
+
     /// Starts with what [`Self::read`] last returned.
     pub fn last_read(&self) -> &[f64] {
         &self.wide
@@ -89,7 +100,8 @@ fn widen_float32(raw: &[u8], out: &mut [f64]) {
     let (blocks, rest) = raw.as_chunks::<32>();
     let (head, tail) = out.split_at_mut(blocks.len() * 8);
     for (out, block) in head.as_chunks_mut::<8>().0.iter_mut().zip(blocks) {
-        let (out, pairs) = (out.as_chunks_mut().0, block.as_chunks().0);
+        let out = out.as_chunks_mut().0;
+        let pairs = block.as_chunks().0;
         F64x2::promote(&pairs[0]).store(&mut out[0]);
         F64x2::promote(&pairs[1]).store(&mut out[1]);
         F64x2::promote(&pairs[2]).store(&mut out[2]);

@@ -5,6 +5,8 @@ mod boosted;
 mod convert;
 mod half_floats;
 mod metrics;
+mod operand;
+mod panels;
 mod query;
 mod reader;
 mod statistic;

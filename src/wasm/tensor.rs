@@ -1,100 +1,44 @@
 //! Tensors, NumPy's files and stacking.
 
 use super::convert::set;
+use super::operand::{ByteSink, DTypeName, Operand, names};
 use crate::base::error::{Error, Result};
 use crate::tensor::stack::{Authority, Stack};
-use crate::tensor::{Bytes, DType, Reader, TensorView, half_float, npy, npz};
-use js_sys::{Array, Object, Uint8Array};
+use crate::tensor::{DType, Reader, half_float, npy, npz};
+use js_sys::{Array, JsString, Object, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
-
-#[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = "
-export interface Operand { dtypeCode: number; shape: readonly number[]; bytes: Uint8Array }
-export interface ByteSink { write(bytes: Uint8Array): void }
-";
-
-#[wasm_bindgen]
-extern "C" {
-    /// A tensor that JavaScript has checked. Its bytes stay there until they are read.
-    #[wasm_bindgen(typescript_type = "Operand")]
-    pub type Operand;
-    #[wasm_bindgen(method, getter, js_name = dtypeCode)]
-    fn dtype_code(this: &Operand) -> usize;
-    #[wasm_bindgen(method, getter)]
-    fn shape(this: &Operand) -> Vec<usize>;
-    #[wasm_bindgen(method, getter)]
-    fn bytes(this: &Operand) -> Uint8Array;
-
-    /// Is lent a view of wasm memory, which it must copy.
-    #[wasm_bindgen(typescript_type = "ByteSink")]
-    pub type ByteSink;
-    #[wasm_bindgen(method)]
-    fn write(this: &ByteSink, bytes: &[u8]);
-}
-
-impl Bytes for Uint8Array {
-    fn size(&self) -> usize {
-        self.length() as usize
-    }
-
-    fn read(&self, offset: usize, out: &mut [u8]) {
-        match out.len() {
-            0 => {}
-            length if length == self.size() => self.copy_to(out),
-            length => self.subarray(offset as u32, (offset + length) as u32).copy_to(out),
-        }
-    }
-}
-
-/// What a [`TensorView`] of an operand borrows.
-pub struct Held {
-    dtype_code: usize,
-    shape: Vec<usize>,
-    bytes: Uint8Array,
-}
-
-impl Operand {
-    pub fn hold(&self) -> Held {
-        Held { dtype_code: self.dtype_code(), shape: self.shape(), bytes: self.bytes() }
-    }
-}
-
-impl Held {
-    pub fn view(&self) -> Result<TensorView<'_>> {
-        TensorView::new(dtype(self.dtype_code)?, &self.shape, &self.bytes)
-    }
-}
-
-fn dtype(code: usize) -> Result<DType> {
-    DType::all().nth(code).ok_or_else(|| Error::value("INVALID_TENSOR", "unknown dtype"))
-}
 
 #[wasm_bindgen(js_name = widenTensor)]
 pub fn widen_tensor(tensor: &Operand, sink: &ByteSink) -> Result<()> {
     let tensor = tensor.hold();
-    let tensor = tensor.view()?;
-    let mut reader = Reader::new("the tensor", tensor)?;
-    Reader::chunks(tensor.size()).for_each(|range| sink.write(bytemuck::cast_slice(reader.read(range))));
+    let reader = Reader::new("the tensor", tensor.view()?)?;
+    reader.for_each_chunk(&mut |values| sink.write(bytemuck::cast_slice(values)));
     Ok(())
 }
 
-#[wasm_bindgen(js_name = halfFloatBits)]
-pub fn half_float_bits(value: f64, brain: bool) -> u16 {
-    if brain { half_float::bfloat16_bits(value) } else { half_float::float16_bits(value) }
+#[wasm_bindgen(js_name = float16Bits)]
+pub fn float16_bits(value: f64) -> u16 {
+    half_float::float16_bits(value)
 }
 
-/// `values` is the offset of the bytes if the file holds them verbatim, and otherwise the bytes or the strings.
+#[wasm_bindgen(js_name = bfloat16Bits)]
+pub fn bfloat16_bits(value: f64) -> u16 {
+    half_float::bfloat16_bits(value)
+}
+
+/// The bytes in `values` have a buffer to themselves.
 #[wasm_bindgen(
     js_name = parseNpy,
-    unchecked_return_type = "{ dtype: string; shape: Uint32Array; values: number | Uint8Array | string[] }"
+    unchecked_return_type = "{ shape: Uint32Array } &
+        ({ dtype: 'string'; values: string[] } | { dtype: Exclude<DTypeName, 'string'>; values: Uint8Array })"
 )]
 pub fn parse_npy(file: &Uint8Array) -> Result<Object> {
     let header = npy::Header::parse(file)?;
     let result = Object::new();
     set(&result, "dtype", header.dtype.name());
-    set(&result, "shape", js_sys::Uint32Array::from(bytemuck::cast_slice(&header.shape)));
-    let values: JsValue = if header.is_verbatim() {
-        (header.offset as u32).into()
+    set(&result, "shape", Uint32Array::from(bytemuck::cast_slice(&header.shape)));
+    let values: JsValue = if let Some(range) = header.verbatim_range() {
+        file.slice(range.start as u32, range.end as u32).into()
     } else {
         let tensor = npy::read_values(header, file)?;
         match tensor.dtype {
@@ -107,9 +51,13 @@ pub fn parse_npy(file: &Uint8Array) -> Result<Object> {
 }
 
 #[wasm_bindgen(js_name = encodeNpyStart)]
-pub fn encode_npy_start(dtype_code: usize, shape: &[usize], strings: &Array) -> Result<Vec<u8>> {
-    let strings: Vec<String> = strings.iter().map(|string| string.as_string().unwrap_or_default()).collect();
-    npy::encode_start(dtype(dtype_code)?, shape, &strings)
+pub fn encode_npy_start(
+    dtype: DTypeName,
+    shape: &[usize],
+    #[wasm_bindgen(unchecked_param_type = "string[]")] strings: &Array,
+) -> Result<Vec<u8>> {
+    let strings: Vec<String> = strings.iter().map(|string| JsString::from(string).into()).collect();
+    npy::encode_start(dtype.try_into()?, shape, &strings)
 }
 
 #[wasm_bindgen(
@@ -135,20 +83,31 @@ pub fn zip_checksum(bytes: &Uint8Array) -> u32 {
     npz::crc32(bytes)
 }
 
+names!(AuthorityName for Authority {
+    Spec = "spec",
+    FirstElement = "firstElement",
+});
+
 #[wasm_bindgen]
 pub struct Stacker(Stack);
 
 #[wasm_bindgen]
 impl Stacker {
     #[wasm_bindgen(constructor)]
-    pub fn new(has_spec: bool) -> Self {
-        Self(Stack::new(if has_spec { Authority::Spec } else { Authority::FirstElement }))
+    pub fn new(authority: AuthorityName) -> Result<Self> {
+        Ok(Self(Stack::new(authority.try_into()?)))
     }
 
-    /// A negative dimension is unknown.
-    pub fn declare(&mut self, name: String, dtype_code: usize, shape: Option<Vec<i32>>) -> Result<usize> {
-        let shape: Option<Vec<_>> = shape.map(|shape| shape.iter().map(|&n| usize::try_from(n).ok()).collect());
-        self.0.declare(name, dtype(dtype_code)?, shape.as_deref())
+    /// Null is an unknown rank or dimension.
+    pub fn declare(
+        &mut self,
+        name: String,
+        dtype: DTypeName,
+        #[wasm_bindgen(unchecked_param_type = "readonly (number | null)[] | null")] shape: Option<Array>,
+    ) -> Result<usize> {
+        let dimension = |length: JsValue| length.as_f64().map(|length| length as usize);
+        let shape: Option<Vec<_>> = shape.map(|shape| shape.iter().map(dimension).collect());
+        self.0.declare(name, dtype.try_into()?, shape.as_deref())
     }
 
     /// Returns how many bytes wait to be drained.

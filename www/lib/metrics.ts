@@ -26,8 +26,10 @@ const maps = {
 
 function strings(items: unknown, name: string): string[] {
   const iterable = typeof items === 'object' && items !== null && Symbol.iterator in items;
-  const list = iterable ? [...(items as Iterable<unknown>)] : [items === undefined];
-  if (list.every((item) => typeof item === 'string')) return list;
+  if (iterable) {
+    const list = [...(items as Iterable<unknown>)];
+    if (list.every((item) => typeof item === 'string')) return list;
+  }
   throw failure('TypeError', 'NOT_STRINGS', `${name} must be a list of strings, such as ['client_work', 'train']`);
 }
 

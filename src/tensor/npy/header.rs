@@ -1,10 +1,11 @@
 //! The preamble of an .npy file, and the Python dictionary literal in it.
 
 use crate::base::error::{Error, Result};
-use crate::tensor::bytes::{copy_range, little_endian};
+use crate::tensor::bytes::copy_range;
 use crate::tensor::{Bytes, DType, MAX_BYTES, checked_size, dimensions_text, too_large};
+use std::ops::Range;
 
-const MAGIC: &[u8] = b"\x93NUMPY";
+pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses more than 10,000.
 pub const MAX_HEADER_BYTES: usize = 1 << 16;
 
@@ -31,9 +32,10 @@ impl Header {
         let Some(Fields { descr, fortran_order, shape }) = (Literal { rest: &text }).fields() else {
             return Err(invalid("its header is not a dictionary of 'descr', 'fortran_order' and 'shape'".into()));
         };
-        let (dtype, width, unit) = value_type(descr)?;
+        let ValueType { dtype, width, unit } = value_type(descr)?;
         let size = checked_size(dtype, &shape)?;
-        let (needed, present) = (size.saturating_mul(width), file.size() - offset);
+        let needed = size.saturating_mul(width);
+        let present = file.size() - offset;
         if needed > MAX_BYTES {
             return Err(too_large(format!("{size} strings of {width} bytes exceed the limit of {MAX_BYTES} bytes")));
         }
@@ -43,9 +45,10 @@ impl Header {
         Ok(Self { dtype, shape, offset, size, width, unit, big_endian: descr.starts_with(b">"), fortran_order })
     }
 
-    /// Whether the file's bytes are already those of the tensor.
-    pub fn is_verbatim(&self) -> bool {
-        !self.big_endian && !self.fortran_order && self.dtype != DType::String
+    /// Where the file has the tensor's bytes, if they need no conversion.
+    pub fn verbatim_range(&self) -> Option<Range<usize>> {
+        let verbatim = !self.big_endian && !self.fortran_order && self.dtype != DType::String;
+        verbatim.then(|| self.offset..self.offset + self.size * self.width)
     }
 }
 
@@ -56,7 +59,7 @@ fn invalid(reason: String) -> Error {
 /// The dictionary's text, and the offset of what follows it.
 fn read_text(file: &dyn Bytes) -> Result<(Vec<u8>, usize)> {
     let cut_short = || invalid(format!("it ends inside its header, after {} bytes", file.size()));
-    let start = copy_range(file, 0, file.size().min(12)).unwrap_or_default();
+    let start = copy_range(file, 0, file.size().min(12)).ok_or_else(cut_short)?;
     let Some(rest) = start.strip_prefix(MAGIC) else {
         return Err(match start[..] {
             [b'P', b'K', ..] => invalid("it is a zip archive, probably an .npz file".into()),
@@ -65,8 +68,8 @@ fn read_text(file: &dyn Bytes) -> Result<(Vec<u8>, usize)> {
         });
     };
     let (length, text_offset) = match *rest {
-        [1, 0, a, b, ..] => (little_endian(&[a, b]), 10),
-        [2 | 3, 0, a, b, c, d] => (little_endian(&[a, b, c, d]), 12),
+        [1, 0, a, b, ..] => (u16::from_le_bytes([a, b]).into(), 10),
+        [2 | 3, 0, a, b, c, d] => (u32::from_le_bytes([a, b, c, d]) as usize, 12),
         [major, minor, _, _, _, _] => return Err(invalid(format!("its version is {major}.{minor}, not 1.0 to 3.0"))),
         _ => return Err(cut_short()),
     };
@@ -82,8 +85,15 @@ fn pickled() -> Error {
     Error::value("PICKLED_ARRAY", message)
 }
 
-/// The dtype, width and unit for a description such as `<f4`.
-fn value_type(descr: &[u8]) -> Result<(DType, usize, usize)> {
+/// As in [`Header`].
+struct ValueType {
+    dtype: DType,
+    width: usize,
+    unit: usize,
+}
+
+/// From a description such as `<f4`.
+fn value_type(descr: &[u8]) -> Result<ValueType> {
     let code = match descr {
         [b'<' | b'>' | b'|' | b'=', code @ ..] => code,
         code => code,
@@ -92,9 +102,14 @@ fn value_type(descr: &[u8]) -> Result<(DType, usize, usize)> {
     let count = Literal { rest: digits }.integer().filter(|_| digits.iter().all(u8::is_ascii_digit));
     let numeric = DType::all().find(|dtype| dtype.numpy_kind() == Some(kind) && Some(dtype.width()) == count);
     let advice = match (kind, count, numeric) {
-        (b'U', Some(count), _) => return Ok((DType::String, count.saturating_mul(4), 4)),
-        (b'S', Some(count), _) => return Ok((DType::String, count, 1)),
-        (_, Some(width), Some(dtype)) => return Ok((dtype, width, if dtype.is_complex() { width / 2 } else { width })),
+        (b'U', Some(count), _) => {
+            return Ok(ValueType { dtype: DType::String, width: count.saturating_mul(4), unit: 4 });
+        }
+        (b'S', Some(count), _) => return Ok(ValueType { dtype: DType::String, width: count, unit: 1 }),
+        (_, Some(width), Some(dtype)) => {
+            let unit = if dtype.is_complex() { width / 2 } else { width };
+            return Ok(ValueType { dtype, width, unit });
+        }
         (b'O', ..) => return Err(pickled()),
         (b'[', ..) if descr.windows(3).any(|text| text == b"'|O") => return Err(pickled()),
         (b'[', ..) => "save each field of a structured array on its own",
@@ -120,7 +135,9 @@ struct Literal<'a> {
 
 impl<'a> Literal<'a> {
     fn fields(mut self) -> Option<Fields<'a>> {
-        let (mut descr, mut fortran_order, mut shape) = (None, None, None);
+        let mut descr = None;
+        let mut fortran_order = None;
+        let mut shape = None;
         self.expect("{")?;
         while !self.eat("}") {
             let key = self.string()?;
@@ -185,12 +202,14 @@ impl<'a> Literal<'a> {
 
     fn eat(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_ascii_start();
-        self.rest.strip_prefix(token.as_bytes()).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(token.as_bytes()) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn take(&mut self, length: usize) -> &'a [u8] {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(length);
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
         taken
     }
 }
@@ -198,7 +217,8 @@ impl<'a> Literal<'a> {
 /// Everything before the values, byte for byte as `numpy.save` writes it. `count` is bytes, or characters for `U`.
 pub(super) fn encode(kind: u8, count: usize, shape: &[usize]) -> Vec<u8> {
     let order = if count == 1 && kind != b'U' { '|' } else { '<' };
-    let (kind, dimensions) = (char::from(kind), dimensions_text(shape));
+    let kind = char::from(kind);
+    let dimensions = dimensions_text(shape);
     let comma = if shape.len() == 1 { "," } else { "" };
     let text = format!("{{'descr': '{order}{kind}{count}', 'fortran_order': False, 'shape': ({dimensions}{comma}), }}");
     // NumPy leaves room for the first dimension to grow to 21 digits, then aligns the values to 64 bytes.

@@ -2,12 +2,11 @@
 
 mod header;
 
-pub use header::{Header, MAX_HEADER_BYTES};
+pub use header::{Header, MAGIC, MAX_HEADER_BYTES};
 
-use super::bytes::little_endian;
 use super::{Bytes, DType, MAX_BYTES, Tensor, checked_size, reserve, too_large, zeroed};
 use crate::base::error::{Error, ErrorKind, Result};
-use ndarray::ArrayView2;
+use ndarray::ArrayView3;
 
 /// The tensor in a file. Like NumPy, this ignores anything after the values.
 pub fn parse(file: &[u8]) -> Result<Tensor> {
@@ -43,13 +42,10 @@ fn to_row_major(mut bytes: Vec<u8>, shape: &[usize], width: usize) -> Result<Vec
     for &rows in shape.iter().skip(1).rev().filter(|&&rows| rows > 1) {
         let mut moved = Vec::new();
         reserve(&mut moved, bytes.len())?;
-        let Ok(matrix) = ArrayView2::from_shape((rows, bytes.len() / rows), &bytes) else {
-            unreachable!("every dimension divides the size")
-        };
-        for column in (0..matrix.ncols()).step_by(block) {
-            for row in matrix.rows() {
-                moved.extend_from_slice(&row.to_slice().unwrap_or_default()[column..column + block]);
-            }
+        let blocks = ArrayView3::from_shape((rows, bytes.len() / rows / block, block), &bytes);
+        let transposed = blocks.expect("every dimension divides the size").permuted_axes([1, 0, 2]);
+        for block in transposed.rows() {
+            moved.extend_from_slice(block.to_slice().expect("the last axis is contiguous"));
         }
         bytes = moved;
         block *= rows;
@@ -64,8 +60,8 @@ fn decode_string(padded: &[u8], unit: usize) -> String {
     if unit == 1 {
         return String::from_utf8_lossy(bytes).into_owned();
     }
-    let character = |bytes| char::from_u32(little_endian(bytes) as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
-    bytes.chunks_exact(4).map(character).collect()
+    let character = |&bytes| char::from_u32(u32::from_le_bytes(bytes)).unwrap_or(char::REPLACEMENT_CHARACTER);
+    bytes.as_chunks().0.iter().map(character).collect()
 }
 
 /// The start of a file. A numeric tensor's bytes complete it; strings are already in it.

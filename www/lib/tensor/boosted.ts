@@ -63,14 +63,15 @@ export interface BestSplits {
 
 /** Sums gradients and hessians by node, feature and bucket. Only the cells that an instance reached are listed. */
 export function boostedTreesSparseAggregateStats(input: SparseAggregateInput): SparseSummary {
-  const tensors = operands(input, {
-    nodeIds: 'int32',
-    gradients: 'float32',
-    hessians: 'float32',
-    featureIndices: 'int32',
-    featureValues: 'int32',
-    featureShape: 'int32',
-  });
+  checkNamed(input);
+  const tensors = {
+    nodeIds: argument(input, 'nodeIds', 'int32'),
+    gradients: argument(input, 'gradients', 'float32'),
+    hessians: argument(input, 'hessians', 'float32'),
+    featureIndices: argument(input, 'featureIndices', 'int32'),
+    featureValues: argument(input, 'featureValues', 'int32'),
+    featureShape: argument(input, 'featureShape', 'int32'),
+  };
   const { indices, values, shape } = tensorsCore().sparseAggregate(
     tensors,
     int32(input, 'maxSplits'),
@@ -85,24 +86,22 @@ export function boostedTreesSparseAggregateStats(input: SparseAggregateInput): S
 
 /** The best inequality split of each node, from a summary with one gradient and one hessian. */
 export function boostedTreesSparseCalculateBestFeatureSplit(input: BestSplitInput): BestSplits {
-  return bestSplits(input, 'node');
-}
-
-/** With the scope 'feature' there is a row for each feature of each node. */
-export function bestSplits(input: BestSplitInput, scope: 'node' | 'feature'): BestSplits {
-  const tensors = operands(input, {
-    nodeIdRange: 'int32',
-    statsSummaryIndices: 'int32',
-    statsSummaryValues: 'float32',
-    statsSummaryShape: 'int32',
-  });
+  checkNamed(input);
+  const nodeIdRange = argument(input, 'nodeIdRange', 'int32');
+  const summary = {
+    indices: argument(input, 'statsSummaryIndices', 'int32'),
+    values: argument(input, 'statsSummaryValues', 'float32'),
+    shape: argument(input, 'statsSummaryShape', 'int32'),
+  };
   requireDefault('logitsDimension', scalar(input, 'logitsDimension', 1), 1, 'several logits');
   requireDefault('splitType', input.splitType ?? 'inequality', 'inequality', 'equality splits');
-  const [l1, l2, complexity, weight] = (['l1', 'l2', 'treeComplexity', 'minNodeWeight'] as const).map((name) =>
-    scalar(input, name, 0),
-  );
-  const found = tensorsCore().sparseBestSplits(tensors, l1, l2, complexity, weight, scope === 'feature');
-  const directions = Array.from(found.defaultLeft, (left) => `INEQUALITY_DEFAULT_${left ? 'LEFT' : 'RIGHT'}`);
+  const found = tensorsCore().sparseBestSplits(summary, nodeIdRange, {
+    l1: scalar(input, 'l1', 0),
+    l2: scalar(input, 'l2', 0),
+    treeComplexity: scalar(input, 'treeComplexity', 0),
+    minNodeWeight: scalar(input, 'minNodeWeight', 0),
+  });
+  const directions = found.defaultLeft.map((left) => (left ? 'INEQUALITY_DEFAULT_LEFT' : 'INEQUALITY_DEFAULT_RIGHT'));
   return {
     nodeIds: column('int32', found.nodes),
     gains: column('float32', found.gains),
@@ -118,12 +117,13 @@ function column<D extends DType>(dtype: D, data: DataOf[D], ...inner: number[]):
   return { dtype, shape: [data.length, ...inner], data };
 }
 
-/** The named arguments in order. Those that are plain arrays take the dtype beside their name. */
-function operands<Input>(input: Input, dtypes: { [Name in keyof Input]?: DType }) {
+function checkNamed(input: unknown): void {
   if (typeof input !== 'object' || input === null) throw wrongType('the input', input, 'an object of named arguments');
-  return Object.entries(dtypes).map(([name, dtype]) =>
-    operand(asTensor(input[name as keyof Input], name, dtype as DType)),
-  );
+}
+
+/** A plain array takes `dtype`. */
+function argument<Input>(input: Input, name: keyof Input & string, dtype: DType) {
+  return operand(asTensor(input[name], name, dtype));
 }
 
 /** A number, or a tensor of one, as an .npz file holds it. */

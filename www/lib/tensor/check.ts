@@ -1,6 +1,6 @@
 /** Checks what callers hand in, before the core sees it. `place` starts each message. */
 import { failure } from '../../base/errors.js';
-import { bytesOf, checkDType, dtypeCode, itemsPerValue, storageName, typedArrayName, widthOf } from './dtype.js';
+import { bytesOf, checkDType, itemsPerValue, storageName, typedArrayName, widthOf } from './dtype.js';
 import type { DType, Tensor } from './types.js';
 
 // The limits of src/tensor/mod.rs, which also bind tensors that never reach the core.
@@ -15,8 +15,11 @@ export function isTensor(value: unknown): value is Tensor {
 
 export const shapeText = (shape: readonly unknown[]): string => `[${shape.map(String).join(', ')}]`;
 
-export const sizeOf = (shape: readonly number[]): number =>
-  shape.reduce((size, length) => size && length && size * length, 1);
+export function sizeOf(shape: readonly number[]): number {
+  // The other lengths may multiply to Infinity, and that times 0 is NaN.
+  if (shape.includes(0)) return 0;
+  return shape.reduce((size, length) => size * length, 1);
+}
 
 /** A short description of a value that is not what was expected. */
 export function describe(value: unknown): string {
@@ -60,8 +63,10 @@ export function checkTensor(tensor: Tensor, place: string): Tensor {
     dtype === 'string'
       ? Array.isArray(data) && data.findIndex((item) => typeof item !== 'string') < 0
       : typedArrayName(data) === storageName(dtype);
-  if (!fits)
-    throw wrongType(`${place}: data`, data, dtype === 'string' ? 'strings' : `${storageName(dtype)} for ${dtype}`);
+  if (!fits) {
+    const expected = dtype === 'string' ? 'strings' : `${storageName(dtype)} for ${dtype}`;
+    throw wrongType(`${place}: data`, data, expected);
+  }
   if (data.length !== items) {
     const message = `${place}: data has length ${data.length}; expected ${items} for ${dtype} ${shapeText(shape)}`;
     throw failure('ValueError', 'INVALID_TENSOR', message);
@@ -70,6 +75,6 @@ export function checkTensor(tensor: Tensor, place: string): Tensor {
 }
 
 /** A checked tensor as the core takes it. Nothing is copied. */
-export function operand({ dtype, shape, data }: Tensor): { dtypeCode: number; shape: number[]; bytes: Uint8Array } {
-  return { dtypeCode: dtypeCode(dtype), shape, bytes: bytesOf(data) };
+export function operand({ dtype, shape, data }: Tensor): { dtype: DType; shape: number[]; bytes: Uint8Array } {
+  return { dtype, shape, bytes: bytesOf(data) };
 }

@@ -41,7 +41,7 @@ export function tensor<D extends DType = DType>(values: TensorValues, options: T
 export function toFloat64Array(values: TensorLike): Float64Array {
   const source = asTensor(values, 'the tensor');
   const gatherer = new Gatherer();
-  gatherer.expect(source.data.length * 8);
+  gatherer.expect(source.data.length * Float64Array.BYTES_PER_ELEMENT);
   tensorsCore().widenTensor(operand(source), gatherer);
   return new Float64Array(gatherer.finish());
 }
@@ -85,12 +85,14 @@ function build(values: unknown, options: TensorOptions, place: string): Tensor {
 
 function scalarDType(value: unknown): DType {
   if (typeof value === 'string') return 'string';
-  return typeof value === 'bigint' ? 'int64' : typeof value === 'boolean' ? 'bool' : 'float64';
+  if (typeof value === 'bigint') return 'int64';
+  return typeof value === 'boolean' ? 'bool' : 'float64';
 }
 
 /** Complex values come as nested [re, im] pairs, or interleaved along the last axis. */
 function complexShape(nesting: number[]): number[] {
-  const [outer, last = 1] = [nesting.slice(0, -1), nesting.at(-1)];
+  const outer = nesting.slice(0, -1);
+  const last = nesting.at(-1) ?? 1;
   return last === 2 && outer.length ? outer : [...outer, Math.ceil(last / 2)];
 }
 
@@ -103,7 +105,8 @@ function copy(values: unknown, { dtype, shape: nesting, data }: Tensor, place: s
     if (depth === nesting.length) {
       const converted = convert(value);
       if (converted === undefined) throw misfit(here(depth), value, dtype);
-      (data as unknown[])[offset++] = converted;
+      (data as unknown[])[offset] = converted;
+      offset += 1;
     } else if (!isList(value) || value.length !== nesting[depth]) {
       const message = `${here(depth)} is ${describe(value)}; expected a list of ${nesting[depth]}, like the first`;
       throw failure('ValueError', 'SHAPE_MISMATCH', message);
@@ -139,7 +142,8 @@ function converter(dtype: DType): (value: unknown) => unknown {
     };
   }
   if (widthOf(dtype) > 2) return (value) => (isNumeric(value) ? Number(value) : undefined);
-  return (value) => (isNumeric(value) ? tensorsCore().halfFloatBits(Number(value), dtype === 'bfloat16') : undefined);
+  const bitsOf = dtype === 'bfloat16' ? tensorsCore().bfloat16Bits : tensorsCore().float16Bits;
+  return (value) => (isNumeric(value) ? bitsOf(Number(value)) : undefined);
 }
 
 /** Booleans pass too: they compare and convert as 0 and 1. */
@@ -151,7 +155,7 @@ function misfit(place: string, value: unknown, dtype: DType): Error {
   if (isList(value)) {
     return failure('ValueError', 'SHAPE_MISMATCH', `${place} is ${describe(value)}; expected a scalar, like the first`);
   }
-  if (dtype === 'string' || !isNumeric(value))
-    return wrongType(place, value, dtype === 'string' ? 'a string' : 'a number');
+  if (dtype === 'string') return wrongType(place, value, 'a string');
+  if (!isNumeric(value)) return wrongType(place, value, 'a number');
   return failure('ValueError', 'OUT_OF_RANGE', `${place} is ${describe(value)}, which ${dtype} cannot hold`);
 }

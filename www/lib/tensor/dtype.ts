@@ -6,7 +6,6 @@ export interface TypedArrayClass {
   BYTES_PER_ELEMENT: number;
 }
 
-/** In the order of `DType` in src/tensor/dtype.rs: the core knows a dtype by its position. */
 const STORAGE = {
   bool: Uint8Array,
   int8: Int8Array,
@@ -28,8 +27,6 @@ const STORAGE = {
 
 const DTYPES = /* @__PURE__ */ Object.keys(STORAGE) as DType[];
 
-export const dtypeCode = (dtype: DType): number => DTYPES.indexOf(dtype);
-
 export const storageOf = (dtype: Exclude<DType, 'string'>) => STORAGE[dtype] as TypedArrayClass;
 
 export const storageName = (dtype: DType): string => STORAGE[dtype].name;
@@ -42,6 +39,9 @@ export const widthOf = (dtype: DType): number =>
   dtype === 'string' ? 0 : storageOf(dtype).BYTES_PER_ELEMENT * itemsPerValue(dtype);
 
 export const isInteger = (dtype: DType): boolean => dtype.includes('int');
+
+/** Booleans count as 0 and 1. */
+export const isReal = (dtype: DType): boolean => dtype !== 'string' && !dtype.startsWith('complex');
 
 /** The class name of a typed array. Unlike `instanceof`, this holds for a `Buffer` and across realms. */
 export function typedArrayName(value: unknown): string | undefined {
@@ -58,7 +58,7 @@ export function naturalDType(value: unknown): DType | undefined {
 }
 
 export function checkDType(dtype: unknown, place: string): asserts dtype is DType {
-  if (dtypeCode(dtype as DType) < 0) {
+  if (!DTYPES.includes(dtype as DType)) {
     throw failure(
       'TypeError',
       'UNSUPPORTED_DTYPE',

@@ -12,22 +12,16 @@ export type MetricInput = TensorLike | readonly Tensor[];
 /** Any such function works wherever a built-in metric does. */
 export type Metric<X = MetricInput, Y = X> = (x: X, y: Y) => number;
 
-/** In the order of `Metric` in src/statistic/mod.rs: the core knows a metric by its position. */
-export const METRICS = [
-  'equality',
-  'meanFloat',
-  'meanAbsoluteError',
-  'meanSquaredError',
-  'maxAbsoluteError',
-  'cosineSimilarity',
-  'sqnrDb',
-  'top1Agreement',
-  'top1Accuracy',
-] as const;
-
-export type MetricName = (typeof METRICS)[number];
-
-export const metricCode = (name: MetricName): number => METRICS.indexOf(name);
+export type MetricName =
+  | 'equality'
+  | 'meanFloat'
+  | 'meanAbsoluteError'
+  | 'meanSquaredError'
+  | 'maxAbsoluteError'
+  | 'cosineSimilarity'
+  | 'sqnrDb'
+  | 'top1Agreement'
+  | 'top1Accuracy';
 
 function single(value: unknown, place: string): Tensor {
   if (!Array.isArray(value)) return asTensor(value, place);
@@ -37,14 +31,18 @@ function single(value: unknown, place: string): Tensor {
   throw failure('ValueError', 'LIST_LENGTH', `${place} is a list of ${value.length} tensors; expected one (${advice})`);
 }
 
-export function measure(name: MetricName, x: unknown, y: unknown): number {
-  return tensorsCore().measureMetric(metricCode(name), operand(single(x, 'x')), operand(single(y, 'y')));
+function measure(name: MetricName, x: unknown, y: unknown): number {
+  return tensorsCore().measureMetric(name, operand(single(x, 'x')), operand(single(y, 'y')));
 }
 
 /** A distance: 0 if the shapes match and the values are exactly equal, whatever their dtypes, and otherwise 1. */
 export function equality(x: MetricInput, y: MetricInput): number {
-  const [a, b] = [single(x, 'x'), single(y, 'y')];
-  return measure('equality', a, b) || Number(Array.isArray(a.data) && a.data.some((text, i) => text !== b.data[i]));
+  const a = single(x, 'x');
+  const b = single(y, 'y');
+  if (measure('equality', a, b) === 1) return 1;
+  // The core sees only the shape of a string tensor.
+  const textsDiffer = Array.isArray(a.data) && a.data.some((text, i) => text !== b.data[i]);
+  return textsDiffer ? 1 : 0;
 }
 
 /** The signed mean of x − y. */

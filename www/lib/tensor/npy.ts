@@ -2,23 +2,20 @@
 import { Inflate } from 'fflate';
 import { failure, messageOf } from '../../base/errors.js';
 import { tensorsCore } from '../../core/tensors.js';
-import { sizeOf, wrongType } from './check.js';
+import { wrongType } from './check.js';
 import { asTensor } from './create.js';
-import { bytesOf, dtypeCode, storageOf, widthOf } from './dtype.js';
+import { bytesOf, storageOf } from './dtype.js';
 import { Gatherer } from './gatherer.js';
-import type { DType, Tensor, TensorLike } from './types.js';
+import type { Tensor, TensorLike } from './types.js';
 
 /** Small enough that a stream which outgrows its declared size is caught within about 64 MiB. */
 const INFLATE_STEP = 2 ** 16;
 
 /** The array in an .npy file, in row-major order and native byte order. It shares no memory with `bytes`. */
 export function readNpy(bytes: ArrayBufferView | ArrayBuffer): Tensor {
-  const file = asBytes(bytes);
-  const { values, ...header } = tensorsCore().parseNpy(file);
-  const [dtype, shape] = [header.dtype as DType, [...header.shape]];
-  if (dtype === 'string') return { dtype, shape, data: values as string[] };
-  const own = typeof values === 'number' ? file.slice(values, values + sizeOf(shape) * widthOf(dtype)) : values;
-  return { dtype, shape, data: new (storageOf(dtype))((own as Uint8Array).buffer) };
+  const { dtype, shape, values } = tensorsCore().parseNpy(asBytes(bytes));
+  const data = dtype === 'string' ? values : new (storageOf(dtype))(values.buffer);
+  return { dtype, shape: [...shape], data };
 }
 
 /** The arrays in an .npz file, stored or compressed, by name. */
@@ -29,11 +26,7 @@ export function readNpz(bytes: ArrayBufferView | ArrayBuffer): Record<string, Te
 /** The file that `numpy.save` would write. */
 export function writeNpy(tensor: TensorLike): Uint8Array<ArrayBuffer> {
   const { dtype, shape, data } = asTensor(tensor, 'the tensor');
-  const start = tensorsCore().encodeNpyStart(
-    dtypeCode(dtype),
-    Uint32Array.from(shape),
-    Array.isArray(data) ? data : [],
-  );
+  const start = tensorsCore().encodeNpyStart(dtype, Uint32Array.from(shape), Array.isArray(data) ? data : []);
   const values = bytesOf(data);
   const file = new Uint8Array(start.length + values.length);
   file.set(start);
@@ -48,8 +41,9 @@ export function openNpz(bytes: ArrayBufferView | ArrayBuffer): Map<string, () =>
     arrays.set(name, () => {
       try {
         const file = deflated ? inflate(stored, size) : stored;
-        if (file.length !== size || tensorsCore().zipChecksum(file) !== crc32)
+        if (file.length !== size || tensorsCore().zipChecksum(file) !== crc32) {
           throw damaged('its checksum does not match');
+        }
         return readNpy(file);
       } catch (error) {
         (error as Error).message = `array "${name}": ${messageOf(error)}`;

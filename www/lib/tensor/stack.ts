@@ -3,7 +3,7 @@ import { failure } from '../../base/errors.js';
 import { tensorsCore } from '../../core/tensors.js';
 import { checkedSize, isTensor, operand, sizeOf, wrongType } from './check.js';
 import { asTensor } from './create.js';
-import { bytesOf, checkDType, dtypeCode, storageOf, widthOf } from './dtype.js';
+import { bytesOf, checkDType, storageOf, widthOf } from './dtype.js';
 import { Gatherer } from './gatherer.js';
 import { located, Structure } from './structure.js';
 import type { DType, Scalar, Tensor, TypedArray } from './types.js';
@@ -84,8 +84,9 @@ export function fromTensorSlices<Batch>(structure: Batch): Iterable<Stacked<Batc
     }
     return leaf;
   });
-  if (count === undefined)
+  if (count === undefined) {
     throw failure('ValueError', 'NO_TENSORS', 'the structure has no tensor; expected at least one');
+  }
   return {
     *[Symbol.iterator]() {
       for (let i = 0; i < count!; i++) yield nesting.build((leaf) => sliceOf(tensors[leaf], i)) as Stacked<Batch>;
@@ -94,7 +95,7 @@ export function fromTensorSlices<Batch>(structure: Batch): Iterable<Stacked<Batc
 }
 
 /** A copy of one slice along the first axis. */
-export function sliceOf({ dtype, shape: [count, ...shape], data }: Tensor, index: number): Tensor {
+function sliceOf({ dtype, shape: [count, ...shape], data }: Tensor, index: number): Tensor {
   const items = dtype === 'string' ? (data as string[]) : bytesOf(data);
   const length = items.length / count;
   const slice = items.slice(index * length, (index + 1) * length);
@@ -125,7 +126,7 @@ class Stacking {
   constructor(elements: unknown, { spec }: StackOptions) {
     this.spec = spec ?? undefined;
     this.expectedCount = Array.isArray(elements) ? elements.length : undefined;
-    this.stacker = new (tensorsCore().Stacker)(this.spec !== undefined);
+    this.stacker = new (tensorsCore().Stacker)(this.spec === undefined ? 'firstElement' : 'spec');
     try {
       if (this.spec !== undefined) this.declare(this.spec, 'spec', checkSpec);
     } catch (error) {
@@ -135,21 +136,24 @@ class Stacking {
   }
 
   add(element: unknown): void {
-    const place = `element ${this.count++}`;
+    const place = `element ${this.count}`;
+    this.count += 1;
     const structure = this.structure ?? this.declare(element, place, asTensor);
     const leaves = structure.flatten(element, (field, found, expected) => {
-      const [name, owner] = this.spec
-        ? (['InvalidArgument', 'spec'] as const)
-        : (['ValueError', 'first element'] as const);
+      const name = this.spec ? 'InvalidArgument' : 'ValueError';
+      const owner = this.spec ? 'spec' : 'first element';
       return failure(name, 'STRUCTURE_MISMATCH', `${located(place, field)} is ${found}; the ${owner} ${expected}`);
     });
     let held = 0;
     this.columns.forEach(({ name, dtype, strings }, field) => {
       const row = asTensor(leaves[field], located(place, name), this.spec ? dtype : undefined);
       held = this.stacker.push(field, operand(row));
-      if (Array.isArray(row.data)) for (const string of row.data) strings.push(string);
+      if (Array.isArray(row.data)) {
+        for (const string of row.data) strings.push(string);
+      }
     });
-    if (held >= (this.expectedCount ? DRAIN_BYTES_COUNTED : DRAIN_BYTES_STREAMED)) this.drain(this.expectedCount ?? 0);
+    const limit = this.expectedCount ? DRAIN_BYTES_COUNTED : DRAIN_BYTES_STREAMED;
+    if (held >= limit) this.drain(this.expectedCount ?? 0);
   }
 
   finish(): unknown {
@@ -172,7 +176,7 @@ class Stacking {
     this.structure = new Structure(example, place);
     this.columns = this.structure.leaves.map(({ name, value }) => {
       const { dtype, shape } = specOf(value, located(place, name));
-      this.stacker.declare(name, dtypeCode(dtype), shape && Int32Array.from(shape, (length) => length ?? -1));
+      this.stacker.declare(name, dtype, shape);
       const known = shape as number[];
       checkedSize(dtype, [this.expectedCount ?? 0, ...known], located('the result', name));
       return { name, dtype, rowBytes: sizeOf(known) * widthOf(dtype), bytes: new Gatherer(), strings: [] };
@@ -192,6 +196,8 @@ function checkSpec(leaf: unknown, place: string): TensorSpec {
   if (!isTensor(leaf)) throw wrongType(place, leaf, '{ dtype, shape }');
   const { dtype, shape } = leaf as TensorSpec;
   checkDType(dtype, place);
-  checkedSize(dtype, Array.isArray(shape) ? shape.map((length: unknown) => length ?? 0) : (shape ?? []), place);
+  // What is unknown is left for the core to refuse.
+  const knownPart = Array.isArray(shape) ? shape.map((length: unknown) => length ?? 0) : (shape ?? []);
+  checkedSize(dtype, knownPart, place);
   return { dtype, shape };
 }

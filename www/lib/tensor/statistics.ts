@@ -35,12 +35,14 @@ abstract class BuiltIn<Result, State, X, Y> implements Statistic<Result, State, 
   abstract state(): State;
 
   update(x: X, y: Y): this {
-    this.prepareUpdate(x, y)();
+    const commit = this.prepareUpdate(x, y);
+    commit();
     return this;
   }
 
   merge(state: State): this {
-    this.prepareMerge(state)();
+    const commit = this.prepareMerge(state);
+    commit();
     return this;
   }
 }
@@ -82,9 +84,11 @@ class Counter<X, Y> extends BuiltIn<string, CounterState, X, Y> {
   }
 
   finish(): string {
+    const counts = `${this.passed}/${this.total} passed`;
+    if (this.total === 0) return counts;
     // Rounded down, so that "100.00%" means that every pair passed.
-    const share = this.total ? ` (${(Math.floor((1e4 * this.passed) / this.total) / 100).toFixed(2)}%)` : '';
-    return `${this.passed}/${this.total} passed${share}`;
+    const percentage = Math.floor((1e4 * this.passed) / this.total) / 100;
+    return `${counts} (${percentage.toFixed(2)}%)`;
   }
 
   state(): CounterState {
@@ -168,11 +172,16 @@ class StatisticSet<X, Y> extends BuiltIn<string, unknown[], readonly X[], readon
     builtIn: (member: BuiltIn<unknown, unknown, X, Y>, index: number) => Commit,
     other: (member: Member<X, Y>, index: number) => void,
   ): Commit {
-    const commits = this.members.map(
-      (member, i) => member instanceof BuiltIn && builtIn(member as BuiltIn<unknown, unknown, X, Y>, i),
-    );
-    commits.forEach((commit, i) => commit || other(this.members[i], i));
-    return () => commits.forEach((commit) => commit && commit());
+    const commits: Commit[] = [];
+    for (const [i, member] of this.members.entries()) {
+      if (member instanceof BuiltIn) commits.push(builtIn(member as BuiltIn<unknown, unknown, X, Y>, i));
+    }
+    for (const [i, member] of this.members.entries()) {
+      if (!(member instanceof BuiltIn)) other(member, i);
+    }
+    return () => {
+      for (const commit of commits) commit();
+    };
   }
 }
 

@@ -19,7 +19,8 @@ function containerOf(value: unknown): Container | undefined {
   if (Array.isArray(value)) return 'tuple';
   if (typeof value !== 'object' || isTensor(value) || ArrayBuffer.isView(value)) return undefined;
   const tag = Object.prototype.toString.call(value);
-  return tag === '[object Object]' ? 'object' : tag === '[object Map]' ? 'Map' : undefined;
+  if (tag === '[object Object]') return 'object';
+  return tag === '[object Map]' ? 'Map' : undefined;
 }
 
 function keysOf(value: unknown, container: Container): Iterable<Key> {
@@ -31,7 +32,8 @@ function childOf(value: unknown, container: Container, key: Key): unknown {
 }
 
 function childName(parent: string, container: Container, key: Key): string {
-  return container === 'tuple' ? `${parent}[${key}]` : parent ? `${parent}.${String(key)}` : String(key);
+  if (container === 'tuple') return `${parent}[${key}]`;
+  return parent ? `${parent}.${String(key)}` : String(key);
 }
 
 export class Structure {
@@ -42,12 +44,16 @@ export class Structure {
   constructor(example: unknown, place: string) {
     let nodes = 0;
     const visit = (value: unknown, name: string, depth: number): Node => {
-      if (depth > MAX_DEPTH || ++nodes > MAX_NODES) {
+      nodes += 1;
+      if (depth > MAX_DEPTH || nodes > MAX_NODES) {
         const limits = `at most ${MAX_DEPTH} levels and ${MAX_NODES} parts, and no cycle`;
         throw failure('ValueError', 'TOO_LARGE', `${place} is too large a structure; expected ${limits}`);
       }
       const container = containerOf(value);
-      if (!container) return this.leaves.push({ name, value }) - 1;
+      if (!container) {
+        this.leaves.push({ name, value });
+        return this.leaves.length - 1;
+      }
       const children = new Map<Key, Node>();
       for (const key of keysOf(value, container)) {
         children.set(key, visit(childOf(value, container, key), childName(name, container, key), depth + 1));
@@ -77,15 +83,20 @@ export class Structure {
       }
       const { children, name } = node;
       const isTuple = node.container === 'tuple';
-      if (!container || (container === 'tuple') !== isTuple || (isTuple && (value as []).length !== children.size)) {
+      const fits = isTuple ? Array.isArray(value) && value.length === children.size : container !== 'tuple';
+      if (!container || !fits) {
         throw mismatch(name, describe(value), isTuple ? `has a list of ${children.size}` : 'has a map');
       }
       const keys = new Set(keysOf(value, container));
       for (const [key, child] of children) {
-        if (!keys.delete(key)) throw mismatch(childName(name, container, key), 'missing', 'has it');
+        if (!keys.has(key)) throw mismatch(childName(name, container, key), 'missing', 'has it');
+        keys.delete(key);
         visit(childOf(value, container, key), child);
       }
-      for (const key of keys) throw mismatch(childName(name, container, key), 'unexpected', 'lacks it');
+      if (keys.size > 0) {
+        const [extra] = keys;
+        throw mismatch(childName(name, container, extra), 'unexpected', 'lacks it');
+      }
     };
     visit(value, this.root);
     return leaves;

@@ -1,21 +1,29 @@
 /** Pairs the arrays of a candidate and a reference, and measures each pair. */
 import { shapeText } from '../../lib/tensor/check.js';
+import { dequantise } from '../../lib/tensor/comparison.js';
 import { toFloat64Array } from '../../lib/tensor/create.js';
-import { isInteger } from '../../lib/tensor/dtype.js';
-import { measure, METRICS as ALL_METRICS } from '../../lib/tensor/metrics.js';
+import { isInteger, isReal } from '../../lib/tensor/dtype.js';
+import {
+  cosineSimilarity,
+  equality,
+  maxAbsoluteError,
+  meanAbsoluteError,
+  meanFloat,
+  meanSquaredError,
+  type MetricName,
+  sqnrDb,
+  top1Agreement,
+} from '../../lib/tensor/metrics.js';
 import type { DType, Tensor } from '../../lib/tensor/types.js';
-import { orReason, type Side } from './load.js';
-
-/** Accuracy is against labels, not against the reference. */
-const METRICS = ALL_METRICS.filter((name) => name !== 'top1Accuracy');
+import { isUnreadable, type Side, type Unreadable } from './load.js';
 
 export interface OutputSummary {
   name: string;
   shape: number[];
   /** The candidate's and the reference's, as stored. */
   dtypes: [DType, DType];
-  /** Over the whole tensor. */
-  metrics: Record<(typeof METRICS)[number], number>;
+  /** Over the whole tensor. Accuracy is against labels, not against the reference. */
+  metrics: Record<Exclude<MetricName, 'top1Accuracy'>, number>;
   /** The candidate's and the reference's, if the labels fit this output. */
   accuracy?: [number, number];
 }
@@ -33,64 +41,85 @@ export interface Pairing {
   notes: string[];
 }
 
+/** `storedAs` is the dtype before dequantising. */
+type Loaded = (Tensor & { storedAs?: DType }) | Unreadable;
+
 export function pairOutputs(candidate: Side, reference: Side): Pairing {
+  const name = commonName(candidate, reference);
+  const xs = arraysOf(candidate, name);
+  const ys = arraysOf(reference, name);
   const pairing: Pairing = { outputs: [], skipped: [], notes: [] };
-  const [xs, ys] = [new Map(candidate.arrays), new Map(reference.arrays)];
-  if (xs.size === 1 && ys.size === 1 && (candidate.anonymous || reference.anonymous)) {
-    const [[[ourName, x]], [[theirName, y]]] = [xs, ys];
-    const name = !candidate.anonymous || ourName === theirName ? ourName : reference.anonymous ? 'output' : theirName;
-    xs.clear();
-    ys.clear();
-    xs.set(name, x);
-    ys.set(name, y);
-  }
-  dequantise(xs, 'candidate', pairing.notes);
-  dequantise(ys, 'reference', pairing.notes);
+  dequantiseAll(xs, 'candidate', pairing.notes);
+  dequantiseAll(ys, 'reference', pairing.notes);
 
   for (const name of new Set([...ys.keys(), ...xs.keys()])) {
     const outcome = pair(name, xs.get(name), ys.get(name));
-    if (typeof outcome === 'string') pairing.skipped.push({ name, reason: outcome });
+    if ('reason' in outcome) pairing.skipped.push({ name, reason: outcome.reason });
     else pairing.outputs.push(outcome);
   }
   return pairing;
 }
 
-type Stored = Tensor & { storedAs?: DType };
+/** An .npy file pairs with any lone array. This is the name that both then go by. */
+function commonName(candidate: Side, reference: Side): string | undefined {
+  if (candidate.arrays.size !== 1 || reference.arrays.size !== 1) return undefined;
+  const [ours] = candidate.arrays.keys();
+  const [theirs] = reference.arrays.keys();
+  if (candidate.anonymous && reference.anonymous) return ours === theirs ? ours : 'output';
+  if (candidate.anonymous) return theirs;
+  return reference.anonymous ? ours : undefined;
+}
 
-function pair(name: string, x: Stored | string | undefined, y: Stored | string | undefined): Output | string {
-  if (x === undefined || y === undefined) return `Only the ${x ? 'candidate' : 'reference'} has it.`;
-  if (typeof x === 'string') return `The candidate's cannot be read: ${x}.`;
-  if (typeof y === 'string') return `The reference's cannot be read: ${y}.`;
+function arraysOf(side: Side, commonName: string | undefined): Map<string, Loaded> {
+  return new Map(Array.from(side.arrays, ([name, array]) => [commonName ?? name, array]));
+}
+
+function pair(name: string, x: Loaded | undefined, y: Loaded | undefined): Output | { reason: string } {
+  if (x === undefined) return { reason: 'Only the reference has it.' };
+  if (y === undefined) return { reason: 'Only the candidate has it.' };
+  if (isUnreadable(x)) return { reason: `The candidate's cannot be read: ${x.reason}.` };
+  if (isUnreadable(y)) return { reason: `The reference's cannot be read: ${y.reason}.` };
   if (shapeText(x.shape) !== shapeText(y.shape)) {
     const hint =
       x.data.length === y.data.length ? ' They are the same size, so one may be reshaped or transposed.' : '';
-    return `The candidate has shape ${shapeText(x.shape)} and the reference ${shapeText(y.shape)}.${hint}`;
+    return { reason: `The candidate has shape ${shapeText(x.shape)} and the reference ${shapeText(y.shape)}.${hint}` };
   }
-  if (x.data.length === 0) return 'It has no values.';
-  const unreal = [x.dtype, y.dtype].find((dtype) => /^(string|complex)/.test(dtype));
-  if (unreal) return `Its dtype is ${unreal}, and errors are measured on real numbers.`;
-  const metrics = Object.fromEntries(METRICS.map((metric) => [metric, measure(metric, x, y)]));
+  if (x.data.length === 0) return { reason: 'It has no values.' };
+  const unreal = [x.dtype, y.dtype].find((dtype) => !isReal(dtype));
+  if (unreal) return { reason: `Its dtype is ${unreal}, and errors are measured on real numbers.` };
+  const metrics = {
+    equality: equality(x, y),
+    meanFloat: meanFloat(x, y),
+    meanAbsoluteError: meanAbsoluteError(x, y),
+    meanSquaredError: meanSquaredError(x, y),
+    maxAbsoluteError: maxAbsoluteError(x, y),
+    cosineSimilarity: cosineSimilarity(x, y),
+    sqnrDb: sqnrDb(x, y),
+    top1Agreement: top1Agreement(x, y),
+  };
   const dtypes: [DType, DType] = [x.storedAs ?? x.dtype, y.storedAs ?? y.dtype];
-  return { x, y, summary: { name, shape: x.shape, dtypes, metrics: metrics as OutputSummary['metrics'] } };
+  return { x, y, summary: { name, shape: x.shape, dtypes, metrics } };
 }
 
 /** Replaces each integer array that has a single `<name>_scale` beside it, and perhaps a `<name>_zero_point`. */
-function dequantise(arrays: Map<string, Stored | string>, side: string, notes: string[]): void {
-  const single = (name: string) => {
-    const array = arrays.get(name);
-    const values = typeof array === 'object' && array.data.length === 1 && orReason(() => toFloat64Array(array));
-    return typeof values === 'object' ? values[0] : undefined;
-  };
+function dequantiseAll(arrays: Map<string, Loaded>, side: string, notes: string[]): void {
   const done: string[] = [];
   for (const [name, array] of arrays) {
-    const [scaleName, zeroName] = [`${name}_scale`, `${name}_zero_point`];
-    const [scale, zero] = [single(scaleName), arrays.has(zeroName) ? single(zeroName) : 0];
-    if (typeof array === 'string' || !isInteger(array.dtype) || scale === undefined || zero === undefined) continue;
-    const data = toFloat64Array(array).map((value) => (value - zero) * scale);
-    arrays.set(name, { dtype: 'float64', shape: array.shape, data, storedAs: array.dtype });
+    if (isUnreadable(array) || !isInteger(array.dtype)) continue;
+    const scaleName = `${name}_scale`;
+    const zeroPointName = `${name}_zero_point`;
+    const scale = singleNumber(arrays.get(scaleName));
+    const zeroPoint = arrays.has(zeroPointName) ? singleNumber(arrays.get(zeroPointName)) : 0;
+    if (scale === undefined || zeroPoint === undefined) continue;
+    arrays.set(name, { ...dequantise(array, scale, zeroPoint), storedAs: array.dtype });
     arrays.delete(scaleName);
-    arrays.delete(zeroName);
+    arrays.delete(zeroPointName);
     done.push(name);
   }
   if (done.length) notes.push(`Dequantised with the ${side}'s own scales and zero points: ${done.join(', ')}.`);
+}
+
+function singleNumber(array: Loaded | undefined): number | undefined {
+  if (!array || isUnreadable(array) || !isReal(array.dtype) || array.data.length !== 1) return undefined;
+  return toFloat64Array(array)[0];
 }

@@ -1,7 +1,7 @@
 /** Which files and folders can be compared, and which of them the user most likely means. */
 import type { Attachment } from '../../protocol/state.js';
 import { isComparable, LABEL_NAME } from '../shared/array-names.js';
-import type { Source } from './load.js';
+import type { ArrayFiles } from './load.js';
 
 /** The samples of a folder with more than this many are not offered one by one. */
 const MAX_LISTED_SAMPLES = 50;
@@ -11,7 +11,7 @@ const MAX_GUESSED = 200;
 const REFERENCE_NAME = /float(?!16)|fp?(32|64)|(^|[^a-z])ref|orig|base|expect|gold|teacher|before/i;
 const CANDIDATE_NAME = /quant|int[48]|(fp?|float)(16|8)|(^|[^a-z])port|cand|actual|student|after|onnx|tflite|trt/i;
 
-export interface Choice extends Source {
+export interface Choice extends ArrayFiles {
   isFolder: boolean;
   /** Of its file, or of a folder's first file. */
   file: Attachment;

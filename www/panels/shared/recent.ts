@@ -4,13 +4,15 @@ export class Recent<Value> {
 
   /** A failure is not remembered. */
   async get(key: readonly unknown[], compute: () => Value | Promise<Value>): Promise<Value> {
-    if (this.entry?.key.length === key.length && this.entry.key.every((item, i) => Object.is(item, key[i]))) {
-      return this.entry.value;
-    }
+    if (this.entry && isSameKey(this.entry.key, key)) return this.entry.value;
     // The old value may be large, so it goes before the new one is made.
     this.entry = undefined;
     const value = await compute();
     this.entry = { key, value };
     return value;
   }
+}
+
+function isSameKey(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, i) => Object.is(item, b[i]));
 }

@@ -1,0 +1,28 @@
+//! The threshold that a sample's error must stay below.
+
+use serde::Serialize;
+
+/// `digits × 10^exponent`. A threshold is shown in full, and a product of floats would show a trail of digits.
+#[derive(Debug, PartialEq, Eq, Serialize)]
+pub struct Decimal {
+    pub digits: u32,
+    pub exponent: i32,
+}
+
+/// Passing is strict, so an error of 0 needs a threshold above it too.
+const ABOVE_ZERO: Decimal = Decimal { digits: 1, exponent: -6 };
+
+/// The next number of two significant digits after `error`, which is finite and not negative.
+pub fn round_above(error: f64) -> Decimal {
+    let exponent = error.log10().floor() - 1.0;
+    let unit = 10f64.powf(exponent);
+    if unit == 0.0 {
+        return ABOVE_ZERO;
+    }
+    Decimal { digits: (error / unit) as u32 + 1, exponent: exponent as i32 }
+}
+
+/// How many errors are strictly below `threshold`. NaN never is.
+pub fn count_passes(errors: &[f64], threshold: f64) -> usize {
+    errors.iter().filter(|&&error| error < threshold).count()
+}
