@@ -1,73 +1,79 @@
-//! An analysis in words.
+//! A diagnosis in words.
 
-use super::analysis::Analysis;
+use super::diagnosis::Diagnosis;
+use super::parallelism::{is_adjustable, pool_size, thread_limit};
 use super::pipeline::{Class, ROOT};
-use super::remedy::{Change, WORTHWHILE, enclosing_expanders, is_adjustable, lever, plan, pool_size, thread_limit};
+use super::remedy::{Change, WORTHWHILE, enclosing_expanders, lever, plan};
+use serde::Serialize;
 
 /// With fewer elements than this, start-up dominates the averages.
 const FEW_ELEMENTS: f64 = 100.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Advice {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub node_id: Option<i64>,
     pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub parallelism: Option<f64>,
     /// With this change and the changes of parallelism before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub estimated_speedup: Option<f64>,
 }
 
-pub fn verdict(analysis: &Analysis) -> String {
-    let rate = figure(analysis.elements_per_second());
-    let Some(culprit) = analysis.culprit else {
-        let step = duration(analysis.consumer_time);
-        let capacity = figure(1e9 / analysis.timing.slowest_time(&analysis.pipeline));
+pub fn verdict(diagnosis: &Diagnosis) -> String {
+    let rate = figure(diagnosis.elements_per_second());
+    let Some(culprit) = diagnosis.culprit else {
+        let step = duration(diagnosis.consumer_time);
+        let capacity = figure(1e9 / diagnosis.timing.slowest_time(&diagnosis.pipeline));
         return format!(
             "The consumer is the bottleneck: at {step} per element it takes about {rate} elements/s from a pipeline \
              that could deliver {capacity}."
         );
     };
-    let (name, time) = (label(analysis, culprit), duration(analysis.nodes[culprit].self_time));
-    let place = match analysis.operations.copies(culprit).count() {
+    let (name, time) = (label(diagnosis, culprit), duration(diagnosis.nodes[culprit].self_time));
+    let place = match diagnosis.operations.copies(culprit).count() {
         1 => String::new(),
         copies => format!(", in each of {copies} readers,"),
     };
     format!("{name}{place} is the bottleneck: at {time} per element it holds the pipeline to about {rate} elements/s.")
 }
 
-/// The most useful first. `cores` is the snapshot's CPU budget, or 0.
-pub fn advise(analysis: &Analysis, cores: i64) -> Vec<Advice> {
+/// The most useful first. `cores` is the snapshot's CPU budget.
+pub fn advise(diagnosis: &Diagnosis, cores: Option<i64>) -> Vec<Advice> {
     let note = |text: String| Advice { text, ..Advice::default() };
     let mut advice = Vec::new();
-    if let Some(culprit) = analysis.culprit {
-        let changes = plan(analysis, culprit);
+    if let Some(culprit) = diagnosis.culprit {
+        let changes = plan(diagnosis, culprit);
         for change in &changes {
-            advice.push(recommend(analysis, change, advice.is_empty()));
+            advice.push(recommend(diagnosis, change, advice.is_empty()));
         }
-        let cpu_period = analysis.work_time / cores as f64;
-        match changes.last() {
-            None => advice.push(explain_dead_end(analysis, culprit)),
-            Some(last) if cores > 0 && cpu_period > last.period * WORTHWHILE => advice.push(note(format!(
+        let cpu_period = |cores: i64| diagnosis.work_time / cores as f64;
+        match (changes.last(), cores) {
+            (None, _) => advice.push(explain_dead_end(diagnosis, culprit)),
+            (Some(last), Some(cores)) if cpu_period(cores) > last.period * WORTHWHILE => advice.push(note(format!(
                 "These gains need a free core for each thread, or work that waits on I/O. If it is all computation, \
                  the CPU budget of {cores} allows about {} elements/s.",
-                figure(1e9 / cpu_period)
+                figure(1e9 / cpu_period(cores))
             ))),
-            Some(_) => {}
+            _ => {}
         }
     } else {
         advice.push(note("The pipeline keeps up, so tuning it gains nothing. Speed up the training step.".into()));
     }
 
     // The root's stage runs on the consumer's thread.
-    let speedup = (analysis.timing.stage_time(ROOT) + analysis.consumer_time) / analysis.period;
+    let speedup = (diagnosis.timing.stage_time(ROOT) + diagnosis.consumer_time) / diagnosis.period;
     if speedup >= WORTHWHILE {
         let text = format!(
             "End the pipeline with .prefetch(tf.data.AUTOTUNE). The estimate assumes that its last steps overlap with \
              the consumer; they take turns, which is about {}× slower.",
             figure(speedup)
         );
-        advice.insert(if analysis.culprit.is_some() { advice.len() } else { 0 }, note(text));
+        advice.insert(if diagnosis.culprit.is_some() { advice.len() } else { 0 }, note(text));
     }
-    let elements = analysis.pipeline.nodes[ROOT].elements;
+    let elements = diagnosis.pipeline.nodes[ROOT].elements;
     if elements < FEW_ELEMENTS {
         advice.push(note(format!(
             "The element count is only {elements}, so start-up weighs on these times. Take a snapshot after 100 or more."
@@ -76,10 +82,10 @@ pub fn advise(analysis: &Analysis, cores: i64) -> Vec<Advice> {
     advice
 }
 
-fn recommend(analysis: &Analysis, change: &Change, is_first: bool) -> Advice {
-    let pipeline = &analysis.pipeline;
+fn recommend(diagnosis: &Diagnosis, change: &Change, is_first: bool) -> Advice {
+    let pipeline = &diagnosis.pipeline;
     let node = &pipeline.nodes[change.node];
-    let (name, threads, now) = (label(analysis, change.node), change.threads, pipeline.parallelism(node));
+    let (name, threads, now) = (label(diagnosis, change.node), change.threads, pipeline.parallelism(node));
     let action = if node.name.ends_with("Filter") {
         // `filter` has no argument for it.
         let option = if node.is_async {
@@ -97,7 +103,7 @@ fn recommend(analysis: &Analysis, change: &Change, is_first: bool) -> Advice {
         let order = if node.class == Class::Interleave && !node.is_async { " and deterministic=False" } else { "" };
         format!("num_parallel_calls={threads}{order} on {name} ({state})")
     };
-    let speedup = analysis.period / change.period;
+    let speedup = diagnosis.period / change.period;
     let (verb, scope) = if is_first { ("Set", "") } else { ("Then set", " in all") };
     let gain = if speedup < WORTHWHILE {
         "it pays off with the next change".into()
@@ -113,8 +119,8 @@ fn recommend(analysis: &Analysis, change: &Change, is_first: bool) -> Advice {
 }
 
 /// For a bottleneck that no parallelism within reach relieves.
-fn explain_dead_end(analysis: &Analysis, culprit: usize) -> Advice {
-    let pipeline = &analysis.pipeline;
+fn explain_dead_end(diagnosis: &Diagnosis, culprit: usize) -> Advice {
+    let pipeline = &diagnosis.pipeline;
     let pool = pool_size(pipeline);
     let index = lever(pipeline, culprit, pool);
     let node = &pipeline.nodes[index];
@@ -135,12 +141,12 @@ fn explain_dead_end(analysis: &Analysis, culprit: usize) -> Advice {
     } else {
         "already uses every thread of the pool. Make its function cheaper, .cache() its output, or add cores."
     };
-    Advice { node_id: Some(node.id), text: format!("{} {reason}", label(analysis, index)), ..Advice::default() }
+    Advice { node_id: Some(node.id), text: format!("{} {reason}", label(diagnosis, index)), ..Advice::default() }
 }
 
 /// Copies go by the first one's id, as in the outline.
-fn label(analysis: &Analysis, index: usize) -> String {
-    let node = &analysis.nodes[analysis.operations.first[index]];
+fn label(diagnosis: &Diagnosis, index: usize) -> String {
+    let node = &diagnosis.nodes[diagnosis.operations.first[index]];
     format!("{} #{}", node.name, node.id)
 }
 

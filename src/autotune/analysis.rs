@@ -1,177 +1,25 @@
-//! Finds the bottleneck and predicts throughput, from stage timing with its blind spots removed.
+//! A diagnosis together with its verdict and advice.
 
-use super::advice::{self, Advice};
-use super::operations::Operations;
-use super::optimizers::Optimum;
-use super::pipeline::{Class, Pipeline, ROOT, Reading, Role, node_error, quotient};
+use super::advice::{Advice, advise, verdict};
+use super::diagnosis::{Diagnosis, diagnose};
 use super::proto::ModelProto;
-use super::remedy::{is_adjustable, set_parallelism};
-use super::stages::{Stage, Timing, elements_per_output};
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::order::sorted_indices;
+use crate::base::error::Result;
 
 pub struct Analysis<'a> {
-    pub(super) pipeline: Pipeline<'a>,
-    pub(super) operations: Operations,
-    pub(super) timing: Timing,
-    /// None if the consumer is the bottleneck.
-    pub(super) culprit: Option<usize>,
-    /// Between two elements of the root.
-    pub(super) period: f64,
-    /// The consumer's mean time per element.
-    pub consumer_time: f64,
-    /// The time of all threads together, per element of the root.
-    pub work_time: f64,
-    /// Breadth first from the root.
-    pub nodes: Vec<NodeShare<'a>>,
+    pub diagnosis: Diagnosis<'a>,
     pub verdict: String,
     pub advice: Vec<Advice>,
 }
 
-pub struct NodeShare<'a> {
-    pub id: i64,
-    pub name: &'a str,
-    /// Per element of this node, on one thread.
-    pub self_time: f64,
-    /// Per element of the root, on one thread.
-    pub work_time: f64,
-    /// `work_time` over the threads that share it, as a fraction of the sum of that over all nodes.
-    pub time_share: f64,
-    pub parallelism: f64,
-}
-
 impl Analysis<'_> {
-    /// The id of the node that sets the pace, or None if the consumer does.
-    pub fn bottleneck(&self) -> Option<i64> {
-        self.culprit.map(|index| self.nodes[index].id)
-    }
-
     pub fn elements_per_second(&self) -> f64 {
-        1e9 / self.period
-    }
-
-    pub fn stages(&self) -> Vec<Stage> {
-        self.timing.stages(&self.pipeline)
+        self.diagnosis.elements_per_second()
     }
 }
 
 /// `parallelism` is a what-if: pairs of a node's id and its number of threads.
 pub fn analyze<'a>(model: &'a ModelProto, parallelism: &[(i64, f64)]) -> Result<Analysis<'a>> {
-    let mut pipeline = as_it_ran(model)?;
-    let operations = Operations::new(&pipeline);
-    suppose(&mut pipeline, &operations, parallelism)?;
-
-    let timing = Timing::new(&pipeline);
-    let slowest = timing.slowest_time(&pipeline);
-    let nodes = shares(&pipeline, &timing);
-    let work_time: f64 = nodes.iter().map(|node| node.work_time).sum();
-    let overflows = |index| !(timing.stage_time(index) + nodes[index].time_share).is_finite();
-    if !work_time.is_finite() || (0..nodes.len()).any(overflows) {
-        return Err(Error::value("TIME_OVERFLOW", "the nodes' ratios multiply to a time that is too large to hold"));
-    }
-    if !(1e9 / slowest).is_finite() {
-        let problem = "the snapshot has no timings; take it after the iterator has produced 100 elements or more";
-        return Err(Error::value("NO_TIMINGS", problem));
-    }
-    let consumer_time = mean_gap(model);
-    let mut analysis = Analysis {
-        culprit: (slowest >= consumer_time).then(|| timing.culprit(&pipeline)),
-        period: slowest.max(consumer_time),
-        pipeline,
-        operations,
-        timing,
-        consumer_time,
-        work_time,
-        nodes,
-        verdict: String::new(),
-        advice: Vec::new(),
-    };
-    analysis.verdict = advice::verdict(&analysis);
-    analysis.advice = advice::advise(&analysis, model.optimization_params.map_or(0, |params| params.cpu_budget));
-    Ok(analysis)
-}
-
-/// Elements per second once TensorFlow has applied what an optimiser found for this model.
-pub fn predict_rate(model: &ModelProto, optimum: &Optimum) -> Result<f64> {
-    let mut pipeline = as_it_ran(model)?;
-    for setting in optimum.settings.iter().filter(|setting| setting.written) {
-        pipeline.parameters[setting.parameter].value = setting.value;
-    }
-    Ok(1e9 / Timing::new(&pipeline).slowest_time(&pipeline).max(mean_gap(model)))
-}
-
-/// TensorFlow leaves the first readers of a parallel interleave switched off although they run, and takes a node of
-/// unknown class for one in, one out although its counters say otherwise.
-fn as_it_ran(model: &ModelProto) -> Result<Pipeline<'_>> {
-    let mut pipeline = Pipeline::new(model, Reading::InForce)?;
-    for node in &mut pipeline.nodes {
-        (node.on, node.live) = (true, true);
-        if node.class == Class::Unknown {
-            node.class = Class::Ratio;
-        }
-    }
-    Ok(pipeline)
-}
-
-fn suppose(pipeline: &mut Pipeline, operations: &Operations, parallelism: &[(i64, f64)]) -> Result<()> {
-    let searched = if parallelism.is_empty() { 0 } else { pipeline.nodes.len() };
-    let by_id = sorted_indices(searched, &|a, b| pipeline.nodes[a].id.cmp(&pipeline.nodes[b].id));
-    let mut chosen = vec![0.0; searched];
-    for &(id, threads) in parallelism {
-        let Ok(position) = by_id.binary_search_by_key(&id, |&index| pipeline.nodes[index].id) else {
-            let message = format!("parallelism: the pipeline has no node {id}");
-            return Err(Error::new(ErrorKind::Key, "UNKNOWN_NODE", message));
-        };
-        let node = &pipeline.nodes[by_id[position]];
-        if !is_adjustable(node) {
-            let problem = format!("is a {}, which has no parallelism; expected a map or an interleave", node.name);
-            return Err(node_error("INVALID_PARALLELISM", id, &problem));
-        }
-        if threads < 1.0 || threads.fract() != 0.0 {
-            let problem = format!("cannot have parallelism {threads}; expected a whole number, 1 or more");
-            return Err(node_error("INVALID_PARALLELISM", id, &problem));
-        }
-        chosen[operations.first[by_id[position]]] = threads;
-    }
-    for (index, &threads) in chosen.iter().enumerate().filter(|&(_, &threads)| threads > 0.0) {
-        set_parallelism(pipeline, operations, index, threads);
-    }
-    Ok(())
-}
-
-fn mean_gap(model: &ModelProto) -> f64 {
-    let total = model.gap_times.iter().fold(0.0, |total, &gap| total + gap as f64);
-    quotient(total, model.gap_times.len() as f64) * 1000.0
-}
-
-/// An interleave's output is divided among its readers by what each has produced. Stage timing gives each one
-/// 1/cycle_length, which does not add up to 1 when readers are opened early or have yet to start.
-fn shares<'a>(pipeline: &Pipeline<'a>, timing: &Timing) -> Vec<NodeShare<'a>> {
-    let nodes = &pipeline.nodes;
-    // Elements per element of the root, and the threads of enclosing interleaves that share them.
-    let (mut flow, mut threads) = (vec![0.0; nodes.len()], vec![1.0; nodes.len()]);
-    flow[ROOT] = 1.0;
-    let mut shares = Vec::with_capacity(nodes.len());
-    let mut total = 0.0;
-    for (index, node) in nodes.iter().enumerate() {
-        let parallelism = pipeline.parallelism(node);
-        let read: f64 = nodes[node.readers()].iter().map(|reader| reader.elements).sum();
-        for input in node.inputs.clone() {
-            let is_reader = node.class == Class::Interleave && input != node.inputs.start;
-            let per_output =
-                if is_reader { quotient(nodes[input].elements, read) } else { elements_per_output(pipeline, input) };
-            flow[input] = flow[index] * per_output;
-            threads[input] = threads[index];
-            if is_reader && node.role == Role::ParallelExpander {
-                threads[input] *= parallelism.min(pipeline.divisor(node.cycle_length).unwrap_or(parallelism));
-            }
-        }
-        let time_share = timing.own[index] * flow[index] / threads[index];
-        let work_time = quotient(node.total_time, node.elements + node.buffered_elements) * flow[index];
-        total += time_share;
-        let (id, name, self_time) = (node.id, node.name, node.self_time);
-        shares.push(NodeShare { id, name, self_time, work_time, time_share, parallelism });
-    }
-    shares.iter_mut().for_each(|share| share.time_share = quotient(share.time_share, total));
-    shares
+    let diagnosis = diagnose(model, parallelism)?;
+    let cores = model.optimization_params.map(|params| params.cpu_budget).filter(|&cores| cores > 0);
+    Ok(Analysis { verdict: verdict(&diagnosis), advice: advise(&diagnosis, cores), diagnosis })
 }

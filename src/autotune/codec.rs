@@ -1,14 +1,10 @@
 //! The binary form of a snapshot.
 
-use super::proto::ModelProto;
+use super::proto::{MAX_ITEMS, ModelProto};
 use super::sniff::{Format, format_of};
 use super::wire::{Fault, Fields, Payload};
 use crate::base::error::{Error, Result};
 use prost::Message;
-
-/// Nodes, parameters, inputs and gap times together. Two bytes of file can ask for a 160-byte node, so they are
-/// counted before any is allocated.
-const MAX_ITEMS: usize = 1_000_000;
 
 pub fn decode(bytes: &[u8]) -> Result<ModelProto> {
     if format_of(bytes) == Format::Text {

@@ -1,6 +1,6 @@
 //! The performance model of a tf.data input pipeline, from a snapshot of `tensorflow.data.model.ModelProto`.
 //!
-//! [`decode`] reads the message, and [`Pipeline`] checks that it is a tree. [`evaluate`] and [`optimize`] reproduce
+//! [`decode`] or [`json`] reads the message, and [`Pipeline`] checks that it is a tree. [`evaluate`] and [`optimize`] reproduce
 //! TensorFlow's own numbers; [`analyze`] is this project's method. Times are in nanoseconds throughout, and
 //! docs/pipelines.md gives the method and its limits.
 
@@ -8,26 +8,32 @@ mod advice;
 mod analysis;
 mod codec;
 mod cost;
+mod diagnosis;
 mod evaluation;
+pub mod json;
 mod latency;
 mod operations;
 mod optimizers;
 mod outline;
+mod parallelism;
 mod pipeline;
 pub mod proto;
 mod remedy;
+mod report;
 mod sniff;
 mod stages;
 mod wait;
 mod wire;
 
 pub use advice::Advice;
-pub use analysis::{Analysis, NodeShare, analyze, predict_rate};
+pub use analysis::{Analysis, analyze};
 pub use codec::{decode, encode};
+pub use diagnosis::{Diagnosis, NodeShare, predict_rate};
 pub use evaluation::{Evaluation, LiveTimes, NodeEvaluation, evaluate};
 pub use optimizers::{Algorithm, Optimum, Search, Setting, WORK_LIMIT, optimize};
 pub use outline::{OutlineRow, outline};
 pub use pipeline::{Pipeline, Reading};
+pub use report::{AnalysisReport, EvaluationReport, OptimizationReport, OutlineReport};
 pub use sniff::{Format, format_of, looks_like_snapshot};
 pub use stages::Stage;
 pub use wait::{Wait, wait};

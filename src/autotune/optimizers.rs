@@ -2,10 +2,11 @@
 
 use super::cost::{processing_times, total_maximum_buffered_bytes};
 use super::latency::Latency;
-use super::pipeline::{BUFFER_SIZE, PARALLELISM, Pipeline, ROOT, Reading, Role};
-use super::proto::ModelProto;
+use super::pipeline::{BUFFER_SIZE, PARALLELISM, Pipeline, ROOT, Reading, Role, unknown_choice};
+use super::proto::{ALGORITHMS, ModelProto};
 use super::stages::Timing;
 use crate::base::error::{Error, Result};
+use std::str::FromStr;
 
 /// The searches add 1 at a time up to a maximum that may be 2^63, so they need a bound of their own. The unit is
 /// about one addition.
@@ -24,9 +25,18 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
-    /// By their numbers in `AutotuneAlgorithm`.
+    /// In the order of their names in [`ALGORITHMS`].
     pub const ALL: [Self; 5] =
         [Self::Default, Self::HillClimb, Self::GradientDescent, Self::MaxParallelism, Self::StageBased];
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let index = ALGORITHMS.iter().position(|&known| known == name);
+        index.map(|index| Self::ALL[index]).ok_or_else(|| unknown_choice("algorithm", name, &ALGORITHMS))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -165,7 +175,8 @@ impl Run<'_> {
                 trial.restore(&latency, &touched);
                 self.pipeline.parameters[index].value = value;
                 if gain > best_gain && (!is_buffer || gain > 1.0) {
-                    (best, best_gain) = (Some(index), gain);
+                    best = Some(index);
+                    best_gain = gain;
                 }
                 self.spend(touched.iter().map(|&node| NODE_WORK + self.pipeline.nodes[node].inputs.len()).sum())?;
             }

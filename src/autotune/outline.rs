@@ -1,23 +1,31 @@
 //! An analysis at a size that people can read: one row per operation, and only the heaviest if there are many.
 
 use super::analysis::Analysis;
+use super::diagnosis::Diagnosis;
+use super::parallelism::{is_adjustable, pool_size, thread_limit};
 use super::pipeline::{ROOT, quotient};
-use super::remedy::{is_adjustable, pool_size, thread_limit};
 use crate::base::order::sorted_indices;
+use serde::{Serialize, Serializer};
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct OutlineRow<'a> {
     /// Of the first copy.
+    #[serde(serialize_with = "as_text")]
     pub id: i64,
     pub name: &'a str,
     /// The number of nodes folded into the row.
+    #[serde(serialize_with = "as_number")]
     pub copies: usize,
     /// The nearest row towards the consumer, always an earlier one. The first row names itself.
+    #[serde(serialize_with = "as_number")]
     pub parent: usize,
     /// Operations left out between this row and `parent`.
+    #[serde(serialize_with = "as_number")]
     pub skipped: usize,
     pub is_bottleneck: bool,
     pub elements: f64,
+    #[serde(rename = "selfTimeNs")]
     pub self_time: f64,
     pub time_share: f64,
     pub element_bytes: f64,
@@ -29,13 +37,22 @@ pub struct OutlineRow<'a> {
     pub buffer_size: Option<f64>,
 }
 
+fn as_text<S: Serializer>(id: &i64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(id)
+}
+
+/// A `usize` would reach JavaScript as a bigint.
+fn as_number<S: Serializer>(count: &usize, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u32(*count as u32)
+}
+
 /// The `limit` operations with the most work, with the root and the bottleneck; and the number left out.
 pub fn outline<'a>(analysis: &Analysis<'a>, limit: usize) -> (Vec<OutlineRow<'a>>, usize) {
-    let Analysis { pipeline, operations, .. } = analysis;
+    let Diagnosis { pipeline, operations, culprit, nodes: shares, .. } = &analysis.diagnosis;
     let count = pipeline.nodes.len();
-    let bottleneck = analysis.culprit.map(|culprit| operations.first[culprit]);
+    let bottleneck = culprit.map(|culprit| operations.first[culprit]);
     let mut work = vec![0.0; count];
-    for (index, node) in analysis.nodes.iter().enumerate() {
+    for (index, node) in shares.iter().enumerate() {
         work[operations.first[index]] += node.work_time;
     }
     let mut kept = vec![false; count];
@@ -54,7 +71,8 @@ pub fn outline<'a>(analysis: &Analysis<'a>, limit: usize) -> (Vec<OutlineRow<'a>
         let above = operations.first[node.parent];
         let (parent, skipped) = (anchor[above], distance[above]);
         if !kept[index] {
-            (anchor[index], distance[index]) = (parent, skipped + 1);
+            anchor[index] = parent;
+            distance[index] = skipped + 1;
             left_out += 1;
             continue;
         }
@@ -75,12 +93,13 @@ pub fn outline<'a>(analysis: &Analysis<'a>, limit: usize) -> (Vec<OutlineRow<'a>
             let copy = &pipeline.nodes[index];
             row.copies += 1;
             row.elements += copy.elements;
-            row.time_share += analysis.nodes[index].time_share;
+            row.time_share += shares[index].time_share;
             row.buffered_bytes += copy.buffered_bytes;
             time += copy.self_time * copy.elements;
             bytes += copy.element_bytes * copy.elements;
         }
-        (row.self_time, row.element_bytes) = (quotient(time, row.elements), quotient(bytes, row.elements));
+        row.self_time = quotient(time, row.elements);
+        row.element_bytes = quotient(bytes, row.elements);
         rows.push(row);
     }
     (rows, left_out)

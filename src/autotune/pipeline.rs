@@ -3,7 +3,9 @@
 use super::proto::{self, ModelProto};
 use crate::base::error::{Error, Result};
 use crate::base::order::sorted_indices;
+use serde::Serialize;
 use std::ops::Range;
+use std::str::FromStr;
 
 pub const ROOT: usize = 0;
 pub const PARALLELISM: &str = "parallelism";
@@ -13,12 +15,25 @@ pub const BUFFER_SIZE: &str = "buffer_size";
 const MAX_NAME_BYTES: usize = 256;
 
 /// Which of a parameter's two values to use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Reading {
     /// `value`, as TensorFlow has it when it loads a snapshot.
     Stored,
     /// What the pipeline was running with.
     InForce,
+}
+
+impl FromStr for Reading {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "stored" => Ok(Self::Stored),
+            "inForce" => Ok(Self::InForce),
+            _ => Err(unknown_choice("values", name, &["stored", "inForce"])),
+        }
+    }
 }
 
 /// A node's class, apart from whether it is asynchronous.
@@ -120,9 +135,9 @@ impl<'a> Pipeline<'a> {
         let mut seen = vec![false; entries.len()];
         seen[root] = true;
         while let Some(&(entry, parent)) = queue.get(pipeline.nodes.len()) {
-            let (id, source) = (entries[entry].key, &entries[entry].value);
+            let (id, recorded) = (entries[entry].key, &entries[entry].value);
             let (index, first) = (pipeline.nodes.len(), queue.len());
-            for &input in &source.inputs {
+            for &input in &recorded.inputs {
                 let Some(found) = find(input) else {
                     let problem = format!("reads from node {input}, which is not in the snapshot{INCOMPLETE}");
                     return Err(node_error("DANGLING_INPUT", id, &problem));
@@ -133,7 +148,7 @@ impl<'a> Pipeline<'a> {
                 queue.push((found, index));
             }
             let first_input = queue.get(first).map_or(0, |&(entry, _)| entries[entry].value.num_elements);
-            pipeline.push(id, source, parent, first..queue.len(), first_input as f64, reading)?;
+            pipeline.push(id, recorded, parent, first..queue.len(), first_input as f64, reading)?;
         }
         Ok(pipeline)
     }
@@ -148,50 +163,52 @@ impl<'a> Pipeline<'a> {
     fn push(
         &mut self,
         id: i64,
-        source: &'a proto::Node,
+        recorded: &'a proto::Node,
         parent: usize,
         inputs: Range<usize>,
         first_input_elements: f64,
         reading: Reading,
     ) -> Result<()> {
         let index = self.nodes.len();
-        let (elements, total_time) = (source.num_elements as f64, source.processing_time as f64);
+        let (elements, total_time) = (recorded.num_elements as f64, recorded.processing_time as f64);
         for (field, value) in [
             ("num_elements", elements),
             ("processing_time", total_time),
-            ("ratio", source.ratio),
-            ("memory_ratio", source.memory_ratio),
+            ("ratio", recorded.ratio),
+            ("memory_ratio", recorded.memory_ratio),
         ] {
             if !(0.0..f64::INFINITY).contains(&value) {
                 let problem = format!("has {field} {value}; expected a finite number, 0 or more");
                 return Err(node_error("INVALID_NODE", id, &problem));
             }
         }
-        if source.name.len() > MAX_NAME_BYTES || source.parameters.iter().any(|item| item.name.len() > MAX_NAME_BYTES) {
+        if recorded.name.len() > MAX_NAME_BYTES
+            || recorded.parameters.iter().any(|item| item.name.len() > MAX_NAME_BYTES)
+        {
             return Err(node_error("INVALID_NODE", id, &format!("has a name of more than {MAX_NAME_BYTES} bytes")));
         }
         let counted_ratio = quotient(first_input_elements, elements);
-        let (class, is_async, ratio) = match source.node_class {
+        let (class, is_async, ratio) = match recorded.node_class {
             1 => (Class::Interleave, false, 0.0),
             2 => (Class::Interleave, true, 0.0),
-            3 => (Class::Ratio, false, source.ratio),
-            4 => (Class::Ratio, true, source.ratio),
+            3 => (Class::Ratio, false, recorded.ratio),
+            4 => (Class::Ratio, true, recorded.ratio),
             5 => (Class::Ratio, false, counted_ratio),
             6 => (Class::Ratio, true, counted_ratio),
             _ => (Class::Unknown, false, counted_ratio),
         };
-        let buffered_elements = source.buffered_elements.max(0) as f64;
-        let buffered_bytes = source.buffered_bytes.max(0) as f64;
+        let buffered_elements = recorded.buffered_elements.max(0) as f64;
+        let buffered_bytes = recorded.buffered_bytes.max(0) as f64;
         let sizes =
-            quotient(source.bytes_produced.max(0) as f64, elements) + quotient(buffered_bytes, buffered_elements);
+            quotient(recorded.bytes_produced.max(0) as f64, elements) + quotient(buffered_bytes, buffered_elements);
         let mut node = Node {
             id,
-            name: &source.name,
+            name: &recorded.name,
             class,
-            role: role_of(&source.name),
+            role: role_of(&recorded.name),
             is_async,
-            on: source.autotune,
-            live: index == ROOT || (source.autotune && self.nodes[parent].live),
+            on: recorded.autotune,
+            live: index == ROOT || (recorded.autotune && self.nodes[parent].live),
             parent,
             inputs,
             elements,
@@ -201,14 +218,18 @@ impl<'a> Pipeline<'a> {
             buffered_bytes,
             element_bytes: if elements > 0.0 && buffered_elements > 0.0 { sizes / 2.0 } else { sizes },
             ratio,
-            memory_ratio: if source.node_class == 4 && source.memory_ratio > 0.0 { source.memory_ratio } else { 1.0 },
+            memory_ratio: if recorded.node_class == 4 && recorded.memory_ratio > 0.0 {
+                recorded.memory_ratio
+            } else {
+                1.0
+            },
             parallelism: None,
             buffer_size: None,
             cycle_length: None,
             max_buffered_elements: None,
             deterministic: false,
         };
-        for parameter in &source.parameters {
+        for parameter in &recorded.parameters {
             let &proto::Parameter { ref name, value, state_value, min, max, tunable } = parameter;
             if !(value + state_value + min).is_finite() || max.is_nan() {
                 return Err(node_error("INVALID_NODE", id, &format!("has a {name} that is not a finite number")));
@@ -273,6 +294,10 @@ pub fn quotient(total: f64, count: f64) -> f64 {
 
 pub fn node_error(code: &'static str, id: i64, problem: &str) -> Error {
     Error::value(code, format!("node {id} {problem}"))
+}
+
+pub fn unknown_choice(option: &str, name: &str, names: &[&str]) -> Error {
+    Error::value("INVALID_OPTIONS", format!("{option} is \"{name}\"; expected one of {}", names.join(", ")))
 }
 
 fn not_a_tree(id: i64, input: i64, is_cycle: bool) -> Error {

@@ -2,6 +2,29 @@
 
 use prost::Message;
 
+/// Nodes, parameters, inputs and gap times together. Two bytes of file can ask for a 160-byte node, so they are
+/// counted before any is allocated.
+pub const MAX_ITEMS: usize = 1_000_000;
+
+/// The names of `Node::node_class`, by number.
+pub const NODE_CLASSES: [&str; 7] = [
+    "UNKNOWN",
+    "INTERLEAVE_MANY",
+    "ASYNC_INTERLEAVE_MANY",
+    "KNOWN_RATIO",
+    "ASYNC_KNOWN_RATIO",
+    "UNKNOWN_RATIO",
+    "ASYNC_UNKNOWN_RATIO",
+];
+
+/// The names of `OptimizationParams::algorithm`, by number.
+pub const ALGORITHMS: [&str; 5] = ["DEFAULT", "HILL_CLIMB", "GRADIENT_DESCENT", "MAX_PARALLELISM", "STAGE_BASED"];
+
+/// None for a number from a later version of TensorFlow.
+pub fn enum_name(names: &[&'static str], number: i32) -> Option<&'static str> {
+    if number < 0 { None } else { names.get(number as usize).copied() }
+}
+
 #[derive(Clone, PartialEq, Message)]
 pub struct ModelProto {
     /// A `map<int64, Node>`, which on the wire is this list. Of two entries with one key, the later counts.

@@ -1,60 +1,15 @@
-//! What-if parallelism, and the search for the few changes that help most.
+//! The search for the few changes of parallelism that help most.
 
-use super::analysis::Analysis;
-use super::operations::Operations;
-use super::pipeline::{Class, Node, PARALLELISM, Parameter, Pipeline, ROOT, Role};
+use super::diagnosis::Diagnosis;
+use super::parallelism::{is_adjustable, pool_size, set_parallelism, thread_limit};
+use super::pipeline::{Pipeline, ROOT, Role};
 use super::stages::Timing;
 
-/// Assumed when no parallel map shows how large the thread pool is.
-const USUAL_POOL: f64 = 16.0;
-const MOST_THREADS: f64 = 256.0;
 const MOST_CHANGES: usize = 3;
 /// The least speed-up that is worth a change.
 pub const WORTHWHILE: f64 = 1.1;
 /// How much slower than the best a plan may be in return for fewer threads.
 const SLACK: f64 = 1.05;
-
-/// Whether the node has a parallelism, or TensorFlow has a parallel form of it.
-pub fn is_adjustable(node: &Node) -> bool {
-    match node.class {
-        _ if node.parallelism.is_some() => node.is_async,
-        Class::Interleave => node.name == "Interleave",
-        _ => matches!(node.name, "Map" | "Filter" | "BatchV2"),
-    }
-}
-
-/// Gives an operation `threads`, turning it into its parallel form if it is sequential.
-pub fn set_parallelism(pipeline: &mut Pipeline, operations: &Operations, node: usize, threads: f64) {
-    for index in operations.copies(node) {
-        let node = &mut pipeline.nodes[index];
-        if let Some(parameter) = node.parallelism {
-            pipeline.parameters[parameter].value = threads;
-            continue;
-        }
-        (node.is_async, node.parallelism) = (true, Some(pipeline.parameters.len()));
-        if node.class == Class::Interleave {
-            (node.role, node.deterministic) = (Role::ParallelExpander, false);
-        }
-        let (value, max) = (threads, f64::INFINITY);
-        pipeline.parameters.push(Parameter { node: index, name: PARALLELISM, value, min: 1.0, max, tunable: false });
-    }
-}
-
-/// The number of threads that TensorFlow has for user functions.
-pub fn pool_size(pipeline: &Pipeline) -> f64 {
-    let maps = pipeline.nodes.iter().filter(|node| node.class != Class::Interleave);
-    let limits = maps.filter_map(|node| Some(pipeline.parameters[node.parallelism?].max));
-    limits.filter(|&max| (1.0..f64::INFINITY).contains(&max)).reduce(f64::max).unwrap_or(USUAL_POOL)
-}
-
-/// The most parallelism that an adjustable node can use.
-pub fn thread_limit(pipeline: &Pipeline, node: &Node, pool: f64) -> f64 {
-    let limit = match node.class {
-        Class::Interleave => pipeline.divisor(node.cycle_length).unwrap_or(node.readers().len() as f64),
-        _ => pool,
-    };
-    limit.min(MOST_THREADS).floor()
-}
 
 /// Nodes above `node` in its stage that it is a reader of, or part of one; the nearest first.
 pub fn enclosing_expanders(pipeline: &Pipeline, node: usize) -> Vec<usize> {
@@ -89,8 +44,8 @@ pub struct Change {
 }
 
 /// Gives each bottleneck in turn all the threads it can use, then takes back those that gain next to nothing.
-pub fn plan(analysis: &Analysis, mut culprit: usize) -> Vec<Change> {
-    let &Analysis { ref pipeline, ref operations, consumer_time, .. } = analysis;
+pub fn plan(diagnosis: &Diagnosis, mut culprit: usize) -> Vec<Change> {
+    let &Diagnosis { ref pipeline, ref operations, consumer_time, .. } = diagnosis;
     let pool = pool_size(pipeline);
     let period_with = |trial: &mut Pipeline, node: usize, threads: f64| {
         set_parallelism(trial, operations, node, threads);
@@ -99,7 +54,7 @@ pub fn plan(analysis: &Analysis, mut culprit: usize) -> Vec<Change> {
 
     let mut trial = pipeline.clone();
     let mut changes: Vec<Change> = Vec::new();
-    let mut best = analysis.period;
+    let mut best = diagnosis.period;
     let mut worthwhile = 0;
     while changes.len() < MOST_CHANGES && best > consumer_time {
         let node = lever(&trial, culprit, pool);
@@ -114,7 +69,8 @@ pub fn plan(analysis: &Analysis, mut culprit: usize) -> Vec<Change> {
         changes.push(Change { node, threads, period });
         // A change that gains nothing yet stays if a later one pays for it, as with two equally slow stages.
         if period * WORTHWHILE <= best {
-            (best, worthwhile) = (period, changes.len());
+            best = period;
+            worthwhile = changes.len();
         }
     }
     changes.truncate(worthwhile);

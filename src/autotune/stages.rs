@@ -2,11 +2,15 @@
 //! sets the pace.
 
 use super::pipeline::{Class, Node, Pipeline, ROOT, Role, quotient};
+use serde::Serialize;
 
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Stage {
     /// Breadth first, so the head leads.
     pub node_ids: Vec<i64>,
     /// Per element of the root.
+    #[serde(rename = "timeNs")]
     pub time: f64,
 }
 

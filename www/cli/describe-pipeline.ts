@@ -1,10 +1,10 @@
 /** What `tensorpane inspect` prints for a tf.data snapshot. */
-import { analyze, loadSnapshot } from '../lib/pipeline/snapshot.js';
+import { analyze, consume, loadSnapshot } from '../lib/pipeline/snapshot.js';
 
 /** `json` is the whole analysis, with ids as strings. */
 export function describePipeline(bytes: Uint8Array, fileName: string): { text: string; json: unknown } {
   try {
-    const analysis = analyze(loadSnapshot(bytes));
+    const analysis = consume(loadSnapshot(bytes), analyze);
     const lines = [analysis.verdict, '', ...analysis.advice.map(({ text }) => `- ${text}`)];
     const json = JSON.stringify(analysis, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
     return { text: lines.map(printable).join('\n'), json: JSON.parse(json) };

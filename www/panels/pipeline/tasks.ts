@@ -1,10 +1,8 @@
 /** Worker tasks behind the Pipeline panel. Their results are small, however large the snapshot. */
 import { messageOf } from '../../base/errors.js';
-import { pipelinesCore } from '../../core/pipelines.js';
-import { packParallelism } from '../../lib/pipeline/schema.js';
-import { loadSnapshot, optimize, readSummary, type Summary } from '../../lib/pipeline/snapshot.js';
-import { TapeReader } from '../../lib/pipeline/tape.js';
-import type { AutotuneAlgorithm } from '../../lib/pipeline/types.js';
+import { inspector } from '../../lib/pipeline/inspector.js';
+import { loadSnapshot, optimize, type PipelineSnapshot } from '../../lib/pipeline/snapshot.js';
+import type { AutotuneAlgorithm, OptimizePipelineOptions, PipelineAnalysis } from '../../lib/pipeline/types.js';
 import type { TaskContext } from '../../protocol/task.js';
 
 const MAX_ROWS = 80;
@@ -32,7 +30,7 @@ export interface OutlineRow {
   bufferSize: number | undefined;
 }
 
-export interface Outline extends Summary {
+export interface Outline extends Omit<PipelineAnalysis, 'nodes' | 'stages'> {
   /** As recorded in the snapshot, or 0. */
   cpuBudget: number;
   ramBudget: number;
@@ -46,62 +44,52 @@ export type Tuning =
   | { settings: { key: string; value: number; written: boolean }[]; elementsPerSecond: number; bytes: number }
   | { error: string };
 
-let cached: { key: string; model: Uint8Array } | undefined;
+let cached: { key: string; snapshot: PipelineSnapshot } | undefined;
 
-async function load(context: TaskContext, path: string): Promise<Uint8Array> {
+/** `use` must not keep the snapshot, which is freed when a task asks for another. */
+async function withSnapshot<Result>(
+  context: TaskContext,
+  path: string,
+  use: (snapshot: PipelineSnapshot) => Result,
+): Promise<Result> {
   const key = `${context.version(path)}/${path}`;
-  if (cached?.key !== key) cached = { key, model: loadSnapshot(await context.read(path)) };
-  return cached.model;
+  if (cached?.key !== key) {
+    const snapshot = loadSnapshot(await context.read(path));
+    cached?.snapshot.free();
+    cached = { key, snapshot };
+  }
+  return use(cached.snapshot);
+}
+
+function tune(snapshot: PipelineSnapshot, options: OptimizePipelineOptions, ids: ReadonlySet<string>): Tuning {
+  try {
+    const result = optimize(snapshot, options);
+    const written = new Set(result.written);
+    const settings = Object.entries(result.values)
+      .filter(([key]) => ids.has(key.split('/')[0]))
+      .slice(0, MAX_ROWS)
+      .map(([key, value]) => ({ key, value, written: written.has(key) }));
+    return { settings, elementsPerSecond: result.elementsPerSecond, bytes: result.totalMaximumBufferedBytes };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
 }
 
 export const pipelineTasks = {
-  async outlinePipeline(context: TaskContext, path: string, parallelism: Record<string, number>): Promise<Outline> {
-    const model = await load(context, path);
-    const tape = new TapeReader(pipelinesCore().outlineSnapshot(model, packParallelism(parallelism), MAX_ROWS));
-    return {
-      ...readSummary(tape),
-      cpuBudget: tape.number(),
-      ramBudget: tape.number(),
-      leftOut: tape.number(),
-      rows: tape.list(() => ({
-        id: String(tape.integer()),
-        name: tape.text(),
-        copies: tape.number(),
-        parent: tape.number(),
-        skipped: tape.number(),
-        isBottleneck: tape.flag(),
-        elements: tape.number(),
-        selfTimeNs: tape.number(),
-        timeShare: tape.number(),
-        elementBytes: tape.number(),
-        bufferedBytes: tape.number(),
-        parallelism: tape.optional(),
-        threadLimit: tape.optional(),
-        bufferSize: tape.optional(),
-      })),
-    };
+  outlinePipeline(context: TaskContext, path: string, parallelism: Record<string, number>): Promise<Outline> {
+    return withSnapshot(context, path, (snapshot) => snapshot.outline(parallelism, inspector, MAX_ROWS) as Outline);
   },
 
   /** Reports the settings of the nodes in `ids` only. */
-  async tunePipeline(
+  tunePipeline(
     context: TaskContext,
     path: string,
     options: { algorithms: AutotuneAlgorithm[]; cpuBudget: number; ramBudget: number; ids: string[] },
   ): Promise<Tuning[]> {
-    const model = await load(context, path);
-    return options.algorithms.map((algorithm) => {
-      try {
-        const result = optimize(model, { ...options, algorithm });
-        const ids = new Set(options.ids);
-        const written = new Set(result.written);
-        const settings = Object.entries(result.values)
-          .filter(([key]) => ids.has(key.split('/')[0]))
-          .slice(0, MAX_ROWS)
-          .map(([key, value]) => ({ key, value, written: written.has(key) }));
-        return { settings, elementsPerSecond: result.elementsPerSecond, bytes: result.totalMaximumBufferedBytes };
-      } catch (error) {
-        return { error: messageOf(error) };
-      }
-    });
+    const { algorithms, cpuBudget, ramBudget } = options;
+    const ids = new Set(options.ids);
+    return withSnapshot(context, path, (snapshot) =>
+      algorithms.map((algorithm) => tune(snapshot, { algorithm, cpuBudget, ramBudget }, ids)),
+    );
   },
 };
