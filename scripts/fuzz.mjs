@@ -34,6 +34,10 @@ const seeds = {
   events: () => fixturesLike(/tfevents/),
   tables: () => fixturesLike(/(logs|tables)[\\/].*\.(csv|jsonl?)$/),
   npy: () => fixturesLike(/\.np[yz]$/),
+  model_json: () =>
+    fixturesLike(/pipelines[\\/]\w+\.json$/).map((facts) =>
+      Buffer.from(JSON.stringify(JSON.parse(`${facts}`).message)),
+    ),
   models: () => fixturesLike(/\.pb(txt)?$/),
   reports: () => ['tf2-summary', 'tf1-summary', 'pytorch', 'edge-resumed', 'keras-csv'].map(reportOf),
 };

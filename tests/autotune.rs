@@ -138,6 +138,13 @@ fn trees(numbers: &'static [f64]) -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+/// A refusal must say what is wrong.
+fn answer_or_refuse(bytes: &[u8]) {
+    if let Err(error) = exercise(bytes) {
+        assert!(!error.message.is_empty(), "{}", error.code);
+    }
+}
+
 const PLAIN: &[f64] = &[1.0, 2.0, 3.0, 8.0];
 const WILD: &[f64] = &[0.0, -1.0, 0.5, 1.0, 4.0, 1e-300, 9.3e18, 1e300];
 
@@ -146,7 +153,7 @@ proptest! {
 
     #[test]
     fn wild_trees_never_panic(bytes in trees(WILD)) {
-        let _ = exercise(&bytes);
+        answer_or_refuse(&bytes);
     }
 
     #[test]
@@ -155,7 +162,7 @@ proptest! {
         for (place, byte) in edits {
             *place.get_mut(&mut bytes) = byte;
         }
-        let _ = exercise(&bytes);
+        answer_or_refuse(&bytes);
     }
 
     #[test]

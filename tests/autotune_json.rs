@@ -41,7 +41,9 @@ fn with_snake_case_keys(value: &Value) -> Value {
         key.chars().map(spell).collect::<String>()
     };
     match value {
-        Value::Object(object) => object.iter().map(|(key, value)| (snake_case(key), with_snake_case_keys(value))).collect(),
+        Value::Object(object) => {
+            object.iter().map(|(key, value)| (snake_case(key), with_snake_case_keys(value))).collect()
+        }
         Value::Array(items) => items.iter().map(with_snake_case_keys).collect(),
         other => other.clone(),
     }
@@ -57,7 +59,8 @@ fn real_snapshots_have_the_json_that_python_gives_them() {
 
 #[test]
 fn every_field_is_read_by_either_name_and_written_back() {
-    let parameter = json!({"name": "p", "value": 1.0, "stateValue": 2.0, "min": "-Infinity", "max": "Infinity", "tunable": true});
+    let parameter =
+        json!({"name": "p", "value": 1.0, "stateValue": 2.0, "min": "-Infinity", "max": "Infinity", "tunable": true});
     let node = json!({
         "id": "-7", "name": "é", "autotune": true, "bufferedBytes": "4", "bufferedElements": "5", "bytesConsumed": "6",
         "bytesProduced": "7", "numElements": "8", "processingTime": "9", "recordMetrics": true,

@@ -1,7 +1,7 @@
 //! The performance model of a tf.data input pipeline, from a snapshot of `tensorflow.data.model.ModelProto`.
 //!
-//! [`decode`] or [`json`] reads the message, and [`Pipeline`] checks that it is a tree. [`evaluate`] and [`optimize`] reproduce
-//! TensorFlow's own numbers; [`analyze`] is this project's method. Times are in nanoseconds throughout, and
+//! [`decode`] or [`json`] reads the message, and [`Pipeline`] checks that it is a tree. [`evaluate`] and [`optimize`]
+//! reproduce TensorFlow's own numbers; [`analyze`] is this project's method. Times are in nanoseconds throughout, and
 //! docs/pipelines.md gives the method and its limits.
 
 mod advice;
@@ -51,6 +51,7 @@ pub fn exercise(bytes: &[u8]) -> crate::base::error::Result<()> {
     let budgets = model.optimization_params.unwrap_or_default();
     for algorithm in Algorithm::ALL {
         let search = Search::new(algorithm, budgets.cpu_budget as f64, budgets.ram_budget as f64);
+        // The small work limit ends many a search, and the other algorithms are still worth running.
         if let Ok(optimum) = optimize(&model, &Search { work_limit: WORK_LIMIT / 1000, ..search }) {
             black_box(predict_rate(&model, &optimum)?);
         }

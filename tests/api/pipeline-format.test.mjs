@@ -142,6 +142,32 @@ test('a value of the wrong type is named with its path', () => {
   assert.throws(() => decodeModelProto(Buffer.from('{"nodes": {')), { message: /not valid JSON/ });
 });
 
+test('every field of a decoded model is checked again after a change', () => {
+  const model = modelProtoFromJson({ nodes: { 1: { parameters: [{}], inputs: [2] } } });
+  const node = model.nodes[1];
+  const places = { 'nodes.1': node, 'nodes.1.parameters.0': node.parameters[0], 'nodes.1.inputs': node.inputs };
+  for (const [path, object] of Object.entries(places)) {
+    for (const [key, sound] of Object.entries(object)) {
+      for (const wrong of [{}, 2n ** 63n, ...(key === 'name' ? [] : ['FAST'])]) {
+        object[key] = wrong;
+        const message = new RegExp(`^model.${path}.${key} is `);
+        assert.throws(() => encodeModelProto(model), { code: 'INVALID_MODEL', message });
+      }
+      object[key] = sound;
+    }
+  }
+  node.inputs = new Array(1000).fill(2n);
+  model.nodes = Object.fromEntries(Array.from({ length: 1000 }, (_, id) => [id, node]));
+  assert.throws(() => encodeModelProto(model), { code: 'SNAPSHOT_TOO_LARGE' });
+});
+
+test('nodes keep their own names, however many there are', () => {
+  const names = Array.from({ length: 100 }, (_, id) => `Name${id % 40}`);
+  const model = modelProtoFromJson({ nodes: { ...names.map((name) => ({ name })) } });
+  const decoded = Object.values(decodeModelProto(encodeModelProto(model)).nodes).map(({ name }) => name);
+  assert.deepEqual(decoded, names);
+});
+
 test('the text format gets a message on how to save the binary form', () => {
   for (const file of ['slow_sequential_map.pbtxt', 'slow_interleave_source.pbtxt']) {
     for (const bytes of [read(file), Buffer.from(`\uFEFF# proto-message: ModelProto\r\n${read(file)}`, 'utf16le')]) {
