@@ -32,6 +32,7 @@ function reportOf(name) {
 /** @type {Record<string, () => Uint8Array[]>} */
 const seeds = {
   events: () => fixturesLike(/tfevents/),
+  formats: () => fixturesLike(/fixtures[\\/]formats[\\/]/),
   tables: () => fixturesLike(/(logs|tables)[\\/].*\.(csv|jsonl?)$/),
   npy: () => fixturesLike(/\.np[yz]$/),
   model_json: () =>

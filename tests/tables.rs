@@ -3,8 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeMap;
+use tensorpane::formats::file_format::{FileOptions, Head};
 use tensorpane::formats::reader::{Position, Reader};
-use tensorpane::formats::sniff::sniff;
+use tensorpane::formats::sniff::{Sniffed, sniff};
 use tensorpane::formats::tables::{HEAD_BYTES, Options, SAMPLE_ROWS, Table, splice};
 
 /// Steps and the bits of values, by tag.
@@ -17,7 +18,7 @@ struct Read {
 }
 
 fn table(state: &[u8]) -> Table {
-    Table::new(Options { direct: true, ..Options::default() }, state)
+    Table::new(Options { direct: true, ..Options::default() }, state).unwrap()
 }
 
 fn read(table: Table, file: &[u8], from: u64, piece: usize) -> Read {
@@ -170,14 +171,19 @@ fn a_part_is_spliced_only_if_the_rows_above_taught_nothing_new() {
     let rows = |count: usize| "1,0.5,\n".repeat(count);
     let state = |body: &str| read_all(&format!("step,a,b\n{body}")).position.state;
     let (assumed, after) = (state(&rows(100)), state(&rows(130)));
-    assert_eq!(splice(&assumed, &state(&rows(200)), &after), Some(state(&rows(230))));
-    assert_eq!(splice(&assumed, &state(&(rows(200) + "step,b,a\n")), &after), None);
-    assert_eq!(splice(&assumed, &state(&(rows(200) + "1,0.5,2\n")), &after), None);
+    assert_eq!(splice(&assumed, &state(&rows(200)), &after).unwrap(), Some(state(&rows(230))));
+    assert_eq!(splice(&assumed, &state(&(rows(200) + "step,b,a\n")), &after).unwrap(), None);
+    assert_eq!(splice(&assumed, &state(&(rows(200) + "1,0.5,2\n")), &after).unwrap(), None);
 }
 
 #[test]
 fn files_are_known_by_their_first_bytes() {
-    let verdict = |head: &[u8]| sniff(head, true, &Options::default()).unwrap_or_else(|error| error.code);
+    let verdict = |bytes: &[u8]| match sniff(&Head { bytes, whole: true, file: &FileOptions::default() }) {
+        Ok(Sniffed::File { format }) => format,
+        Ok(Sniffed::Gzip) => "gzip",
+        Ok(Sniffed::Zip) => "zip",
+        Err(error) => error.code,
+    };
     let cases: [(&[u8], &str); 10] = [
         (b"step,loss\n1,0.5\n", "table"),
         (b"{\"step\": 1}\n{\"step\": 2}\n", "table"),

@@ -1,6 +1,7 @@
 #![no_main]
 
-use tensorpane::formats::events::{Events, crc::CRC, starts_with_event};
+use tensorpane::formats::events::{Events, FORMAT, crc::CRC};
+use tensorpane::formats::file_format::{FileOptions, Head};
 use tensorpane::formats::reader::Reader;
 use tensorpane_fuzz::{encoded, feed, interrogate, store_of};
 
@@ -25,7 +26,8 @@ fn read(events: Events, bytes: &[u8], piece: usize) -> Vec<Vec<u8>> {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let piece = 1 + bytes.len() % 61;
     let intact = repaired(bytes);
-    std::hint::black_box(starts_with_event(&intact));
+    let head = Head { bytes: &intact, whole: true, file: &FileOptions::default() };
+    std::hint::black_box(&(FORMAT.recognise)(&head));
     let fast = read(Events::new(u64::MAX, true), &intact, piece);
     assert!(fast == read(Events::without_fast_path(), &intact, usize::MAX), "the fast path differs from prost");
     interrogate(&store_of(&[fast, read(Events::new(u64::MAX, piece.is_multiple_of(2)), bytes, piece)]));

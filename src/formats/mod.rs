@@ -1,7 +1,20 @@
-//! The file formats: each turns bytes into batches.
+//! The file formats that are parsed in Rust. Each module has a [`FileFormat`], which is all that other code knows of it.
 
 pub mod events;
+pub mod file_format;
+pub mod npy;
 pub mod pack;
 pub mod reader;
 pub mod sniff;
 pub mod tables;
+
+use crate::base::error::{Error, Result};
+use file_format::FileFormat;
+
+/// The first to recognise a file has it. Tables come last, since they take any text or say what is wrong with it.
+pub static FORMATS: &[FileFormat] = &[events::FORMAT, pack::FORMAT, npy::FORMAT, tables::FORMAT];
+
+pub fn named(name: &str) -> Result<&'static FileFormat> {
+    let format = FORMATS.iter().find(|format| format.name == name);
+    format.ok_or_else(|| Error::value("INTERNAL", format!("there is no format \"{name}\"")))
+}

@@ -6,9 +6,17 @@
 use crate::base::error::{Error, Result};
 use crate::base::limits::{EVENT_RECORD_BYTES, SUMMARY_ELEMENTS};
 use crate::batch::{KEPT, Kind, Output, Packed, Payload, Records, SUPERSEDED};
+use crate::formats::file_format::{FileFormat, Role, Runs};
 use crate::formats::reader::{Parser, Window};
 use prost::Message;
 use prost::bytes::Bytes;
+
+pub const FORMAT: FileFormat = FileFormat {
+    runs: Runs::Own,
+    ..FileFormat::new("pack", Role::Log(|_| Ok(Box::new(Pack::default()))), |head| {
+        Ok(head.bytes.starts_with(SIGNATURE))
+    })
+};
 
 pub const SIGNATURE: &[u8] = b"\x89tensorpane\n";
 const VERSION: u8 = 1;

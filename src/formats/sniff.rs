@@ -1,38 +1,48 @@
 //! Recognises a file by its first bytes.
 
-use super::{events, pack, tables};
-use crate::autotune;
+use super::FORMATS;
+use super::file_format::Head;
 use crate::base::error::{Error, Result};
+use serde::Serialize;
 
-/// "events", "pack", "table", "gzip", "zip", "npy", "parquet" or "pipeline". An error says why it is none of them.
-pub fn sniff(head: &[u8], whole: bool, options: &tables::Options) -> Result<&'static str> {
-    match events::starts_with_event(head) {
-        Some(true) => return Ok("events"),
-        Some(false) => {
-            return Err(Error::value("NOT_A_LOG", "not a log: its records are not events, as in a data set"));
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Sniffed {
+    /// A file of one of the [`FORMATS`].
+    File {
+        format: &'static str,
+    },
+    Gzip,
+    Zip,
+}
+
+/// Of bzip2, xz, Zstandard and 7-Zip.
+const OTHER_ARCHIVES: [&[u8]; 4] = [b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf"];
+
+/// What to tell the user about a well-known kind of file that is not read.
+fn refusal(bytes: &[u8]) -> Option<&'static str> {
+    if bytes.starts_with(b"PAR1") {
+        return Some("Parquet is not read; write the table as CSV or JSON Lines");
+    }
+    let is_tar = bytes.get(256..262) == Some(b"\0ustar");
+    let is_archive = is_tar || OTHER_ARCHIVES.iter().any(|signature| bytes.starts_with(signature));
+    is_archive.then_some("of archives, only zip and gzipped single files are read; unpack it first")
+}
+
+/// An error says why the file is no log.
+pub fn sniff(head: &Head) -> Result<Sniffed> {
+    match head.bytes {
+        [0x1f, 0x8b, 8, ..] => return Ok(Sniffed::Gzip),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return Ok(Sniffed::Zip),
+        _ => {}
+    }
+    if let Some(message) = refusal(head.bytes) {
+        return Err(Error::value("NOT_A_LOG", message));
+    }
+    for format in FORMATS {
+        if (format.recognise)(head)? {
+            return Ok(Sniffed::File { format: format.name });
         }
-        None => {}
     }
-    let signatures: [(&[u8], _); 6] = [
-        (pack::SIGNATURE, "pack"),
-        (b"\x1f\x8b\x08", "gzip"),
-        (b"PK\x03\x04", "zip"),
-        (b"PK\x05\x06", "zip"),
-        (b"\x93NUMPY", "npy"),
-        (b"PAR1", "parquet"),
-    ];
-    if let Some((_, format)) = signatures.into_iter().find(|(signature, _)| head.starts_with(signature)) {
-        return Ok(format);
-    }
-    let compressed: [&[u8]; 4] = [b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf"];
-    if compressed.iter().any(|signature| head.starts_with(signature)) || head.get(256..262) == Some(b"\0ustar") {
-        return Err(Error::value(
-            "NOT_A_LOG",
-            "of archives, only zip and gzipped single files are read; unpack it first",
-        ));
-    }
-    if autotune::looks_like_snapshot(head) {
-        return Ok("pipeline");
-    }
-    tables::check(head, whole, options).map(|()| "table")
+    Err(Error::value("NOT_A_LOG", "not a log"))
 }

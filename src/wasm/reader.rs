@@ -1,28 +1,33 @@
-use super::convert::{array, object, to_js};
+use super::convert::{array, from_js, object, to_js};
 use crate::batch::{Kind, Place};
-use crate::formats::events::{Events, value};
-use crate::formats::pack::Pack;
+use crate::formats::events::value;
+use crate::formats::file_format::{Head, ReadOptions};
 use crate::formats::reader::Reader;
-use crate::formats::tables::{Options, Table};
+use crate::formats::{self, FORMATS};
 use crate::store::has_room;
 use js_sys::Uint8Array;
 use prost::Message;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
-pub fn sniff(
-    head: &[u8],
-    whole: bool,
-    step_column: Option<String>,
-    direct: bool,
-    named_lines: bool,
-) -> Result<String, JsValue> {
-    Ok(crate::formats::sniff::sniff(head, whole, &Options { step_column, direct, named_lines })?.into())
+#[wasm_bindgen(js_name = fileFormats)]
+pub fn file_formats() -> Result<JsValue, JsValue> {
+    to_js(FORMATS)
 }
 
-#[wasm_bindgen(js_name = spliceTable)]
-pub fn splice_table(assumed: &[u8], actual: &[u8], after: &[u8]) -> Option<Vec<u8>> {
-    crate::formats::tables::splice(assumed, actual, after)
+#[wasm_bindgen]
+pub fn sniff(bytes: &[u8], whole: bool, file: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&formats::sniff::sniff(&Head { bytes, whole, file: &from_js(file)? })?)
+}
+
+/// In this module, so that a survey of logs does not need the pipelines' own.
+#[wasm_bindgen(js_name = startsLikeSnapshot)]
+pub fn starts_like_snapshot(head: &[u8]) -> bool {
+    crate::autotune::looks_like_snapshot(head)
+}
+
+#[wasm_bindgen]
+pub fn splice(format: &str, assumed: &[u8], actual: &[u8], after: &[u8]) -> Result<Option<Vec<u8>>, JsValue> {
+    Ok(formats::named(format)?.splice(assumed, actual, after)?)
 }
 
 #[wasm_bindgen(js_name = mediaSample)]
@@ -42,27 +47,13 @@ pub struct JsReader(Reader);
 
 #[wasm_bindgen(js_class = Reader)]
 impl JsReader {
-    pub fn events(start: f64, stop: f64, aligned: bool) -> Self {
+    /// The state comes apart from the other options, since serde would copy it a byte at a time.
+    #[wasm_bindgen(constructor)]
+    pub fn new(format: &str, options: JsValue, state: Vec<u8>) -> Result<Self, JsValue> {
         // Growing the memory once is much faster than growing it for each column.
         has_room(16 << 20);
-        Self(Reader::new(Box::new(Events::new(stop as u64, aligned)), start as u64))
-    }
-
-    pub fn table(
-        start: f64,
-        stop: f64,
-        aligned: bool,
-        state: &[u8],
-        step_column: Option<String>,
-        direct: bool,
-        named_lines: bool,
-    ) -> Self {
-        let table = Table::new(Options { step_column, direct, named_lines }, state).part(stop as u64, aligned);
-        Self(Reader::new(Box::new(table), start as u64))
-    }
-
-    pub fn pack() -> Self {
-        Self(Reader::new(Box::new(Pack::default()), 0))
+        let options = ReadOptions { state, ..from_js(options)? };
+        Ok(Self(formats::named(format)?.reader(&options)?))
     }
 
     /// Room for the next bytes. Fill it before any other call into this module, then call `advance`.

@@ -77,7 +77,10 @@ pub struct Read {
 }
 
 pub fn read_with<'a>(parser: impl Parser + 'static, pieces: impl IntoIterator<Item = &'a [u8]>) -> Read {
-    let mut reader = Reader::new(Box::new(parser), 0);
+    read_by(Reader::new(Box::new(parser), 0), pieces)
+}
+
+pub fn read_by<'a>(mut reader: Reader, pieces: impl IntoIterator<Item = &'a [u8]>) -> Read {
     for piece in pieces {
         reader.feed(piece);
     }

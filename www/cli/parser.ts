@@ -1,8 +1,9 @@
-/** The server's half of `sources/parsed.ts`. */
+/** The server's half of `engine/parsed.ts`. */
 import { nodePlatform } from '../core/node.js';
-import { build, encodePiece } from '../engine/parsed.js';
+import { build, encodePiece, isParsedByServers } from '../engine/parsed.js';
+import type { Job } from '../engine/workers/parse.js';
 import { Pool } from '../engine/workers/pool.js';
-import type { Published } from './published.js';
+import type { Published, PublishedFile } from './published.js';
 
 const MAX_SEGMENT = 64 << 20;
 
@@ -15,33 +16,38 @@ export class Parser {
     const bytes = [...files.values()].reduce((sum, { size }) => sum + size, 0);
     this.pool.sizeFor(Infinity);
     if (bytes < MAX_SEGMENT) return;
-    for (let i = 0; i < this.pool.width; i++)
-      setImmediate(
-        () =>
-          void this.pool
-            .lane()
-            .call('memoryBytes')
-            .catch(() => undefined),
-      );
+    for (let i = 0; i < this.pool.width; i++) setImmediate(() => this.startWorker());
   }
 
-  /** Nothing if the request is malformed, or from another build. */
-  async parse(path: string, request: string): Promise<Uint8Array | undefined> {
+  /** A call keeps the new lane busy, so that the pool starts another for the next. */
+  private startWorker(): void {
+    const lane = this.pool.lane();
+    lane.call('memoryBytes').catch((error: unknown) => {
+      // The pool replaces a worker that has crashed.
+      if (!lane.ended) throw error;
+    });
+  }
+
+  /** Nothing if the request is malformed, is from another build, or is for a file that is not parsed here. */
+  async parse(
+    { format, path, direct = false, onDisk }: PublishedFile,
+    request: string,
+  ): Promise<Uint8Array | undefined> {
+    if (!format || !isParsedByServers(format)) return undefined;
     const [theirs, ...fields] = request.split(',');
     const [size, start, stop, aligned] = fields.map(Number);
     const isWhole = fields.length === 4 && fields.every((field) => /^\d{1,15}$/.test(field));
     if (theirs !== build || !isWhole || start >= stop || stop - start > MAX_SEGMENT) return undefined;
-    const job = {
+    const job: Job = {
+      format: format.name,
+      file: { path, direct },
+      location: { type: 'disk', path: onDisk },
       size,
       start,
       stop,
       aligned: aligned === 1,
       state: new Uint8Array(),
-      direct: false,
-      namedLines: false,
     };
-    return encodePiece(
-      await this.pool.lane().call('parse', this.jobs++, { ...job, format: 'events', location: { type: 'disk', path } }),
-    );
+    return encodePiece(await this.pool.lane().call('parse', this.jobs++, job));
   }
 }

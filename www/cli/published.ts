@@ -1,25 +1,37 @@
 /** Which files may leave the machine, by the server or in a site: the logs, and nothing else. */
 import { realpath } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
-import { type Found, sniff, Surveyor } from '../engine/survey.js';
+import type { FileFormat } from '../engine/formats/file-format.js';
+import { byPath, type Found } from '../engine/found.js';
+import { sniff } from '../engine/sniff.js';
+import { Surveyor } from '../engine/survey.js';
 import { type Manifest, MANIFEST_FORMAT } from '../sources/manifest.js';
 import { baseName, type Entry, type Origin } from '../sources/origin.js';
 
+export interface PublishedFile extends Entry {
+  onDisk: string;
+  /** None for an archive of logs. */
+  format?: FileFormat;
+}
+
 export interface Published {
   name: string;
-  /** By path, with where each is on disk. */
-  files: Map<string, Entry & { onDisk: string }>;
+  /** By path. */
+  files: Map<string, PublishedFile>;
   problems: Problem[];
 }
 
 /** Some files are taken for logs by name alone. A link of such a name has to lead to one. */
 async function isWhatItSays(file: Found, onDisk: string): Promise<boolean> {
-  const target = basename(await realpath(onDisk).catch(() => onDisk));
-  if (file.path !== file.container || target === baseName(file.path) || file.size === 0) return true;
-  if (file.format === 'events' && target.includes('tfevents')) return true;
-  if (file.format !== 'events' && file.format !== 'npy' && file.format !== 'hparams') return true;
-  return (await sniff(file).catch(() => undefined)) === file.format;
+  const { format } = file;
+  if (!format.isNamed || file.path !== file.container || file.size === 0) return true;
+  const target = basename(await realpath(onDisk));
+  if (target === baseName(file.path)) return true;
+  if (format.nameMark !== undefined && target.includes(format.nameMark)) return true;
+  const verdict = await sniff(file);
+  return verdict.type === 'file' && verdict.format === format;
 }
 
 export class Publisher {
@@ -42,8 +54,15 @@ export class Publisher {
       const entry = entries.get(file.container);
       if (entry?.location.type !== 'disk') return;
       const onDisk = entry.location.path;
-      if (await isWhatItSays(file, onDisk)) files.set(entry.path, { ...entry, onDisk });
-      else problems.push({ kind: 'skipped', file: file.path, message: 'it links to a file that is not a log' });
+      const format = file.path === file.container ? file.format : undefined;
+      try {
+        if (await isWhatItSays(file, onDisk)) files.set(entry.path, { ...entry, onDisk, format });
+        else problems.push({ kind: 'skipped', file: file.path, message: 'it links to a file that is not a log' });
+      } catch (error) {
+        // A file that was deleted since it was listed is simply gone.
+        if ((error as NodeJS.ErrnoException).code === 'ENOENT') return;
+        problems.push({ kind: 'error', file: file.path, message: messageOf(error) });
+      }
     };
     await Promise.all(survey.found.map(admit));
     const archives = new Set(survey.found.filter((file) => file.path !== file.container).map((file) => file.container));
@@ -63,12 +82,10 @@ export class Publisher {
       name,
       ...live,
       stepColumn: this.stepColumn,
-      files: [...files.values()]
-        .sort((a, b) => (a.path < b.path ? -1 : 1))
-        .map((entry) => {
-          const { path, size, modified, direct, loose } = entry;
-          return { path, url: urlOf(entry), size, modified, direct, loose };
-        }),
+      files: [...files.values()].sort(byPath).map((entry) => {
+        const { path, size, modified, direct, loose } = entry;
+        return { path, url: urlOf(entry), size, modified, direct, loose };
+      }),
       problems,
     };
     return JSON.stringify(manifest);

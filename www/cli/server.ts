@@ -105,7 +105,7 @@ export function logServer(
     if (!file) return send(response, 404, 'Not found.');
     const segment = /\?parse=(.*)/.exec(request.url ?? '')?.[1];
     if (segment === undefined) return sendFile(request, response, file.onDisk);
-    const parsed = await parser.parse(file.onDisk, segment);
+    const parsed = await parser.parse(file, segment);
     if (!parsed) return send(response, 400, 'This segment cannot be parsed here.');
     response
       .writeHead(200, { 'Content-Type': 'application/octet-stream', 'Content-Length': parsed.length })

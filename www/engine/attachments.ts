@@ -1,11 +1,11 @@
 /** The arrays and pipeline snapshots among the logs. They are listed, and read only when a panel asks. */
 import { sortNaturally } from '../core/natural-order.js';
 import type { Attachment } from '../protocol/state.js';
-import type { Found } from './survey.js';
+import type { Found } from './found.js';
 
 function describe({ path, format, arrays = [], size, packedSize, modified }: Found): Attachment {
   const stored = packedSize ?? size;
-  return { path, kind: format as Attachment['kind'], arrays, size: stored, version: `${stored}-${modified}` };
+  return { path, kind: format.name as Attachment['kind'], arrays, size: stored, version: `${stored}-${modified}` };
 }
 
 export class Attachments {

@@ -121,7 +121,7 @@ export class LocalBackend implements Backend, Loading<Source> {
       sources: mounts.map((mount) => mount.folder ?? mount.origin.name),
       progress,
       interval: mounts.find((mount) => mount.interval)?.interval,
-      hasTables: files.some((file) => file.found.format === 'table'),
+      hasTables: files.some((file) => file.found.format.usesStepColumn),
     };
   }
 

@@ -77,7 +77,9 @@ export class Holdings {
       this.ownProblems.set(JSON.stringify([run, tag]), { kind: 'skipped', file: run, message });
     }
     const store = this.store();
-    const header: FileHeader | undefined = this.appended.has(run) ? undefined : [APPENDED, run, '', true];
+    const header: FileHeader | undefined = this.appended.has(run)
+      ? undefined
+      : { name: APPENDED, run, prefix: '', listed: true };
     const id = this.appended.get(run) ?? this.nextFileId++;
     this.appended.set(run, id);
     const numbers = Float64Array.from(values.values());

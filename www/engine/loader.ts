@@ -5,8 +5,10 @@ import type { Problem } from '../base/problem.js';
 import type { Progress } from '../protocol/data.js';
 import type { ReadOptions } from '../protocol/loading.js';
 import { baseName, combine, type Entry, type Listing, type Origin, unusedName, withPrefix } from '../sources/origin.js';
-import { LogFile, runOf } from './file.js';
-import { type Found, Surveyor } from './survey.js';
+import { LogFile } from './file.js';
+import { isMarked } from './formats/registry.js';
+import { type Found, runOf } from './found.js';
+import { Surveyor } from './survey.js';
 import type { Lane, Pool } from './workers/pool.js';
 
 /** What one call of `add` opened. */
@@ -17,7 +19,7 @@ export interface Mount {
   prefix?: string;
   stepColumn?: string;
   surveyor?: Surveyor;
-  /** The step column that `surveyor` and the tables were read with. */
+  /** The step column that `surveyor` and the files were read with. */
   stepColumnInUse?: string;
   interval?: number;
   files: Map<string, LogFile>;
@@ -33,7 +35,7 @@ export interface LoaderHost {
   changed(): void;
 }
 
-const isAttachment = ({ format }: Found) => format === 'npy' || format === 'npz' || format === 'pipeline';
+const isAttachment = ({ format }: Found) => format.role === 'attachment';
 const mountOf = (origin: Origin): Mount => ({ origin, files: new Map(), attachments: [], problems: [] });
 
 export class Loader {
@@ -102,7 +104,8 @@ export class Loader {
   /** After the store was lost, every file is unread. `pause` also ends automatic refreshes until one is asked for. */
   reset(pause: boolean): void {
     this.files.forEach((file) => file.forget());
-    if (pause) this.mounts.forEach((mount) => (mount.interval = undefined));
+    if (!pause) return;
+    for (const mount of this.mounts) mount.interval = undefined;
   }
 
   /** Reads run one after another. A cancelled one rejects at once, and winds down before the next starts. */
@@ -113,26 +116,32 @@ export class Loader {
     outer?.addEventListener('abort', abort);
     if (outer?.aborted) abort();
     this.reads.add(controller);
-    const done = this.queue.then(() => (signal.throwIfAborted(), work(signal)));
-    this.queue = done
-      .catch(() => undefined)
-      .then(() => {
-        this.reads.delete(controller);
-        outer?.removeEventListener('abort', abort);
-      });
+    const done = this.queue.then(() => {
+      signal.throwIfAborted();
+      return work(signal);
+    });
+    // A failure goes to this read's caller, and does not stop the next read.
+    this.queue = Promise.allSettled([done]).then(() => {
+      this.reads.delete(controller);
+      outer?.removeEventListener('abort', abort);
+    });
     return unlessAborted(done, signal);
   }
 
   /** Admits a new mount. A folder that is opened again takes the place of its earlier self. */
   private place(mount: Mount, { folder, entries }: Listing): Mount {
     if (this.mounts.includes(mount)) return mount;
-    const sharesEvents = ({ files, prefix }: Mount) =>
-      entries.some(({ path }) => baseName(path).includes('tfevents') && files.has(prefix + path));
+    // No two files have the same marked name, whereas any folder may hold a metrics.csv.
+    const sharesLog = ({ files, prefix }: Mount) =>
+      entries.some(({ path }) => isMarked(baseName(path)) && files.has(prefix + path));
     const earlier = this.mounts.find(
-      (other) => other.folder === folder && !other.origin.key && other !== this.memoryMount && sharesEvents(other),
+      (other) => other.folder === folder && !other.origin.key && other !== this.memoryMount && sharesLog(other),
     );
-    if (earlier && mount !== this.memoryMount)
-      return Object.assign(earlier, { origin: mount.origin, surveyor: undefined });
+    if (earlier && mount !== this.memoryMount) {
+      earlier.origin = mount.origin;
+      earlier.surveyor = undefined;
+      return earlier;
+    }
     this.mounts.push(mount);
     mount.folder = folder;
     return mount;
@@ -158,8 +167,9 @@ export class Loader {
   private async survey(mount: Mount, listing: Listing, signal: AbortSignal): Promise<void> {
     const stepColumn = this.stepColumn ?? mount.stepColumn ?? listing.stepColumn;
     if (!mount.surveyor || stepColumn !== mount.stepColumnInUse) mount.surveyor = new Surveyor(stepColumn);
-    if (stepColumn !== mount.stepColumnInUse)
-      mount.files.forEach((file) => file.found.format === 'table' && file.forget());
+    if (stepColumn !== mount.stepColumnInUse) {
+      for (const file of mount.files.values()) if (file.found.format.usesStepColumn) file.forget();
+    }
     mount.stepColumnInUse = stepColumn;
     mount.interval = listing.interval;
 
@@ -167,7 +177,8 @@ export class Loader {
       const file = mount.files.get((mount.prefix ?? '') + path);
       return file?.couldGrowTo(size) ? { ...file.found, container: path } : undefined;
     });
-    const prefix = (mount.prefix ??= this.choosePrefix(mount, survey.found));
+    mount.prefix ??= this.choosePrefix(mount, survey.found);
+    const { prefix } = mount;
     const found = survey.found.map((file) => ({
       ...file,
       path: prefix + file.path,
@@ -215,7 +226,7 @@ export class Loader {
     };
     if (stale.length === 0) return onProgress?.(progress);
     pool.sizeFor(totalBytes);
-    const alone = files.filter((file) => file.found.format !== 'hparams').length === 1;
+    const alone = files.filter((file) => file.found.format.role === 'log').length === 1;
     const waiting = new Set(stale);
 
     const read = async (file: LogFile) => {
@@ -232,7 +243,7 @@ export class Loader {
         count(packedSize === undefined ? Math.min(unread, offset - (size - unread)) : 0);
         report();
       };
-      const prefix = alone || format === 'pack' ? (mount.prefix ?? '') : `${path}/`;
+      const prefix = alone || format.runs === 'own' ? (mount.prefix ?? '') : `${path}/`;
       await file.read({ pool, store: this.host.store(), signal, stepColumn: mount.stepColumnInUse, prefix, onData });
       waiting.delete(file);
       count(unread);

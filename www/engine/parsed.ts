@@ -1,10 +1,11 @@
 /**
- * Segments of a large event file, parsed by the command's server. As columns they are a seventh of the size or less,
+ * Segments of a large log, parsed by the command's server. As columns they are a seventh of the size or less,
  * and moving the raw bytes into a browser takes longer than parsing them. This is no stored format: both ends must be
  * the same build, and if anything goes wrong the page reads the bytes itself.
  */
 import { build } from '../../build/id.js';
 import { concat } from '../base/streams.js';
+import type { FileFormat } from './formats/file-format.js';
 import type { Job, Piece } from './workers/parse.js';
 
 export { build };
@@ -12,12 +13,22 @@ export { build };
 /** Less than this, as in a refresh, is fetched as it is. */
 const WORTH_PARSING = 1 << 20;
 
+interface Span {
+  start: number;
+  end: number;
+}
+
 /** The length of the JSON, the JSON with `{ span }` in place of each byte array, and those arrays. */
 export function encodePiece(piece: Piece): Uint8Array {
   const arrays: Uint8Array[] = [];
   let end = 0;
-  const replace = (_: string, value: unknown) =>
-    value instanceof Uint8Array ? (arrays.push(value), { span: [end, (end += value.length)] }) : value;
+  const replace = (_: string, value: unknown) => {
+    if (!(value instanceof Uint8Array)) return value;
+    const span: Span = { start: end, end: end + value.length };
+    arrays.push(value);
+    end = span.end;
+    return { span };
+  };
   const json = new TextEncoder().encode(JSON.stringify(piece, replace));
   return concat([new Uint8Array(Uint32Array.of(json.length).buffer), json, ...arrays]);
 }
@@ -25,17 +36,26 @@ export function encodePiece(piece: Piece): Uint8Array {
 function decodePiece(buffer: ArrayBuffer): Piece {
   const [length] = new Uint32Array(buffer, 0, 1);
   const arrays = new Uint8Array(buffer, 4 + length);
-  // Batches take the buffer with them to the store, so the outcome's bytes must be copies.
-  const revive = (key: string, value?: { span?: [number, number] }) =>
-    value?.span ? arrays[/^\d/.test(key) ? 'subarray' : 'slice'](...value.span) : value;
+  const revive = (key: string, value?: { span?: Span }) => {
+    if (!value?.span) return value;
+    const bytes = arrays.subarray(value.span.start, value.span.end);
+    // Batches, whose keys are indices, take the buffer with them to the store, so the outcome's bytes must be copies.
+    return /^\d/.test(key) ? bytes : bytes.slice();
+  };
   return JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)), revive) as Piece;
 }
 
 type UrlJob = Job & { location: { type: 'url' } };
 
-export function isParsedThere(job: Job): job is UrlJob {
-  const { format, location, size, start } = job;
-  return format === 'events' && location.type === 'url' && location.parses === true && size - start >= WORTH_PARSING;
+/** A request names only a range of bytes, so a segment must depend on nothing else. */
+export function isParsedByServers(format: FileFormat): boolean {
+  return format.splitting === 'anywhere' && !format.usesStepColumn;
+}
+
+export function isParsedThere(job: Job, format: FileFormat): job is UrlJob {
+  const { location, size, start } = job;
+  const hasParser = location.type === 'url' && location.parses === true;
+  return hasParser && isParsedByServers(format) && size - start >= WORTH_PARSING;
 }
 
 /** Nothing if the server could not do it. */
@@ -49,8 +69,10 @@ export async function fetchParsed(
       signal,
     });
     return response.ok ? decodePiece(await response.arrayBuffer()) : undefined;
-  } catch {
+  } catch (error) {
     signal.throwIfAborted();
-    return undefined;
+    // The connection failed, or something else answered. The plain read that follows reports a fault that lasts.
+    if (error instanceof TypeError || error instanceof RangeError || error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }

@@ -11,12 +11,32 @@ pub mod value;
 
 pub use summary::decode_bare_tensors;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::batch::Output;
+use crate::formats::file_format::{FileFormat, Head, ReadOptions, Role, Runs, Splitting};
 use crate::formats::reader::{Parser, Position, Window};
 use framing::Framer;
 use prost::Message;
 use summary::Summaries;
+
+pub const FORMAT: FileFormat = FileFormat {
+    name_mark: Some("tfevents"),
+    runs: Runs::Folder,
+    splitting: Splitting::Anywhere,
+    ..FileFormat::new("events", Role::Log(open), recognise)
+};
+
+fn open(options: &ReadOptions) -> Result<Box<dyn Parser>> {
+    Ok(Box::new(Events::new(options.stop.unwrap_or(u64::MAX), options.aligned)))
+}
+
+fn recognise(head: &Head) -> Result<bool> {
+    let Some(payload) = framing::first_payload(head.bytes) else { return Ok(false) };
+    match proto::Event::decode(payload) {
+        Ok(event) if !event.file_version.is_empty() || (event.wall_time != 0.0 && event.summary.is_some()) => Ok(true),
+        _ => Err(Error::value("NOT_A_LOG", "not a log: its records are not events, as in a data set")),
+    }
+}
 
 /// Reads records until one starts at or after `stop`, so that workers can share a file.
 pub struct Events {
@@ -45,10 +65,4 @@ impl Parser for Events {
     fn position(&self, window: &Window) -> Position {
         Position { next: Some(self.framer.next(window)), state: Vec::new(), first: self.framer.first() }
     }
-}
-
-/// Whether a file starts with an intact record, and if so whether that is an event. Data sets have records too.
-pub fn starts_with_event(head: &[u8]) -> Option<bool> {
-    let event = proto::Event::decode(framing::first_payload(head)?);
-    Some(event.is_ok_and(|event| !event.file_version.is_empty() || (event.wall_time != 0.0 && event.summary.is_some())))
 }

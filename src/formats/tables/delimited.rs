@@ -1,9 +1,9 @@
 //! Reads the rows of a delimited table.
 
-use super::State;
 use super::plain::Plain;
 use super::rows::{Rows, find_step};
 use super::split::Splitter;
+use super::state::State;
 use super::text::{column_name, is_remark};
 use crate::base::error::Result;
 use crate::base::limits::{TABLE_ROW_BYTES, TAGS};
@@ -35,7 +35,7 @@ impl Delimited {
         if let Some(step) = &rows.state.step {
             self.step = find_step(&header, Some(step));
             if let Some(name) = self.step.map(|i| &header[i]).filter(|&name| name != step) {
-                rows.set_step(name);
+                rows.set_step(name)?;
             }
         }
         self.named = header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);

@@ -1,10 +1,11 @@
 //! Finds the delimiter, the header and the decimal mark of a delimited table.
 
 use super::number::{decimal_mark, looks_numeric};
+use super::options::{Options, SAMPLE_ROWS};
 use super::rows::{find_step, require_step};
 use super::split::Splitter;
+use super::state::State;
 use super::text::{column_name, is_remark};
-use super::{Options, SAMPLE_ROWS, State};
 use crate::base::error::{Error, Result};
 
 struct Row {

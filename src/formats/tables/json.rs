@@ -2,9 +2,10 @@
 
 use super::json_record::{Fault, Record};
 use super::json_split::{Found, Splitter};
+use super::options::{Options, SAMPLE_ROWS};
 use super::rows::{Rows, find_step, require_step};
+use super::state::State;
 use super::text::{is_remark, without_mark};
-use super::{Options, SAMPLE_ROWS, State};
 use crate::base::error::{Error, Result};
 use crate::base::limits::TABLE_ROW_BYTES;
 use crate::batch::{Output, ProblemKind};

@@ -8,65 +8,35 @@ mod json_record;
 mod json_split;
 mod lookup;
 mod number;
+mod options;
 mod plain;
 mod rows;
 mod split;
+mod state;
 mod text;
+
+pub use options::{HEAD_BYTES, Options, SAMPLE_ROWS};
+pub use state::splice;
 
 use crate::base::error::{Error, Result};
 use crate::base::text::Encoding;
 use crate::batch::{Output, ProblemKind};
+use crate::formats::file_format::{FileFormat, Head, ReadOptions, Role, Splitting};
 use crate::formats::reader::{Parser, Position, Window};
 use delimited::Delimited;
 use json::Json;
 use memchr::memchr;
 use prost::Message;
 use rows::Rows;
+use state::State;
 use text::Decoder;
 
-/// The dialect, header and step column are decided from this many rows, within this much of a file.
-pub const SAMPLE_ROWS: usize = 100;
-pub const HEAD_BYTES: usize = 1 << 20;
-
-#[derive(Clone, Default)]
-pub struct Options {
-    /// Preferred to the usual step columns, in tables that have it.
-    pub step_column: Option<String>,
-    /// A file that the user named may go without a step column, and its rows are then numbered.
-    pub direct: bool,
-    /// The name ends in .jsonl or .ndjson, so even a lone object is a row.
-    pub named_lines: bool,
-}
-
-/// What a reader knows at a line end, and so all that is needed to go on from there.
-#[derive(Clone, PartialEq, Message)]
-struct State {
-    /// Zero for JSON.
-    #[prost(uint32, tag = "1")]
-    delimiter: u32,
-    /// The decimal mark, or zero if no number of the sample shows it.
-    #[prost(uint32, tag = "2")]
-    decimal: u32,
-    #[prost(string, repeated, tag = "3")]
-    header: Vec<String>,
-    #[prost(string, optional, tag = "4")]
-    step: Option<String>,
-    #[prost(uint64, tag = "5")]
-    rows: u64,
-    #[prost(uint64, tag = "6")]
-    lines: u64,
-    /// Every column so far, and what is known about each.
-    #[prost(string, repeated, tag = "7")]
-    fields: Vec<String>,
-    #[prost(bytes = "vec", tag = "8")]
-    flags: Vec<u8>,
-    /// A row with too few cells has been reported.
-    #[prost(bool, tag = "9")]
-    ragged: bool,
-    /// The first run that a wide table names.
-    #[prost(bytes = "vec", tag = "10")]
-    run: Vec<u8>,
-}
+pub const FORMAT: FileFormat = FileFormat {
+    splitting: Splitting::AfterHead(splice),
+    uses_step_column: true,
+    often_copies: true,
+    ..FileFormat::new("table", Role::Log(open), is_table)
+};
 
 enum Syntax {
     Delimited(Box<Delimited>),
@@ -100,27 +70,35 @@ fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<(Syntax, Sta
     Ok((Syntax::Delimited(Box::new(Delimited::new(&state))), state, start))
 }
 
-/// Whether a file that starts like this would be read as a table, or why not.
-pub fn check(head: &[u8], whole: bool, options: &Options) -> Result<()> {
+/// Never false: an error says why the file would not be read as a table.
+fn is_table(head: &Head) -> Result<bool> {
     let mut window = Window::default();
-    window.extend(head);
+    window.extend(head.bytes);
     let mut decoder = Decoder::detect(&mut window);
-    recognise(decoder.text(&mut window).bytes(), whole, options).map(drop)
+    recognise(decoder.text(&mut window).bytes(), head.whole, &Options::of(head.file))?;
+    Ok(true)
+}
+
+fn open(options: &ReadOptions) -> Result<Box<dyn Parser>> {
+    let table = Table::new(Options::of(&options.file), &options.state)?;
+    Ok(Box::new(table.part(options.stop.unwrap_or(u64::MAX), options.aligned)))
 }
 
 impl Table {
     /// `state` is empty at the start of a file, and otherwise comes from an earlier read's [`Position`].
-    pub fn new(options: Options, state: &[u8]) -> Self {
-        let body = State::decode(state).ok().filter(|_| !state.is_empty()).map(|state| {
-            let syntax = if state.delimiter == 0 {
-                Syntax::Json(Json::Lines)
-            } else {
-                Syntax::Delimited(Box::new(Delimited::new(&state)))
-            };
-            (syntax, Rows::new(state))
-        });
-        let decoder = body.as_ref().map(|_| Decoder::Utf8);
-        Self { options, decoder, body, stop: u64::MAX, aligned: true, position: Position::default() }
+    pub fn new(options: Options, state: &[u8]) -> Result<Self> {
+        let start =
+            Self { options, decoder: None, body: None, stop: u64::MAX, aligned: true, position: Position::default() };
+        if state.is_empty() {
+            return Ok(start);
+        }
+        let state = State::from_bytes(state)?;
+        let syntax = if state.delimiter == 0 {
+            Syntax::Json(Json::Lines)
+        } else {
+            Syntax::Delimited(Box::new(Delimited::new(&state)))
+        };
+        Ok(Self { decoder: Some(Decoder::Utf8), body: Some((syntax, Rows::new(state))), ..start })
     }
 
     /// Reads one part of a file that workers share. Unless `aligned`, it starts at the next line, with a state from
@@ -128,16 +106,6 @@ impl Table {
     pub fn part(self, stop: u64, aligned: bool) -> Self {
         Self { stop: stop.max(HEAD_BYTES as u64), aligned, ..self }
     }
-}
-
-/// A part was read as if the state before it were `assumed`, and ended in `after`. Returns the true state at its end,
-/// or `None` if the `actual` state before it differs by more than its counts.
-pub fn splice(assumed: &[u8], actual: &[u8], after: &[u8]) -> Option<Vec<u8>> {
-    let decode = |state: &[u8]| State::decode(state).ok();
-    let (mut assumed, now, mut after) = (decode(assumed)?, decode(actual)?, decode(after)?);
-    after.rows += now.rows.checked_sub(std::mem::replace(&mut assumed.rows, now.rows))?;
-    after.lines += now.lines.checked_sub(std::mem::replace(&mut assumed.lines, now.lines))?;
-    (assumed.encode_to_vec() == actual).then(|| after.encode_to_vec())
 }
 
 impl Parser for Table {

@@ -2,9 +2,10 @@
 
 use super::lookup::Lookup;
 use super::number::{is_missing, looks_numeric};
+use super::options::Options;
 use super::plain::{Plain, Target};
+use super::state::State;
 use super::text::{excerpt, unquote};
-use super::{Options, State};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::text::decode_name;
@@ -105,6 +106,7 @@ impl Rows {
         let (names, flags) = (std::mem::take(&mut state.fields), std::mem::take(&mut state.flags));
         let mut rows = Self { state, ..Self::default() };
         for (name, flags) in names.iter().zip(flags) {
+            // A Latin-1 name may have grown past the limit as UTF-8. Its flags are lost, but its rows are still read.
             if let Ok(id) = rows.field(name.as_bytes()) {
                 rows.fields[id].flags = flags;
             }
@@ -162,12 +164,13 @@ impl Rows {
         Ok(id)
     }
 
-    pub fn set_step(&mut self, step: &str) {
-        for name in [self.state.step.replace(step.into()).unwrap_or_default(), step.into()] {
-            if let Ok(id) = self.field(name.as_bytes()) {
-                self.fields[id].role = self.role(&name);
-            }
+    pub fn set_step(&mut self, step: &str) -> Result<()> {
+        let former = self.state.step.replace(step.into()).unwrap_or_default();
+        for name in [&former, step] {
+            let id = self.field(name.as_bytes())?;
+            self.fields[id].role = self.role(name);
         }
+        Ok(())
     }
 
     /// The cells are spans of `row`, which starts at `offset`. `state.lines` counts the lines before it.

@@ -4,20 +4,27 @@ import type { Problem } from '../../base/problem.js';
 import { logsCore } from '../../core/logs.js';
 import { type Location, read, readRange } from '../../sources/bytes.js';
 
+export interface FileOptions {
+  path: string;
+  direct: boolean;
+  stepColumn?: string;
+}
+
+/** Besides where the bytes are, this is the `ReadOptions` of `src/formats/file_format.rs`. */
 export interface Job {
-  format: 'events' | 'table' | 'pack';
+  /** The name of a format that the core parses. */
+  format: string;
+  file: FileOptions;
   location: Location;
   /** Infinity if unknown. */
   size: number;
   start: number;
-  /** Read the records that start before this, and whether one is known to start at `start`. */
-  stop: number;
+  /** Read only the records that start before this. */
+  stop?: number;
+  /** Whether a record is known to begin at `start`. */
   aligned: boolean;
-  /** Tables: from the outcome of the previous read. */
+  /** From the outcome of the previous read. */
   state: Uint8Array;
-  stepColumn?: string;
-  direct: boolean;
-  namedLines: boolean;
 }
 
 export interface ReadProblem extends Omit<Problem, 'file'> {
@@ -56,12 +63,8 @@ const FEED_BYTES = 256 << 10;
 
 export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
   const { Reader } = logsCore();
-  const reader =
-    job.format === 'events'
-      ? Reader.events(job.start, job.stop, job.aligned)
-      : job.format === 'table'
-        ? Reader.table(job.start, job.stop, job.aligned, job.state, job.stepColumn, job.direct, job.namedLines)
-        : Reader.pack();
+  const { file, start, stop, aligned } = job;
+  const reader = new Reader(job.format, { file, start, stop, aligned }, job.state);
   const space = (length: number) => reader.space(length);
   const feed = (chunk: Uint8Array | number): boolean => {
     if (typeof chunk === 'number') return reader.advance(chunk, false);
@@ -73,17 +76,19 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
     return true;
   };
   try {
-    let [at, handedOver, wanted] = [job.start, job.start, true];
+    let at = start;
+    let handedOver = start;
+    let wanted = true;
     let interrupted: string | undefined;
     try {
       // The last record may reach past the stop, by any amount.
       for (let beyond = 16 << 10; wanted && at < job.size; beyond *= 4) {
-        const end = Math.min(job.size, Math.max(at, job.stop) + beyond);
+        const end = Math.min(job.size, Math.max(at, stop ?? Infinity) + beyond);
         for await (const chunk of read(job.location, at, end, space)) {
           at += typeof chunk === 'number' ? chunk : chunk.length;
           wanted &&= feed(chunk);
-          if (!wanted && job.stop === Infinity) break;
-          if (job.stop === Infinity && at - handedOver >= PIECE_BYTES) {
+          if (!wanted && stop === undefined) break;
+          if (stop === undefined && at - handedOver >= PIECE_BYTES) {
             handedOver = at;
             yield { batches: reader.takeBatches() as Uint8Array[] };
           }
@@ -94,6 +99,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
       }
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) throw error;
+      // Bytes that the reader had no use for are no loss.
       if (wanted) interrupted = messageOf(error);
     }
     if (wanted) reader.advance(0, true);

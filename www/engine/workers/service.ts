@@ -23,8 +23,17 @@ export interface MediaPlace {
   index: number;
 }
 
-/** What the store needs to start a file: its name, its run, the prefix of runs that it names, and whether it is listed. */
-export type FileHeader = [name: string, run: string, prefix: string, listed: boolean];
+/** What the store needs to start a file. */
+export interface FileHeader {
+  /** A run's files are read in the order of these. */
+  name: string;
+  /** The run of points that name none. */
+  run: string;
+  /** Goes before the runs that the file itself names. */
+  prefix: string;
+  /** Whether its run exists even while it has no points. */
+  listed: boolean;
+}
 
 export function createService() {
   const jobs = new Map<number, AsyncGenerator<Piece, Piece>>();
@@ -55,7 +64,7 @@ export function createService() {
     },
     /** With a header, the file starts empty. */
     ingest(id: number, header: FileHeader | undefined, batches: Uint8Array[]): ReadProblem[] {
-      if (header) store.openFile(id, ...header);
+      if (header) store.openFile(id, header.name, header.run, header.prefix, header.listed);
       return batches.flatMap((batch) => store.ingest(id, batch) as ReadProblem[]);
     },
     removeFile: (id: number) => store.removeFile(id),
@@ -67,7 +76,7 @@ export function createService() {
       tags: string[],
       values: Float64Array,
     ): void {
-      if (header) store.openFile(id, ...header);
+      if (header) store.openFile(id, header.name, header.run, header.prefix, header.listed);
       store.append(id, step, time, tags, values);
     },
     /** Nothing if the caller's is still current. */

@@ -1,0 +1,130 @@
+/** Decides what one listed file is, or what it holds if it is an archive, reading as little as it can. */
+import { inParallel } from '../base/collections.js';
+import { messageOf } from '../base/errors.js';
+import type { Location } from '../sources/bytes.js';
+import { checkExpansion } from '../sources/inflate.js';
+import { baseName, type Entry, isIgnoredFolder } from '../sources/origin.js';
+import { listZip, locateInZip, type ZipEntry } from '../sources/zip.js';
+import type { FileFormat } from './formats/file-format.js';
+import { fileFormats, formatByName, isMarked } from './formats/registry.js';
+import { byPath, type Survey } from './found.js';
+import { sniff } from './sniff.js';
+
+/** Skipped by name, so that a data set of a million images costs no read. */
+const NEVER_A_LOG =
+  /\.(png|jpe?g|gif|webp|bmp|tiff?|svg|pdf|wav|mp[34]|flac|ogg|avi|webm|pth?|ckpt|safetensors|onnx|h5|hdf5|keras|pkl|pickle|tfrecords?|arrow|tar|tgz|py|pyc|ipynb|sh|md|html|ya?ml|toml|lock|index|meta|data-\d+-of-\d+)$/i;
+
+const NESTED_ARCHIVE = 'it is an archive inside an archive; unpack it first';
+
+export interface ExamineOptions {
+  stepColumn: string | undefined;
+  /** No other file was listed. */
+  alone: boolean;
+}
+
+export async function examine(listed: Entry, options: ExamineOptions): Promise<Survey> {
+  const examination = new Examination(listed, options);
+  await examination.look(listed);
+  return examination.survey;
+}
+
+class Examination {
+  readonly survey: Survey = { found: [], problems: [] };
+
+  constructor(
+    private readonly listed: Entry,
+    private readonly options: ExamineOptions,
+  ) {}
+
+  private accept(entry: Entry, format: FileFormat, arrays?: string[]): void {
+    this.survey.found.push({ ...entry, format, arrays, container: this.listed.path });
+  }
+
+  private refuse({ direct, path }: Entry, message: string): void {
+    this.survey.problems.push({ kind: direct ? 'error' : 'skipped', file: path, message });
+  }
+
+  private noteFailure(file: string, error: unknown): void {
+    this.survey.problems.push({ kind: 'error', file, message: messageOf(error) });
+    this.survey.failed = true;
+  }
+
+  async look(entry: Entry, gunzipped = false): Promise<void> {
+    const name = baseName(entry.path);
+    if (name.startsWith('._') || name === '.DS_Store') return;
+    const format = formatByName({ name, direct: entry.direct, gunzipped });
+    if (format) return this.accept(entry, format);
+    if (NEVER_A_LOG.test(name) && !entry.direct) return this.refuse(entry, 'not a log, by its name');
+    try {
+      await this.lookAtBytes(entry, gunzipped);
+    } catch (error) {
+      this.noteFailure(entry.path, error);
+    }
+  }
+
+  private async lookAtBytes(entry: Entry, gunzipped: boolean): Promise<void> {
+    const verdict = await sniff(entry, this.options.stepColumn);
+    switch (verdict.type) {
+      case 'file':
+        return this.accept(entry, verdict.format);
+      case 'refused':
+        return this.refuse(entry, verdict.reason);
+      case 'gzip':
+        return gunzipped ? this.refuse(entry, NESTED_ARCHIVE) : this.lookInGzip(entry);
+      case 'zip':
+        return entry === this.listed ? this.lookInZip(entry) : this.lookAtNestedZip(entry);
+    }
+  }
+
+  private lookInGzip(entry: Entry): Promise<void> {
+    const location: Location = { type: 'inflate', of: entry.location, size: entry.size };
+    return this.look({ ...entry, location, size: Infinity, packedSize: entry.size }, true);
+  }
+
+  private async lookAtNestedZip(entry: Entry): Promise<void> {
+    const format = fileFormats().find(({ zip }) => zip?.name.test(baseName(entry.path)));
+    if (!format) return this.refuse(entry, NESTED_ARCHIVE);
+    const members = await listZip(entry.location, entry.size);
+    this.accept(entry, format, format.zip?.arrays(members.map(({ name }) => name)));
+  }
+
+  private async lookInZip(archive: Entry): Promise<void> {
+    const all = await listZip(archive.location, archive.size);
+    const members = all.filter(({ name }) => !name.split('/').some(isIgnoredFolder));
+    const names = members.map(({ name }) => name);
+    const format = fileFormats().find(({ zip }) => zip?.holds(names));
+    if (format) return this.accept(archive, format, format.zip?.arrays(names));
+    if (names.length === 0) return this.refuse(archive, 'the archive is empty');
+    if (names.includes('xl/workbook.xml')) return this.refuse(archive, 'it is a workbook; save it as CSV');
+    if (!archive.direct && !names.some(isMarked))
+      return this.refuse(archive, 'an archive with no event file; open it by itself to look inside');
+    await this.lookAtMembers(archive, members);
+  }
+
+  private async lookAtMembers(archive: Entry, members: ZipEntry[]): Promise<void> {
+    const stem = archive.path.replace(/\.zip$/i, '');
+    // Zipping a folder puts everything under its name, which the archive's own name already says.
+    const top = `${baseName(stem)}/`;
+    const strip = members.every(({ name }) => name.startsWith(top)) ? top.length : 0;
+    const prefix = this.options.alone && archive.direct ? '' : `${stem}/`;
+    let expanded = 0;
+    await inParallel(members, 8, async (member) => {
+      const path = prefix + member.name.slice(strip).replace(/^(\.?\/)+/, '');
+      try {
+        const skipped = NEVER_A_LOG.test(path) && !formatByName({ name: baseName(path) });
+        if (!skipped) {
+          // Together, since each entry by itself may expand a long way.
+          checkExpansion(archive.size, expanded + member.size);
+          expanded += member.size;
+        }
+        const location = skipped ? archive.location : await locateInZip(archive.location, member);
+        const direct = archive.direct && members.length === 1 && !skipped;
+        await this.look({ path, location, size: member.size, modified: member.crc, direct });
+      } catch (error) {
+        this.noteFailure(path, error);
+      }
+    });
+    this.survey.found.sort(byPath);
+    this.survey.problems.sort((a, b) => (a.file < b.file ? -1 : 1));
+  }
+}

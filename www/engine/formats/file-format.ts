@@ -1,0 +1,56 @@
+import type { JsonValue } from '../../protocol/data.js';
+import type { Entry } from '../../sources/origin.js';
+
+export interface FileName {
+  /** Without its folder. */
+  name: string;
+  /** The user named this very file. */
+  direct?: boolean;
+  /** The bytes at hand are those inside a gzip file of this name. */
+  gunzipped?: boolean;
+}
+
+/** What a format that is read in JavaScript finds in a file. */
+export interface Contents {
+  /** Of the runs in the file's folder. */
+  hparams: Record<string, JsonValue>;
+}
+
+/**
+ * All that the engine knows of a format: it asks for these, and compares no names. Those in `src/formats` arrive in this
+ * shape too, and `file_format.rs` there explains the traits of logs.
+ */
+export interface FileFormat {
+  /** Also the name of its folder in `tests/fixtures/formats`, and the `kind` of an attachment. */
+  name: string;
+  /** A log has points, a settings file describes the runs beside it, and an attachment is only listed, for a panel. */
+  role: 'log' | 'settings' | 'attachment';
+
+  /** Whether the name alone settles it. The file is then taken unread. */
+  isNamed?(file: FileName): boolean;
+  /** Asked before the formats of `src/formats` are, so it must not claim too much. */
+  startsLike?(head: Uint8Array): boolean;
+  /** For a format that is a zip archive, and so is not searched for logs. */
+  zip?: {
+    /** Whether an archive with these members is one. */
+    holds(members: string[]): boolean;
+    /** Inside another archive, only files of such a name are opened. */
+    name: RegExp;
+    /** What an attachment lists as its arrays. */
+    arrays(members: string[]): string[];
+  };
+
+  /**
+   * Reads a whole file, with a library that it imports only now. A `ValueError` blames the contents, and the file is
+   * then left alone until it changes. Without this, a log is parsed by the core.
+   */
+  read?(file: Entry): Promise<Contents>;
+
+  nameMark?: string;
+  /** 'file' by default. */
+  runs?: 'folder' | 'file' | 'own';
+  /** 'never' by default. */
+  splitting?: 'never' | 'anywhere' | 'afterHead';
+  usesStepColumn?: boolean;
+  oftenCopies?: boolean;
+}

@@ -1,0 +1,4 @@
+/** The formats that are recognised in JavaScript, one to a line. No two may claim the same file. */
+export { hparams } from './hparams.js';
+export { npz } from './npz.js';
+export { pipeline } from './pipeline.js';

@@ -1,0 +1,28 @@
+/** What a survey finds. */
+import { dirName } from '../base/paths.js';
+import type { Problem } from '../base/problem.js';
+import type { Entry } from '../sources/origin.js';
+import type { FileFormat } from './formats/file-format.js';
+
+export interface Found extends Entry {
+  format: FileFormat;
+  /** The names of the arrays in an attachment that holds several. */
+  arrays?: string[];
+  /** The listed file that it is, or is inside. */
+  container: string;
+}
+
+export interface Survey {
+  found: Found[];
+  problems: Problem[];
+  /** A read failed, so the verdict is not final. */
+  failed?: boolean;
+}
+
+export const isFolderRun = ({ format, loose }: Found): boolean => format.runs === 'folder' && !loose;
+
+export function runOf(file: Found): string {
+  return isFolderRun(file) ? dirName(file.path) || '.' : file.path;
+}
+
+export const byPath = (a: Entry, b: Entry): number => (a.path < b.path ? -1 : 1);
