@@ -119,8 +119,8 @@ export class ComparePanel extends FilePanel<typeof import('./tasks.js')> {
       threshold: nonNegative(state.threshold),
       sample: nonNegative(state.sample),
     };
-    this.comparison.ask([candidate, reference, ...Object.values(settings)], async () =>
-      candidate && reference ? this.run('compare', { candidate, reference, ...settings }) : undefined,
+    this.comparison.ask([candidate, reference, ...Object.values(settings)], async (signal) =>
+      candidate && reference ? this.run(signal, 'compare', { candidate, reference, ...settings }) : undefined,
     );
   }
 

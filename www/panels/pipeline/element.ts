@@ -102,18 +102,20 @@ export class PipelinePanel extends FilePanel<(typeof import('./tasks.js'))['pipe
     if (!this.file) return;
     const { path, version } = this.file;
     const about = async <Value>(answer: Promise<Value> | Value) => ({ path, value: await answer });
-    this.recorded.ask([path, version], () => about(this.run('outlinePipeline', path, {})));
+    this.recorded.ask([path, version], (signal) => about(this.run(signal, 'outlinePipeline', path, {})));
 
     const outline = this.current(this.recorded);
     if (!outline) return;
     const threads = this.threads(outline);
-    this.supposed.ask([outline, JSON.stringify(threads)], () =>
-      about(Object.keys(threads).length ? this.run('outlinePipeline', path, threads) : undefined),
+    this.supposed.ask([outline, JSON.stringify(threads)], (signal) =>
+      about(Object.keys(threads).length ? this.run(signal, 'outlinePipeline', path, threads) : undefined),
     );
     const budgets = this.budgets(outline);
-    this.tunings.ask([outline, budgets.cpuBudget, budgets.ramBudget], () => {
+    this.tunings.ask([outline, budgets.cpuBudget, budgets.ramBudget], (signal) => {
       const algorithms = ALGORITHMS.map(([algorithm]) => algorithm);
-      return about(this.run('tunePipeline', path, { algorithms, ...budgets, ids: outline.rows.map((row) => row.id) }));
+      return about(
+        this.run(signal, 'tunePipeline', path, { algorithms, ...budgets, ids: outline.rows.map((row) => row.id) }),
+      );
     });
   }
 

@@ -1,10 +1,9 @@
 import { LitElement } from 'lit';
 import { property } from 'lit/decorators.js';
-import { neverAborted } from '../../base/signals.js';
 import type { Backend } from '../../protocol/backend.js';
 import type { Attachment } from '../../protocol/state.js';
 import type { PanelState } from '../../viewer/ui/panel.js';
-import type { TaskRunner } from './task-runner.js';
+import { taskRunner, type TaskRunner } from './task-runner.js';
 
 /** A tab that analyses attachments rather than runs. */
 export abstract class FilePanel<Tasks = unknown> extends LitElement {
@@ -15,8 +14,9 @@ export abstract class FilePanel<Tasks = unknown> extends LitElement {
   @property({ attribute: false }) panel = '';
   @property({ attribute: false }) state: PanelState = {};
 
-  protected readonly run = ((name: string, ...args: unknown[]) =>
-    this.backend.query({ type: 'task', panel: this.panel, name, args }, neverAborted())) as TaskRunner<Tasks>;
+  protected get run(): TaskRunner<Tasks> {
+    return taskRunner(this.backend, this.panel);
+  }
 
   /** Changes settings, here and in the view. `undefined` removes one. */
   protected change(settings: PanelState): void {

@@ -88,7 +88,10 @@ export class SplitsPanel extends FilePanel<typeof import('./tasks.js')> {
       featureRows,
     };
     const key = [file?.path, file?.version, ...Object.values(regularisation), ...Object.values(view)];
-    this.answer.ask(key, async () => file && this.run('splits', { path: file.path, regularisation, ...view }));
+    this.answer.ask(
+      key,
+      async (signal) => file && this.run(signal, 'splits', { path: file.path, regularisation, ...view }),
+    );
   }
 
   protected override render(): TemplateResult {

@@ -66,6 +66,13 @@ export interface PlotEvents {
   reset(): void;
 }
 
+/** The dot on the point that the tooltip describes. */
+export interface Spot {
+  left: number;
+  top: number;
+  color: string;
+}
+
 const FONT_SIZE = 11;
 const [TOP, RIGHT, BOTTOM] = [8, 14, 22];
 /** A task that has painted for this long leaves the other charts to the next. */
@@ -138,7 +145,7 @@ export class Plot {
     this.chart?.setCursor(inside ? { left: share * width, top: 0 } : { left: -10, top: -10 }, false);
   }
 
-  setSpot(spot: { left: number; top: number; color: string } | undefined): void {
+  setSpot(spot: Spot | undefined): void {
     this.spot.hidden = !spot;
     if (spot) Object.assign(this.spot.style, { translate: `${spot.left}px ${spot.top}px`, background: spot.color });
   }

@@ -3,10 +3,11 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { count } from '../../base/format.js';
-import type { Logs, Source } from '../../lib/logs/types.js';
+import type { Source } from '../../lib/logs/types.js';
+import type { Backend } from '../../protocol/backend.js';
 import { CARDS } from '../cards/registry.js';
 import { memo } from '../model/memo.js';
-import { createTabber, RUNS_TAB, type Tab, type Tabs } from '../model/tabs.js';
+import { createTabber, RUNS_TAB, type Tab, type Tabber, type Tabs } from '../model/tabs.js';
 import { defaultView, parseView, type View } from '../model/view.js';
 import type { Context } from '../ui/context.js';
 import { define } from '../ui/define.js';
@@ -171,10 +172,10 @@ export class Pane extends Root implements TensorPaneElement {
     () => this.session.canOpen,
   );
   private readonly exportMenu = new ExportMenu(this);
-  private readonly tabber = memo<[Logs], ReturnType<typeof createTabber>>(() => createTabber(CARDS, viewerPanels()));
+  private readonly tabber = memo<[Backend], Tabber>(() => createTabber(CARDS, viewerPanels()));
   private readonly panels = new PanelLoader(this);
   private readonly tabsOf = memo((context: Context) =>
-    this.tabber(context.logs)(
+    this.tabber(context.backend)(
       this.session.snapshot as NonNullable<typeof this.session.snapshot>,
       context.tags,
       context.view,

@@ -3,11 +3,12 @@ import { LitElement } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { messageOf } from '../../base/errors.js';
 import type { Logs } from '../../lib/logs/types.js';
+import type { Backend } from '../../protocol/backend.js';
 import { CARDS } from '../cards/registry.js';
 import type { Ink } from '../model/colors.js';
 import { Link } from '../model/link.js';
 import { memo } from '../model/memo.js';
-import { createModeller } from '../model/model.js';
+import { createModeller, type Modeller } from '../model/model.js';
 import { defaultView, type View } from '../model/view.js';
 import type { Context } from '../ui/context.js';
 import { InkProbe } from '../ui/ink-probe.js';
@@ -28,14 +29,15 @@ export abstract class Root extends LitElement {
   protected context: Context | undefined;
   private readonly link = new Link();
   /** Colours start afresh with new logs. */
-  private readonly modeller = memo<[Logs], ReturnType<typeof createModeller>>(() => createModeller(CARDS));
+  private readonly modeller = memo<[Backend], Modeller>(() => createModeller(CARDS));
   private readonly contextOf = memo((snapshot: Snapshot, view: View, ink: Ink): Context => {
-    const { logs, backend, revision } = snapshot;
+    const { backend, revision } = snapshot;
     const change = (changes: Partial<View>) => this.change(changes);
-    const attempt = (what: string, work: () => Promise<void>) => void this.attempt(what, work);
+    const attempt = (what: string, work: () => Promise<void>) => {
+      void this.attempt(what, work);
+    };
     return {
-      ...this.modeller(logs)(snapshot, view),
-      logs,
+      ...this.modeller(backend)(snapshot, view),
       backend,
       revision,
       hasTables: snapshot.status.hasTables,
@@ -53,7 +55,11 @@ export abstract class Root extends LitElement {
 
   private async attempt(what: string, work: () => Promise<void>): Promise<void> {
     this.busy = 'Preparing the file…';
-    await work().catch((error: unknown) => (this.notice = `${what} failed: ${messageOf(error)}`));
+    try {
+      await work();
+    } catch (error) {
+      this.notice = `${what} failed: ${messageOf(error)}`;
+    }
     this.busy = undefined;
   }
 

@@ -1,6 +1,5 @@
 import { LitElement, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Logs } from '../../lib/logs/types.js';
 import type { Backend } from '../../protocol/backend.js';
 import type { Ink } from '../model/colors.js';
 import type { Link } from '../model/link.js';
@@ -9,7 +8,6 @@ import type { View } from '../model/view.js';
 
 /** What the outermost element hands to its parts. It is a new object on every change. */
 export interface Context extends Model {
-  logs: Logs;
   backend: Backend;
   /** Grows when the data changes. */
   revision: number;

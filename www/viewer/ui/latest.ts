@@ -1,45 +1,82 @@
-import type { ReactiveControllerHost } from 'lit';
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { messageOf } from '../../base/errors.js';
+
+type Question<Value> = (signal: AbortSignal) => Promise<Value>;
 
 /**
  * The answer to an element's most recent question. One question is in flight at a time, and those asked meanwhile
- * collapse into the last, so dragging a slider never builds a queue. The old answer stays until the new one comes.
+ * collapse into the last, so dragging a slider never builds a queue. A newer question does not abort the one in flight,
+ * or nothing would be drawn until the slider stopped. The old answer stays until the new one comes.
  */
-export class Latest<Value> {
+export class Latest<Value> implements ReactiveController {
   value: Value | undefined;
   error: string | undefined;
-  pending = false;
   private key: readonly unknown[] | undefined;
-  private next: (() => Promise<Value>) | undefined;
+  private next: Question<Value> | undefined;
+  private inFlight: AbortController | undefined;
+  private connected = false;
 
-  constructor(private readonly host: Pick<ReactiveControllerHost, 'requestUpdate'>) {}
+  constructor(
+    private readonly host: ReactiveControllerHost,
+    private readonly answered = () => host.requestUpdate(),
+  ) {
+    host.addController(this);
+  }
+
+  get pending(): boolean {
+    return this.inFlight !== undefined;
+  }
 
   /** Asks again only if an item of `key` changed. Call it from `willUpdate`. */
-  ask(key: readonly unknown[], question: () => Promise<Value>): void {
+  ask(key: readonly unknown[], question: Question<Value>): void {
+    if (!this.connected) return;
     if (this.key?.length === key.length && this.key.every((item, i) => Object.is(item, key[i]))) return;
     this.key = key;
     this.next = question;
-    if (!this.pending) void this.drain();
+    if (!this.inFlight) void this.askNext();
   }
 
   forget(): void {
-    this.value = this.key = this.next = undefined;
+    this.abort();
+    this.value = undefined;
   }
 
-  private async drain(): Promise<void> {
-    this.pending = true;
-    while (this.next) {
-      const question = this.next;
-      this.next = undefined;
-      try {
-        this.value = await question();
-        this.error = undefined;
-      } catch (error) {
-        this.value = undefined;
-        this.error = messageOf(error);
-      }
-      this.host.requestUpdate();
+  hostConnected(): void {
+    this.connected = true;
+    this.host.requestUpdate();
+  }
+
+  /** An element that is only being moved keeps its answer, and asks again for one that it was waiting for. */
+  hostDisconnected(): void {
+    this.connected = false;
+    if (this.inFlight) this.abort();
+  }
+
+  private abort(): void {
+    this.inFlight?.abort();
+    this.inFlight = undefined;
+    this.key = undefined;
+    this.next = undefined;
+  }
+
+  private async askNext(): Promise<void> {
+    const question = this.next;
+    if (!question) return;
+    this.next = undefined;
+    this.inFlight = new AbortController();
+    const { signal } = this.inFlight;
+    let value: Value | undefined;
+    let error: string | undefined;
+    try {
+      value = await question(signal);
+    } catch (thrown) {
+      error = messageOf(thrown);
     }
-    this.pending = false;
+    if (signal.aborted) return;
+    this.value = value;
+    this.error = error;
+    this.inFlight = undefined;
+    void this.askNext();
+    this.answered();
   }
 }

@@ -24,8 +24,8 @@ export class AudioCard extends MediaCard<Clips> {
     `,
   ];
 
-  protected read(run: string): Promise<Series<Clips[]>> {
-    return this.context.logs.audio(run, this.card.path);
+  protected read(run: string, signal: AbortSignal): Promise<Series<Clips[]>> {
+    return this.context.backend.query({ type: 'audio', run, tag: this.card.path }, signal);
   }
 
   protected across(): number {

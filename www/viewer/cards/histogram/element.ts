@@ -17,13 +17,11 @@ const NO_DATA: Distribution = { steps: EMPTY, range: [-1, 1], shares: EMPTY, per
 export class HistogramCard extends PlotCard {
   private readonly data = new Latest<Distribution>(this);
 
-  private get run(): string {
-    return this.subject?.runs[0].name ?? '';
-  }
-
   protected override willUpdate(): void {
-    const { logs, revision } = this.context;
-    this.data.ask([logs, revision], () => logs.distribution(this.run, this.card.path, { bins: 40 }));
+    const { backend, revision } = this.context;
+    this.data.ask([backend, revision], (signal) =>
+      backend.query({ type: 'distribution', run: this.run, tag: this.card.path, bins: 40 }, signal),
+    );
   }
 
   protected inputs(): unknown[] | undefined {
@@ -31,7 +29,8 @@ export class HistogramCard extends PlotCard {
   }
 
   protected figure(ink: Ink = this.context.ink): Figure {
-    return (this.settings.bands ? bandFigure : ridgeFigure)(this.data.value ?? NO_DATA, this.subject?.color ?? 0, ink);
+    const draw = this.settings.bands ? bandFigure : ridgeFigure;
+    return draw(this.data.value ?? NO_DATA, this.subject?.color ?? 0, ink);
   }
 
   protected tip(frame: Frame, pointer: Pointer): Tip | undefined {
@@ -44,9 +43,11 @@ export class HistogramCard extends PlotCard {
     return Promise.resolve({ ...figure, notes: [...method, ...figure.notes] });
   }
 
-  protected async *exportCsv(): AsyncIterable<string> {
-    const { steps, values, superseded } = await this.context.logs.histograms(this.run, this.card.path);
-    const names = [this.run, this.card.path].map(csvText).join();
+  protected async *exportCsv(signal: AbortSignal): AsyncIterable<string> {
+    const { run } = this;
+    const tag = this.card.path;
+    const { steps, values, superseded } = await this.context.backend.query({ type: 'histograms', run, tag }, signal);
+    const names = [run, tag].map(csvText).join();
     yield 'run,tag,step,left,right,count,superseded\n';
     for (const [i, buckets] of values.entries()) {
       const row = (_: unknown, at: number) =>

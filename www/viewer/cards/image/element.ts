@@ -62,8 +62,8 @@ export class ImageCard extends MediaCard<Images> {
   @state() private zoomed: { run: string; sample: number; scale: number } | undefined;
   @query('dialog') private dialog?: HTMLDialogElement;
 
-  protected read(run: string): Promise<Series<Images[]>> {
-    return this.context.logs.images(run, this.card.path);
+  protected read(run: string, signal: AbortSignal): Promise<Series<Images[]>> {
+    return this.context.backend.query({ type: 'images', run, tag: this.card.path }, signal);
   }
 
   protected across(samples: number): number {

@@ -2,8 +2,8 @@
 import { html, type TemplateResult } from 'lit';
 import { formatNumber } from '../../../base/format.js';
 import { csvText, exactNumber } from '../../../export/csv.js';
-import type { PrCurve } from '../../../protocol/data.js';
-import type { Figure, Frame, Shape } from '../../charts/figure.js';
+import type { PrCurve, Series } from '../../../protocol/data.js';
+import type { Figure, Frame } from '../../charts/figure.js';
 import type { Tip } from '../../charts/tooltip.js';
 import { type Ink, PAPER, runColor } from '../../model/colors.js';
 import { define } from '../../ui/define.js';
@@ -11,13 +11,11 @@ import { Latest } from '../../ui/latest.js';
 import { runsWith } from '../shared/card.js';
 import { PlotCard, type Pointer } from '../shared/plot-card.js';
 import { Stepper } from '../shared/stepper.js';
+import { definedPrecision, prFigure } from './figure.js';
 
 const COLUMNS = ['precision', 'recall', 'tp', 'fp', 'tn', 'fn'] as const;
 
 const threshold = ({ tp }: PrCurve, index: number) => index / Math.max(1, tp.length - 1);
-
-/** Where nothing is predicted positive, precision means nothing. */
-const defined = ({ tp, fp, precision }: PrCurve) => precision.map((value, i) => (tp[i] + fp[i] > 0 ? value : NaN));
 
 @define('tensorpane-pr-curve')
 export class PrCurveCard extends PlotCard {
@@ -29,10 +27,14 @@ export class PrCurveCard extends PlotCard {
     );
   }
 
+  private read(run: string, signal: AbortSignal): Promise<Series<PrCurve[]>> {
+    return this.context.backend.query({ type: 'prCurves', run, tag: this.card.path }, signal);
+  }
+
   protected override willUpdate(): void {
-    const { logs, revision, drawnRuns } = this.context;
-    this.data.ask([logs, revision, drawnRuns], () =>
-      Stepper.load(runsWith(this.context, this.card), (run) => logs.prCurves(run, this.card.path)),
+    const { backend, revision, drawnRuns } = this.context;
+    this.data.ask([backend, revision, drawnRuns], (signal) =>
+      Stepper.load(runsWith(this.context, this.card), (run) => this.read(run, signal)),
     );
   }
 
@@ -45,34 +47,19 @@ export class PrCurveCard extends PlotCard {
   }
 
   protected figure(ink: Ink = this.context.ink): Figure {
-    const { shown, context } = this;
-    const lit = shown.map(({ subject }) => ink !== PAPER && context.link.includes(subject.runs));
-    const shapes = shown.flatMap(({ subject, value }, i): Shape[] => {
-      const paint = { color: runColor(subject.color, ink.dark), alpha: lit[i] || !lit.includes(true) ? 1 : 0.16 };
-      const points = { x: value.recall, y: defined(value) };
-      // A curve may be a single point.
-      return [
-        { type: 'stroke', points, width: lit[i] ? 2.5 : 1.5, ...paint },
-        { type: 'marks', glyph: 'dot', at: [[points.x[0], points.y[0]]], ...paint },
-      ];
-    });
-    const legend = shown.map(({ subject, step }) => ({
+    const { link } = this.context;
+    const curves = this.shown.map(({ subject, step, value }) => ({
       label: `${subject.label}, step ${step}`,
-      color: runColor(subject.color, ink.dark),
+      color: subject.color,
+      lit: ink !== PAPER && link.includes(subject.runs),
+      curve: value,
     }));
-    const ends = { min: -0.02, max: 1.02 };
-    return {
-      x: { ...ends, label: 'Recall' },
-      y: { ...ends, label: 'Precision' },
-      shapes,
-      legend,
-      notes: ink === PAPER ? [] : ['precision against recall'],
-    };
+    return { ...prFigure(curves, ink), notes: ink === PAPER ? [] : ['precision against recall'] };
   }
 
   protected tip(frame: Frame, [left, top]: Pointer): Tip | undefined {
     const found = this.shown.map((curve) => {
-      const distances = defined(curve.value).map((y, i) =>
+      const distances = definedPrecision(curve.value).map((y, i) =>
         Math.hypot(frame.x(curve.value.recall[i]) - left, frame.y(y) - top),
       );
       const at = distances.reduce((best, distance, i) => (distance < distances[best] ? i : best), 0);
@@ -100,10 +87,10 @@ export class PrCurveCard extends PlotCard {
     return Promise.resolve(this.figure(PAPER));
   }
 
-  protected async *exportCsv(): AsyncIterable<string> {
+  protected async *exportCsv(signal: AbortSignal): AsyncIterable<string> {
     yield `run,tag,step,threshold,${COLUMNS.join()}\n`;
     for (const { runs } of runsWith(this.context, this.card)) {
-      const { steps, values } = await this.context.logs.prCurves(runs[0].name, this.card.path);
+      const { steps, values } = await this.read(runs[0].name, signal);
       const names = [runs[0].name, this.card.path].map(csvText).join();
       for (const [i, curve] of values.entries()) {
         const row = (_: number, at: number) =>

@@ -138,6 +138,11 @@ export abstract class CardElement<Own extends string = never> extends Part {
   }
   protected renderMenu?(): unknown;
 
+  /** The name that the backend knows the card's run by, if it has one. */
+  protected get run(): string {
+    return this.subject?.runs[0].name ?? '';
+  }
+
   protected get settings(): Settings<Own> {
     return settingsOf(this.context.view, this.card.id) as Settings<Own>;
   }
@@ -151,28 +156,40 @@ export abstract class CardElement<Own extends string = never> extends Part {
     if (this.subject) this.toggleAttribute('data-dimmed', link.runs.size > 0 && !link.includes(this.subject.runs));
   }
 
-  protected override render(): TemplateResult {
-    const { card, context, subject, omit } = this;
-    const { id, path } = card;
-    const title = (path.startsWith(omit) && path.slice(omit.length)) || path;
+  private renderTitle(hasOffers: boolean): TemplateResult {
+    const { path } = this.card;
+    const title = (path.startsWith(this.omit) && path.slice(this.omit.length)) || path;
     const cut = title.replace(/\/+$/, '').lastIndexOf('/') + 1;
+    const isDeep = cut > 0 && title.length > (hasOffers ? 22 : 30);
+    const stem = html`<span class="stem clip muted"><bdi dir="ltr">${title.slice(0, cut)}</bdi></span>`;
+    return html`<h3 title=${path} class=${isDeep ? 'deep' : ''}>
+      ${cut > 0 ? stem : nothing}<span class="clip">${title.slice(cut)}</span>
+    </h3>`;
+  }
+
+  private renderButtons(): TemplateResult[] {
+    const { view, change } = this.context;
+    const { id, path } = this.card;
     const { expanded = false } = this.settings;
-    const pin = () => context.change({ pins: toggled(context.view.pins, id) });
+    const pin = () => change({ pins: toggled(view.pins, id) });
+    const expand = () => this.set({ expanded: !expanded || undefined });
+    return [
+      iconButton('pin', `Pin ${path}`, pin, view.pins.includes(id)),
+      iconButton(expanded ? 'shrink' : 'expand', `Expand ${path}`, expand, expanded),
+    ];
+  }
+
+  protected override render(): TemplateResult {
+    const { path } = this.card;
+    const offers = this.renderOffers();
     const menu = () =>
       html`<p>${path}</p>
         <hr />
         ${this.renderMenu?.()}`;
     return html`<header>
-        <h3 title=${path} class=${cut > 0 && title.length > (this.renderOffers() === nothing ? 30 : 22) ? 'deep' : ''}>
-          ${cut > 0 ? html`<span class="stem clip muted"><bdi dir="ltr">${title.slice(0, cut)}</bdi></span>` : nothing}<span
-            class="clip"
-            >${title.slice(cut)}</span
-          >
-        </h3>
-        ${this.renderOffers()}
-        ${this.bare ? nothing : [iconButton('pin', `Pin ${path}`, pin, context.view.pins.includes(id)), iconButton(expanded ? 'shrink' : 'expand', `Expand ${path}`, () => this.set({ expanded: !expanded || undefined }), expanded)]}
+        ${this.renderTitle(offers !== nothing)} ${offers} ${this.bare ? nothing : this.renderButtons()}
         ${this.renderMenu ? html`<tensorpane-menu quiet label="Options for ${path}" .face=${icon('more')} .content=${menu}></tensorpane-menu>` : nothing}
       </header>
-      ${subject ? html`<div class="under">${runLabel(subject)}</div>` : nothing} ${this.renderBody()}`;
+      ${this.subject ? html`<div class="under">${runLabel(this.subject)}</div>` : nothing} ${this.renderBody()}`;
   }
 }

@@ -53,7 +53,7 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
   private readonly data = new Latest<Stepper<Media>>(this);
   @state() private page = 0;
 
-  protected abstract read(run: string): Promise<Series<Media[]>>;
+  protected abstract read(run: string, signal: AbortSignal): Promise<Series<Media[]>>;
   protected abstract renderSample(address: SampleAddress, subject: Subject): unknown;
   /** How many of this many samples stand in a row. */
   protected abstract across(samples: number): number;
@@ -61,9 +61,9 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
   protected renderOverlay?(shown: Shown<Media>[], slider: TemplateResult): unknown;
 
   protected override willUpdate(): void {
-    const { logs, revision, drawnRuns } = this.context;
-    this.data.ask([logs, revision, drawnRuns], () =>
-      Stepper.load(runsWith(this.context, this.card), (run) => this.read(run)),
+    const { backend, revision, drawnRuns } = this.context;
+    this.data.ask([backend, revision, drawnRuns], (signal) =>
+      Stepper.load(runsWith(this.context, this.card), (run) => this.read(run, signal)),
     );
   }
 
@@ -73,7 +73,7 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
 
   protected address({ subject, record }: Required<Shown<Media>>, sample: number): SampleAddress {
     const { index, step } = record;
-    return { logs: this.context.logs, run: subject.runs[0].name, tag: this.card.path, index, step, sample };
+    return { backend: this.context.backend, run: subject.runs[0].name, tag: this.card.path, index, step, sample };
   }
 
   private renderRun({ subject, record }: Shown<Media>, latestStep: number): TemplateResult {

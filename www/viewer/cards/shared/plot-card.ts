@@ -1,9 +1,10 @@
 /** A card with a figure: its cursor, tooltip, keyboard and export. */
 import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
 import { query, state } from 'lit/decorators.js';
+import { neverAborted } from '../../../base/signals.js';
 import { type Figure, type Frame, frameOf } from '../../charts/figure.js';
 import { compose, toPng, toSvg } from '../../charts/picture.js';
-import { Plot, plotStyles } from '../../charts/plot.js';
+import { Plot, plotStyles, type Spot } from '../../charts/plot.js';
 import { showTooltip, type Tip, tooltipStyles } from '../../charts/tooltip.js';
 import { hex } from '../../model/colors.js';
 import { download, downloadStream } from '../../ui/download.js';
@@ -74,8 +75,8 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
   protected abstract figure(): Figure;
   protected abstract tip(frame: Frame, pointer: Pointer): Tip | undefined;
   /** In the colours and the detail of a picture. */
-  protected abstract exportFigure(): Promise<Figure>;
-  protected abstract exportCsv(): AsyncIterable<string | Uint8Array>;
+  protected abstract exportFigure(signal: AbortSignal): Promise<Figure>;
+  protected abstract exportCsv(signal: AbortSignal): AsyncIterable<string | Uint8Array>;
 
   /** Takes shares of the x axis, and nothing to reset. */
   protected zoom?(shares?: [number, number]): void;
@@ -102,12 +103,14 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
   protected renderExports(): TemplateResult {
     const { context, card, subject } = this;
     const name = subject ? `${card.path} (${subject.label})` : [card.path, ...(this.settings.overlay ?? [])].join(', ');
-    const picture = async () => compose(name, await this.exportFigure());
+    // A download carries on when its card is scrolled away.
+    const signal = neverAborted();
+    const picture = async () => compose(name, await this.exportFigure(signal));
     const action = (label: string, work: () => Promise<void>, hint?: string) =>
       item(label, () => context.attempt(label, work), hint);
     return html`${action('Download SVG', async () => download(name, 'svg', toSvg(await picture())))}
     ${action('Download PNG', async () => download(name, 'png', await toPng(await picture())))}
-    ${action('Download CSV', () => downloadStream(name, 'csv', this.exportCsv()), 'every point')}`;
+    ${action('Download CSV', () => downloadStream(name, 'csv', this.exportCsv(signal)), 'every point')}`;
   }
 
   protected override updated(): void {
@@ -153,14 +156,19 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
     this.pointer = pointer;
     if (tip && tooltip?.isConnected) showTooltip(tooltip, tip, area, pointer);
     else if (tooltip?.isConnected) tooltip.togglePopover(false);
-    const [left, top] = tip?.spot && frame ? [frame.x(tip.spot[0]), frame.y(tip.spot[1])] : [];
-    const color = hex(tip?.rows[0].color ?? this.context.ink.text);
-    plot?.setSpot(left !== undefined && top !== undefined && Number.isFinite(top) ? { left, top, color } : undefined);
+    plot?.setSpot(tip && frame && this.spotOf(tip, frame));
     clearTimeout(this.dwell);
     if (tip?.touched) this.dwell = setTimeout(() => link.highlight(tip.touched), link.runs.size > 0 ? 0 : DWELL_MS);
     else if (wasPointing) link.highlight();
     this.onTip?.(tip);
     return tip;
+  }
+
+  private spotOf({ spot, rows }: Tip, frame: Frame): Spot | undefined {
+    if (!spot) return undefined;
+    const top = frame.y(spot[1]);
+    if (!Number.isFinite(top)) return undefined;
+    return { left: frame.x(spot[0]), top, color: hex(rows[0].color ?? this.context.ink.text) };
   }
 
   private onKey(event: KeyboardEvent): void {

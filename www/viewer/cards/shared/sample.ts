@@ -1,11 +1,11 @@
 /** One image or audio clip, read from its file when it is shown and let go when it is not. */
 import { css, type CSSResultGroup, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Logs } from '../../../lib/logs/types.js';
+import type { Backend } from '../../../protocol/backend.js';
 import { Latest } from '../../ui/latest.js';
 
 export interface SampleAddress {
-  logs: Logs;
+  backend: Backend;
   run: string;
   tag: string;
   index: number;
@@ -47,20 +47,15 @@ export abstract class SampleElement extends LitElement {
   protected abstract renderSample(url: string, label: string): unknown;
 
   protected override willUpdate(): void {
-    const { logs, run, tag, index, step, sample } = this.address;
-    this.blob.ask([logs, run, tag, index, step, sample], async () => {
-      const bytes = await logs[this.kind === 'image' ? 'image' : 'audioClip'](run, tag, index, sample);
+    const { backend, run, tag, index, step, sample } = this.address;
+    this.blob.ask([backend, run, tag, index, step, sample], async (signal) => {
+      const bytes = await backend.query({ type: 'media', kind: this.kind, run, tag, index, sample }, signal);
       return new Blob([bytes as BlobPart], { type: this.mimeType });
     });
     const blob = this.blob.value;
     if (blob === this.shown?.blob || !this.isConnected) return;
     this.release();
     this.shown = blob && { blob, url: URL.createObjectURL(blob) };
-  }
-
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.requestUpdate();
   }
 
   override disconnectedCallback(): void {

@@ -7,21 +7,23 @@ import type { NestedText, Series } from '../../../protocol/data.js';
 import { define } from '../../ui/define.js';
 import { Latest } from '../../ui/latest.js';
 import { CardElement } from '../shared/card.js';
-import { markdown, plainText } from './markdown.js';
+import { plainText } from './plain-text.js';
 
 const PAGE = 5;
 /** A larger table is shown as tab-separated lines. */
 const MAX_CELLS = 400;
 
-function renderText(text: NestedText): unknown {
-  if (typeof text === 'string') return markdown(text);
+type Formatter = (text: string) => Node;
+
+function renderText(text: NestedText, format: Formatter): unknown {
+  if (typeof text === 'string') return format(text);
   // PyTorch wraps every string in a list.
-  if (text.length === 1 && typeof text[0] === 'string') return markdown(text[0]);
+  if (text.length === 1 && typeof text[0] === 'string') return format(text[0]);
   const rows = text.map((row) =>
     typeof row === 'string' ? [row] : row.map((cell) => (typeof cell === 'string' ? cell : JSON.stringify(cell))),
   );
   if (rows.length * (rows[0]?.length ?? 0) > MAX_CELLS) return plainText(rows.map((row) => row.join('\t')).join('\n'));
-  const cells = (row: string[]) => row.map((cell) => html`<td>${markdown(cell)}</td>`);
+  const cells = (row: string[]) => row.map((cell) => html`<td>${format(cell)}</td>`);
   return html`<table>
     ${rows.map(
       (row) =>
@@ -68,25 +70,42 @@ export class TextCard extends CardElement {
   ];
 
   private readonly data = new Latest<Series<NestedText[]>>(this);
+  /** The Markdown parser is large, and most logs have no text, so it loads with the first card. */
+  private readonly formatter = new Latest<Formatter>(this);
   @state() private shown = PAGE;
 
   protected override willUpdate(): void {
-    const { logs, revision } = this.context;
-    this.data.ask([logs, revision], () => logs.text(this.subject?.runs[0].name ?? '', this.card.path));
+    const { backend, revision } = this.context;
+    this.data.ask([backend, revision], (signal) =>
+      backend.query({ type: 'text', run: this.run, tag: this.card.path }, signal),
+    );
+    this.formatter.ask([], async () => (await import('./markdown.js')).markdown);
   }
 
-  protected renderBody(): TemplateResult {
-    const { steps = [], values = [], superseded = [] } = this.data.value ?? {};
+  private showMore(): void {
+    this.shown += Math.min(50, this.shown);
+  }
+
+  private renderEntries(): unknown {
+    const failure = this.formatter.error;
+    const format = failure === undefined ? this.formatter.value : plainText;
+    if (!this.data.value || !format) return nothing;
+    const { steps, values, superseded } = this.data.value;
     const indices = Array.from({ length: Math.min(this.shown, values.length) }, (_, back) => values.length - 1 - back);
     const entry = (i: number) =>
       html`<article>
         <small class="muted">Step ${steps[i]}${superseded[i] ? ', superseded' : ''}</small
-        >${guard([JSON.stringify(values[i])], () => renderText(values[i]))}
+        >${guard([JSON.stringify(values[i])], () => renderText(values[i], format))}
       </article>`;
     const rest = values.length - indices.length;
+    return html`${failure === undefined ? nothing : html`<p class="notice" title=${failure}>The Markdown parser could not be loaded, so this is plain text.</p>`}
+    ${indices.map(entry)}
+    ${rest > 0 ? html`<button @click=${this.showMore}>Show more of ${count(rest, 'earlier step')}</button>` : nothing}`;
+  }
+
+  protected renderBody(): TemplateResult {
     return html`<div class="body" tabindex="0" role="group" aria-label="Text of ${this.card.path}">
-      ${this.data.error ?? indices.map(entry)}
-      ${rest > 0 ? html`<button @click=${() => (this.shown += Math.min(50, this.shown))}>Show more of ${count(rest, 'earlier step')}</button>` : nothing}
+      ${this.data.error ?? this.renderEntries()}
     </div>`;
   }
 }

@@ -1,6 +1,6 @@
 /** The runs table's rows and columns, which parallel coordinates share. */
-import type { Logs } from '../../../lib/logs/types.js';
-import type { LineSpec, LineSummary } from '../../../protocol/data.js';
+import type { Backend } from '../../../protocol/backend.js';
+import type { Center, LineSpec, LineSummary } from '../../../protocol/data.js';
 import { alone, type Subject } from '../../model/groups.js';
 import { compareValues, type Hparam } from '../../model/hparams.js';
 import { interest, leafOf } from '../../model/interest.js';
@@ -56,12 +56,17 @@ export function metricColumns(metrics: readonly string[]): Column[] {
   );
 }
 
+interface WantedRows {
+  subjects: readonly Subject[];
+  metrics: readonly string[];
+  selected: ReadonlySet<Run> | undefined;
+  center: Center;
+}
+
 export async function loadRows(
-  logs: Logs,
-  subjects: readonly Subject[],
-  metrics: readonly string[],
-  selected: ReadonlySet<Run> | undefined,
-  center: 'mean' | 'median',
+  backend: Backend,
+  { subjects, metrics, selected, center }: WantedRows,
+  signal: AbortSignal,
 ): Promise<Row[]> {
   const row = (subject: Subject): Row => ({
     ...subject,
@@ -77,7 +82,8 @@ export async function loadRows(
     const lines = every.map(({ isGroup, runs, combined }): LineSpec =>
       isGroup ? { runs: combined.map(({ spec }) => spec), tag } : { run: runs[0].spec, tag },
     );
-    (await logs.summarize(lines, { center })).forEach((summary, i) => every[i].summaries.push(summary));
+    const summaries = await backend.query({ type: 'summarize', lines, options: { center } }, signal);
+    for (const [i, summary] of summaries.entries()) every[i].summaries.push(summary);
   }
   return rows;
 }
@@ -86,7 +92,8 @@ export async function loadRows(
 export function sortRows(rows: Row[], column: Column | undefined, descending: boolean): Row[] {
   const known = (row: Row) => (Number.isNaN(column?.value(row)) ? undefined : column?.value(row));
   const compare = (first: Row, second: Row) => {
-    const [a, b] = [known(first), known(second)];
+    const a = known(first);
+    const b = known(second);
     return a === undefined || b === undefined
       ? Number(a === undefined) - Number(b === undefined)
       : compareValues(a, b) * (descending ? -1 : 1);

@@ -132,11 +132,12 @@ export class RunsTable extends Part {
   }
 
   protected override willUpdate(): void {
-    const { logs, revision, listed, view } = this.context;
-    const [metrics, center] = [this.metrics, view.center === 'median' ? 'median' : 'mean'] as const;
+    const { backend, revision, listed, view } = this.context;
+    const { metrics } = this;
+    const center = view.center === 'median' ? 'median' : 'mean';
     const selected = view.groupBy === 'none' ? undefined : this.context.selected;
-    this.data.ask([logs, revision, listed, metrics, selected, center], async () => ({
-      rows: await loadRows(logs, listed, metrics, selected, center),
+    this.data.ask([backend, revision, listed, metrics, selected, center], async (signal) => ({
+      rows: await loadRows(backend, { subjects: listed, metrics, selected, center }, signal),
       metrics,
       columns: metricColumns(metrics),
     }));

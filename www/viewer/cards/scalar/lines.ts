@@ -1,0 +1,100 @@
+/** Which lines a scalar card has, and asking for their points. */
+import type { Backend } from '../../../protocol/backend.js';
+import type { CurveOptions, LineSpec } from '../../../protocol/data.js';
+import type { ScalarData, Trace } from '../../charts/scalar-figure.js';
+import type { CardTag } from '../../model/cards.js';
+import type { Model } from '../../model/model.js';
+import { hasTag } from '../../model/runs.js';
+import type { ChartSettings, View } from '../../model/view.js';
+
+/** A trace before its points have come. A margin chart's has three lines. */
+export type Planned = Omit<Trace, 'line' | 'curve' | 'margin'> & { lines: LineSpec[] };
+
+/** Lines times pixel columns. With very many lines, each is decimated more coarsely. */
+const MAX_COLUMNS = 60_000;
+
+/** Leaves out the leading path segments that all labels share. */
+export function withShortLabels(tags: CardTag[]): CardTag[] {
+  const first = tags.at(0)?.label ?? '';
+  let shared = first.lastIndexOf('/') + 1;
+  while (shared > 0 && !tags.every(({ label }) => label.startsWith(first.slice(0, shared)))) {
+    shared = first.slice(0, shared - 1).lastIndexOf('/') + 1;
+  }
+  return tags.map((one) => ({ ...one, label: one.label.slice(shared) }));
+}
+
+export function planTraces(cardTags: CardTag[], { drawn, tags }: Model): Planned[] {
+  const planned = cardTags.flatMap((cardTag, index) =>
+    drawn.flatMap((subject) => {
+      const runs = subject.runs.filter((run) => hasTag(run, tags.indexOf('scalar', cardTag.tag)));
+      if (runs.length === 0) return [];
+      const line = (tag: string) =>
+        subject.isGroup ? { runs: runs.map(({ spec }) => spec), tag } : { run: runs[0].spec, tag };
+      return { subject, cardTag, index, runs, lines: [cardTag.tag, ...(cardTag.margin ?? [])].map(line) };
+    }),
+  );
+  // With one run on the chart, colour is free to tell the tags apart.
+  const byTag = cardTags.length > 1 && planned.every(({ subject }) => subject === planned[0].subject);
+  return planned.map(({ subject, cardTag, index, runs, lines }) => ({
+    label: cardTags.length > 1 ? `${subject.label} · ${cardTag.label}` : subject.label,
+    color: subject.color + (byTag ? index : 0),
+    dash: byTag ? 0 : index,
+    runs,
+    cardTag,
+    lines,
+  }));
+}
+
+/** A log axis cannot start at or below zero. */
+function rangeOf({ zoom, logX }: View): CurveOptions['range'] {
+  if (!zoom) return undefined;
+  const [from, to] = zoom;
+  if (!logX || from > 0) return zoom;
+  if (to <= 0) return undefined;
+  return [to > 1 ? 1 : to / 1000, to];
+}
+
+export function curveOptions(view: View, settings: ChartSettings): CurveOptions {
+  const { x, logX, clipOutliers, superseded, band } = view;
+  const { smoothing = view.smoothing, logY = view.logY } = settings;
+  const center = view.center === 'median' ? 'median' : 'mean';
+  return { x, range: rangeOf(view), logX, logY, smoothing, clipOutliers, superseded, band, center };
+}
+
+/** Decimated for a plot that is `columns` pixels wide. */
+export async function loadTraces(
+  backend: Backend,
+  planned: Planned[],
+  options: CurveOptions,
+  columns: number,
+  signal: AbortSignal,
+): Promise<ScalarData> {
+  const pixels = Math.ceil(Math.max(40, Math.min(columns, MAX_COLUMNS / planned.length)));
+  const lines = planned.flatMap((trace) => trace.lines);
+  const { curves, ...ranges } = await backend.query({ type: 'curves', lines, options: { ...options, pixels } }, signal);
+  let next = 0;
+  const traces = planned.map(({ lines, ...trace }): Trace => {
+    const [curve, lower, upper] = curves.slice(next, next + lines.length);
+    next += lines.length;
+    return { ...trace, line: lines[0], curve, margin: lower && [lower, upper] };
+  });
+  return { ...ranges, traces, options };
+}
+
+/** The traces, with those at `indices` holding their own points around `at` in place of the decimated ones. */
+export async function exactTraces(
+  backend: Backend,
+  { traces, options }: ScalarData,
+  indices: number[],
+  at: number,
+  signal: AbortSignal,
+): Promise<Trace[]> {
+  const lines = indices.map((index) => traces[index].line);
+  const narrow: CurveOptions = { ...options, range: [at, at], clipOutliers: false };
+  const { curves } = await backend.query({ type: 'curves', lines, options: narrow }, signal);
+  const exact = new Map(indices.map((index, i) => [index, curves[i]]));
+  return traces.map((trace, index) => {
+    const curve = exact.get(index);
+    return curve?.x.length ? { ...trace, curve } : trace;
+  });
+}

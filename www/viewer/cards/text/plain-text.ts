@@ -1,0 +1,3 @@
+export function plainText(text: string): Node {
+  return Object.assign(document.createElement('pre'), { textContent: text });
+}
