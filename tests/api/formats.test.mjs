@@ -8,13 +8,13 @@ import { open } from './logs-support.mjs';
 import { fixture, scalarsOf } from './tables-support.mjs';
 
 // These modules are not exported by the package.
-const modules = ['engine/node', 'engine/formats/registry', 'engine/survey', 'sources/disk'];
+const modules = ['engine/node', 'engine/formats/registry', 'engine/survey'];
 const stdin = {
   contents: modules.map((name) => `export * from './${name}.js';`).join(''),
   resolveDir: fileURLToPath(new URL('../../www', import.meta.url)),
 };
 const [bundle] = buildSync({ stdin, bundle: true, format: 'esm', platform: 'node', write: false }).outputFiles;
-const { diskOrigin, fileFormats, Surveyor } = await import(
+const { fileFormats, nodeEnvironment, Surveyor } = await import(
   `data:text/javascript;base64,${Buffer.from(bundle.contents).toString('base64')}`
 );
 
@@ -39,7 +39,7 @@ test('each format has one fixture, and each fixture one format', () => {
 for (const format of fileFormats()) {
   test(`the fixture of "${format.name}" opens as that format`, async (t) => {
     const folder = fixture(`formats/${format.name}`);
-    const { entries } = await diskOrigin(folder).list();
+    const { entries } = await nodeEnvironment().openPath(folder).list();
     const { found } = await new Surveyor().survey(entries);
     const ofItsRole = found.filter((file) => file.format.role === format.role).map((file) => file.format.name);
     assert.deepEqual([...new Set(ofItsRole)], [format.name]);
