@@ -21,7 +21,8 @@ fn number_len(text: &[u8]) -> usize {
 
 /// Bytes that sort as the name should: a number comes before a slash, and a slash before any other character.
 fn sort_key(name: &str) -> Vec<u8> {
-    let (mut key, mut rest) = (Vec::new(), name.as_bytes());
+    let mut key = Vec::new();
+    let mut rest = name.as_bytes();
     while let Some(&byte) = rest.first() {
         let len = if byte.is_ascii_digit() { number_len(rest) } else { 1 };
         match byte {

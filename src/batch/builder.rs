@@ -66,7 +66,9 @@ impl Builder {
         if self.open.len() >= limits::SERIES_PER_READ {
             return refuse("pairs of run and tag", limits::SERIES_PER_READ);
         }
-        let (run, tag, plugin) = (run.map(String::from), tag.into(), plugin.into());
+        let run = run.map(String::from);
+        let tag = tag.into();
+        let plugin = plugin.into();
         let column = Column { run, tag, kind: kind.into(), plugin, ..Column::default() };
         self.open.push(Open { column, points: Vec::new(), mark: self.mark, announced: false });
         Ok(self.names.intern(&name))
@@ -107,8 +109,8 @@ impl Builder {
         for open in &mut self.open {
             open.seal();
             if !open.column.chunks.is_empty() || !open.announced {
-                let (chunks, payloads) =
-                    (std::mem::take(&mut open.column.chunks), std::mem::take(&mut open.column.payloads));
+                let chunks = std::mem::take(&mut open.column.chunks);
+                let payloads = std::mem::take(&mut open.column.payloads);
                 batch.columns.push(Column { chunks, payloads, ..open.column.clone() });
                 open.announced = true;
             }

@@ -130,19 +130,24 @@ impl Packed {
 
     #[inline(always)]
     fn residues<const N: usize>(rows: &[[f64; N]], column: usize) -> Self {
-        let (first, last) = (rows[0][column].to_bits(), rows[rows.len() - 1][column].to_bits());
+        let first = rows[0][column].to_bits();
+        let last = rows[rows.len() - 1][column].to_bits();
         let stride = (last.wrapping_sub(first) as i64 / (rows.len() as i64 - 1).max(1)) as u64;
-        let (mut low, mut high, mut expected) = (0, 0, first);
+        let mut low = 0;
+        let mut high = 0;
+        let mut expected = first;
         for row in rows {
             let residue = row[column].to_bits().wrapping_sub(expected) as i64;
-            (low, high) = (residue.min(low), residue.max(high));
+            low = residue.min(low);
+            high = residue.max(high);
             expected = expected.wrapping_add(stride);
         }
         let width = (64 - (high.wrapping_sub(low) as u64).leading_zeros()).div_ceil(8);
         let base = first.wrapping_add(low as u64);
         // Each residue is written and read as a whole word, hence the padding.
         let mut bytes = vec![0; rows.len() * width as usize + 8];
-        let (mut at, mut expected) = (0, base);
+        let mut at = 0;
+        let mut expected = base;
         for row in rows {
             if let Some(word) = bytes[at..].first_chunk_mut() {
                 *word = row[column].to_bits().wrapping_sub(expected).to_le_bytes();
@@ -176,7 +181,8 @@ impl Packed {
             }
             return;
         }
-        let (base, stride) = (f64::from_bits(self.base), f64::from_bits(self.stride));
+        let base = f64::from_bits(self.base);
+        let stride = f64::from_bits(self.stride);
         let (pairs, odd) = out.as_chunks_mut();
         if self.form == SINGLE {
             let singles = self.bytes.as_chunks().0;

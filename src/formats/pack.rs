@@ -62,14 +62,17 @@ struct Entry {
 /// that loses nothing, which a reader tells by the length.
 fn to_planes(numbers: &[f64]) -> Vec<u8> {
     let single = numbers.iter().all(|&number| f64::from(number as f32).to_bits() == number.to_bits());
-    let (width, unused) = if single { (4, 32) } else { (8, 0) };
+    let width = if single { 4 } else { 8 };
+    let unused = 64 - 8 * width;
     let mut planes = vec![0; numbers.len() * width];
     let mut previous = 0u64;
     for (i, &number) in numbers.iter().enumerate() {
         let bits = if single { (number as f32).to_bits().into() } else { number.to_bits() };
         let difference = (bits.wrapping_sub(previous) << unused) as i64 >> unused;
         let zigzag = (difference << 1) ^ (difference >> 63);
-        (0..width).for_each(|plane| planes[plane * numbers.len() + i] = (zigzag >> (8 * plane)) as u8);
+        for plane in 0..width {
+            planes[plane * numbers.len() + i] = (zigzag >> (8 * plane)) as u8;
+        }
         previous = bits;
     }
     planes
@@ -217,7 +220,8 @@ impl Pack {
             }
             if count == 0 { Ok(Vec::new()) } else { from_planes(previous, count).ok_or_else(malformed) }
         };
-        let (steps, times) = (unpack(&mut entry.steps, &mut self.steps)?, unpack(&mut entry.times, &mut self.times)?);
+        let steps = unpack(&mut entry.steps, &mut self.steps)?;
+        let times = unpack(&mut entry.times, &mut self.times)?;
         if steps.iter().any(|step| !step.is_finite()) || (kind.has_payloads() && count != 1) {
             return Err(malformed());
         }

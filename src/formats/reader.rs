@@ -27,7 +27,8 @@ impl Window {
     pub fn space(&mut self, len: usize) -> &mut [u8] {
         if self.start > 0 {
             self.bytes.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+            self.end -= self.start;
+            self.start = 0;
         }
         if self.bytes.len() < self.end + len {
             self.bytes.resize(self.end + len, 0);

@@ -5,7 +5,8 @@ use crate::base::natural::natural_order;
 
 /// Distinct tags by first path segment, all in natural order. Tags with no slash, or a leading one, form group "".
 pub fn group_tags<'a>(tags: &[&'a str]) -> Vec<(&'a str, Vec<usize>)> {
-    let (mut names, mut groups) = (Names::default(), Vec::<(&str, Vec<usize>)>::new());
+    let mut names = Names::default();
+    let mut groups: Vec<(&str, Vec<usize>)> = Vec::new();
     for index in natural_order(tags) {
         let name = tags[index].split_once('/').map_or("", |(first, _)| first);
         let id = names.intern(&[name.as_bytes()]);

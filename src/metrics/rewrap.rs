@@ -17,6 +17,13 @@ pub trait Nested: Clone {
     fn with_entries(&self, entries: Vec<(String, Self)>) -> Self;
 }
 
+/// A map on the way down a path, and which of its entries the path takes.
+struct Level<T> {
+    map: T,
+    entries: Vec<(String, T)>,
+    index: usize,
+}
+
 fn not_a_map(path: &[String]) -> Error {
     let place = if path.is_empty() { "the metrics are".into() } else { format!("\"{}\" is", path.join("/")) };
     Error::new(ErrorKind::Type, "NOT_A_MAP", format!("{place} not a map, so there is nothing to look up inside"))
@@ -38,13 +45,16 @@ pub fn rewrap<T: Nested>(metrics: &T, path: &[String]) -> Result<T> {
             return Err(Error::new(ErrorKind::Key, "MISSING_KEY", message));
         };
         let child = entries[index].1.clone();
-        trail.push((std::mem::replace(&mut value, child), entries, index));
+        trail.push(Level { map: value, entries, index });
+        value = child;
     }
     let mut rebuilt = None;
-    while let Some((map, mut entries, index)) = trail.pop() {
+    while let Some(Level { map, mut entries, index }) = trail.pop() {
         match rebuilt {
             Some(child) => entries[index].1 = child,
-            None => drop(entries.remove(index)),
+            None => {
+                entries.remove(index);
+            }
         }
         if trail.is_empty() {
             match entries.iter_mut().find(|(name, _)| name == MODEL_METRICS) {
@@ -60,7 +70,8 @@ pub fn rewrap<T: Nested>(metrics: &T, path: &[String]) -> Result<T> {
 /// Every leaf, under its keys joined by "/". Empty maps leave nothing.
 pub fn flatten<T: Nested>(metrics: &T) -> Result<Vec<(String, T)>> {
     let entries = metrics.entries().ok_or_else(|| not_a_map(&[]))?;
-    let (mut leaves, mut visited) = (Vec::new(), 0);
+    let mut leaves = Vec::new();
+    let mut visited = 0;
     let mut open = vec![(String::new(), entries.into_iter())];
     while let Some((prefix, entries)) = open.last_mut() {
         let Some((key, value)) = entries.next() else {

@@ -28,12 +28,15 @@ pub struct TagEntry<'a> {
 
 impl Store {
     pub fn catalog(&self) -> Catalog<'_> {
-        let mut indices = vec![None; self.tags.len()];
-        self.runs.iter().flat_map(|run| &run.series).for_each(|series| indices[series.tag] = Some(0));
+        let mut in_use = vec![false; self.tags.len()];
+        for series in self.runs.iter().flat_map(|run| &run.series) {
+            in_use[series.tag] = true;
+        }
+        let mut indices = vec![0; self.tags.len()];
         let mut tags = Vec::new();
         for id in natural_order(&self.tags.iter().map(|tag| tag.name.as_str()).collect::<Vec<_>>()) {
-            if let Some(index) = &mut indices[id] {
-                *index = tags.len() as u32;
+            if in_use[id] {
+                indices[id] = tags.len() as u32;
                 let tag = &self.tags[id];
                 tags.push(TagEntry { tag: &tag.name, kind: tag.kind.name(), plugin: &tag.plugin });
             }
@@ -41,7 +44,7 @@ impl Store {
         let order = natural_order(&self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>());
         let runs = order.into_iter().map(|id| &self.runs[id]).filter(|run| !run.files.is_empty()).map(|run| RunEntry {
             name: &run.name,
-            tags: run.series.iter().filter_map(|series| indices[series.tag]).collect(),
+            tags: run.series.iter().map(|series| indices[series.tag]).collect(),
             repeats: self.repeats(run).last().map_or(1, |repeats| repeats.last + 1),
         });
         Catalog { runs: runs.collect(), tags }

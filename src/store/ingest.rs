@@ -1,6 +1,6 @@
 //! Adds and removes files' data. The cost follows the batch, not what is already stored.
 
-use super::{File, FileId, Part, Run, SeriesId, Store, StoredSeries, Tag, has_room};
+use super::{File, FileId, Part, Run, SeriesId, Store, StoredSeries, Tag, TimeSpan, has_room};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::batch::{Batch, Chunk, Column, KEPT, Kind, Output, Payload, Problem, ProblemKind};
@@ -25,19 +25,24 @@ impl Part {
         let mut previous = self.chunks.last().map_or(first, Chunk::last_step);
         let steps = if chunk.rising { vec![chunk.first_step()] } else { chunk.steps.to_vec() };
         for step in steps {
-            self.returns += u32::from(!provisional && step == first && previous > first);
+            if !provisional && step == first && previous > first {
+                self.returns += 1;
+            }
             previous = step;
         }
         // Joining only chunks of like size keeps both their number and the work logarithmic.
         while let Some(last) = self.chunks.pop_if(|last| {
-            let (old, new) = (last.count(), chunk.count());
+            let old = last.count();
+            let new = chunk.count();
             !provisional && last.mark == chunk.mark && old.max(new) < SMALL_CHUNK && old < (2 * new).max(32)
         }) {
             *bytes -= last.heap_bytes();
             chunk = Chunk::new(&[last.points(), chunk.points()].concat(), chunk.mark);
         }
         // Most parts of a large sweep hold one chunk, and a vector's first growth is to four.
-        self.chunks.reserve_exact(usize::from(self.chunks.is_empty()));
+        if self.chunks.is_empty() {
+            self.chunks.reserve_exact(1);
+        }
         *bytes += chunk.heap_bytes();
         self.chunks.push(chunk);
     }
@@ -59,7 +64,8 @@ impl Store {
 
     pub fn remove_file(&mut self, id: FileId) {
         let Some(file) = self.files.get_mut(id).filter(|file| !file.name.is_empty()) else { return };
-        self.bytes -= std::mem::take(file).bytes;
+        self.bytes -= file.bytes;
+        *file = File::default();
         for run in self.runs.iter_mut().filter(|run| run.files.contains(&id)) {
             run.files.retain(|&file| file != id);
             run.series.retain_mut(|series| {
@@ -99,7 +105,9 @@ impl Store {
         let mut out = Output::default();
         let mut own = None;
         for mut column in batch.columns {
-            column.chunks.iter_mut().filter(|chunk| chunk.mark < KEPT).for_each(|chunk| chunk.mark += earlier);
+            for chunk in column.chunks.iter_mut().filter(|chunk| chunk.mark < KEPT) {
+                chunk.mark += earlier;
+            }
             let run = match &column.run {
                 Some(named) => self.join_run(id, Some(named)),
                 None => *own.get_or_insert_with(|| self.join_run(id, None)),
@@ -122,7 +130,9 @@ impl Store {
             // Growing in large steps is much faster, and leaves queries room to work in.
             let ahead = (total / 2).clamp(1 << 20, 64 << 20);
             fits = has_room(bytes + 2 * ahead);
-            self.reserved = if fits { total + ahead } else { self.reserved };
+            if fits {
+                self.reserved = total + ahead;
+            }
         }
         if !fits {
             let message =
@@ -138,9 +148,12 @@ impl Store {
             let Ok(index) = run.find(tag) else { continue };
             let parts = &mut run.series[index].parts;
             let Some(at) = parts.iter().position(|part| part.file == id) else { continue };
-            self.files[id].bytes -= parts[at].chunks.pop().map_or(0, |chunk| chunk.heap_bytes());
+            if let Some(chunk) = parts[at].chunks.pop() {
+                self.files[id].bytes -= chunk.heap_bytes();
+            }
             if parts[at].chunks.is_empty() {
-                self.files[id].bytes -= size_of_val(&parts.remove(at));
+                parts.remove(at);
+                self.files[id].bytes -= size_of::<Part>();
             }
             if parts.is_empty() {
                 run.series.remove(index);
@@ -171,7 +184,8 @@ impl Store {
     fn settle(&self, run: usize, column: Column, out: &mut Output) -> Result<Vec<Column>> {
         let known = Kind::SETTLED.into_iter().filter_map(|kind| {
             let tag = self.tag_names.get(&[column.tag.as_bytes(), &[kind as u8]])?;
-            self.runs[run].find(tag).ok().filter(|_| !self.tags[tag].plugin.is_empty()).map(|_| tag)
+            let is_in_run = self.runs[run].find(tag).is_ok();
+            (is_in_run && !self.tags[tag].plugin.is_empty()).then_some(tag)
         });
         let Some(Tag { kind, plugin, .. }) = known.min().map(|tag| &self.tags[tag]) else {
             let message =
@@ -218,22 +232,25 @@ impl Store {
             self.structure += 1;
             position
         });
-        let (part, file) = (&mut parts[position], &mut self.files[id]);
+        let part = &mut parts[position];
+        let file = &mut self.files[id];
         let returns = part.returns;
         for chunk in column.chunks {
             if provisional {
                 file.provisional.push(SeriesId { run: run_id, tag });
             } else {
                 for time in [chunk.times.get(0), chunk.times.get(chunk.count() - 1)] {
-                    let (from, to) = file.span.unwrap_or((time, time));
-                    file.span = Some((from.min(time), to.max(time)));
+                    let TimeSpan { from, to } = file.span.unwrap_or(TimeSpan { from: time, to: time });
+                    file.span = Some(TimeSpan { from: from.min(time), to: to.max(time) });
                 }
             }
             part.push(chunk, provisional, &mut file.bytes);
         }
         file.bytes += payload_bytes(&column.payloads);
         part.payloads.extend(column.payloads);
-        self.structure += u32::from(part.returns != returns);
+        if part.returns != returns {
+            self.structure += 1;
+        }
         Ok(())
     }
 }

@@ -26,13 +26,19 @@ struct File {
     /// Goes before the run of columns that name one.
     prefix: String,
     restarts: Vec<f64>,
-    /// The first and last wall time of its summaries.
-    span: Option<(f64, f64)>,
+    /// Of its summaries.
+    span: Option<TimeSpan>,
     hparams: Vec<Hparam>,
     layout: Option<Layout>,
     /// The series whose last chunk from this file is provisional.
     provisional: Vec<SeriesId>,
     bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+struct TimeSpan {
+    from: f64,
+    to: f64,
 }
 
 struct SeriesId {
@@ -172,7 +178,8 @@ impl<'a> SeriesRef<'a> {
     }
 
     fn unpack(self, column: fn(&Chunk) -> &Packed) -> Vec<f64> {
-        let (mut numbers, mut at) = (vec![0.0; self.count()], 0);
+        let mut numbers = vec![0.0; self.count()];
+        let mut at = 0;
         for chunk in self.chunks() {
             column(chunk).unpack(&mut numbers[at..at + chunk.count()]);
             at += chunk.count();

@@ -40,7 +40,7 @@ struct Share<'a> {
 
 /// Files whose summaries overlap in wall time were written side by side, and do not supersede each other.
 fn concurrent(a: &File, b: &File) -> bool {
-    a.span.zip(b.span).is_some_and(|((a_from, a_to), (b_from, b_to))| a_from < b_to && b_from < a_to)
+    a.span.zip(b.span).is_some_and(|(a, b)| a.from < b.to && b.from < a.to)
 }
 
 fn lowest(steps: &[f64]) -> f64 {

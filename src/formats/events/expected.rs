@@ -42,7 +42,8 @@ impl Expected {
         if end > 256 || payload[STEP - 1] != 0x10 || step_len > 8 {
             return None;
         }
-        let (mut record, mut mask) = ([0; 256], [0; 256]);
+        let mut record = [0; 256];
+        let mut mask = [0; 256];
         record[0] = payload.len() as u8;
         record[8..HEADER].copy_from_slice(&CRC.of_length(payload.len() as u64).to_le_bytes());
         record[HEADER..end].copy_from_slice(payload);
@@ -67,7 +68,8 @@ impl Expected {
     /// The record's length and its point, if it is the expected one and is intact.
     #[inline(always)]
     pub fn read(&self, crc: &Crc, view: &View) -> Option<(usize, Point)> {
-        let (mut differences, mut at) = (F64x2::splat(0.0), 0u8);
+        let mut differences = F64x2::splat(0.0);
+        let mut at = 0u8;
         for [mask, expected] in &self.blocks {
             let block = F64x2::from_bytes(&bytes(view, at.into()));
             differences = differences.or(block.and(F64x2::from_bytes(mask)).xor(F64x2::from_bytes(expected)));

@@ -44,7 +44,8 @@ enum Frame<'a> {
 /// The length in a header whose checksum holds.
 #[inline(always)]
 fn length(crc: &Crc, header: &[u8; HEADER]) -> Option<u64> {
-    let (length, checksum) = (u64::from_le_bytes(*header.first_chunk()?), u32::from_le_bytes(*header.last_chunk()?));
+    let length = u64::from_le_bytes(*header.first_chunk()?);
+    let checksum = u32::from_le_bytes(*header.last_chunk()?);
     // The first test only saves time in noise.
     (length >> 40 == 0 && crc.of_length(length) == checksum).then_some(length)
 }
@@ -76,8 +77,11 @@ enum State {
     InStep,
     /// Looking for the first record of a part.
     Seeking,
-    /// Looking for a record after damage, which began at this offset.
-    Lost(u64, &'static str),
+    /// Looking for a record after damage.
+    Lost {
+        from: u64,
+        cause: &'static str,
+    },
 }
 
 pub struct Framer {
@@ -101,7 +105,7 @@ impl Framer {
 
     /// Damage at the end of a file is looked at again, since the rest of it may still be coming.
     pub fn next(&self, window: &Window) -> u64 {
-        if let State::Lost(from, _) = self.state { from } else { window.offset() }
+        if let State::Lost { from, .. } = self.state { from } else { window.offset() }
     }
 
     /// Returns whether more bytes are wanted.
@@ -114,11 +118,12 @@ impl Framer {
         records: &mut impl RecordReader,
     ) -> Result<bool> {
         let crc = &*CRC;
-        let (bytes, base) = (window.bytes(), window.offset());
+        let bytes = window.bytes();
+        let base = window.offset();
         let stop = self.stop.saturating_sub(base).min(usize::MAX as u64) as usize;
         let mut at = 0;
         let wanted = loop {
-            if at >= stop && !matches!(self.state, State::Lost(..)) {
+            if at >= stop && !matches!(self.state, State::Lost { .. }) {
                 break Ok(false);
             }
             let offset = base + at as u64;
@@ -145,7 +150,7 @@ impl Framer {
                 },
             };
             if self.state == State::InStep {
-                self.state = State::Lost(offset, cause);
+                self.state = State::Lost { from: offset, cause };
             }
             at += skip;
         };
@@ -175,7 +180,7 @@ impl Framer {
     #[cold]
     fn found(&mut self, offset: u64, out: &mut Output) {
         match self.state {
-            State::Lost(from, cause) => {
+            State::Lost { from, cause } => {
                 out.report(ProblemKind::Damage, from, format!("{cause}; skipped {} bytes", offset - from))
             }
             _ => self.first = Some(offset),
@@ -188,7 +193,7 @@ impl Framer {
         out.provisional = true;
         let left = window.bytes().len();
         match self.state {
-            State::Lost(from, cause) => {
+            State::Lost { from, cause } => {
                 let skipped = window.offset() + left as u64 - from;
                 let message = match from {
                     0 => format!("not an event file, or wholly damaged: no valid record in its {skipped} bytes"),

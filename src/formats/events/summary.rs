@@ -54,7 +54,8 @@ impl RecordReader for Summaries {
                 }
                 None => self.read_value(value, Origin { step, time, place: place(&record, index) }, out)?,
             }
-            (values, index) = (rest, index + 1);
+            values = rest;
+            index += 1;
         }
         Ok(())
     }
@@ -81,7 +82,8 @@ impl Summaries {
             );
             return Ok(());
         };
-        let (step, time) = (event.step as f64, event.wall_time);
+        let step = event.step as f64;
+        let time = event.wall_time;
         if event.session_log.is_some_and(|log| log.status == SESSION_START) {
             out.builder.restart(step);
         }
@@ -116,7 +118,8 @@ impl Summaries {
         {
             self.plugins.push(plugin.clone());
             if self.bare.get(&name).is_some() {
-                (self.templates, self.bare) = Default::default();
+                self.templates = Templates::default();
+                self.bare = Names::default();
             }
         }
         let column = match own.as_ref().or_else(|| self.tags.get(&name).map(|id| &self.plugins[id])) {
@@ -149,7 +152,9 @@ fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Result<
         }
         Ok(Content::Hparams(hparams)) => out.builder.rest.hparams.extend(hparams),
         Ok(Content::Layout(layout)) => out.builder.rest.layout = Some(layout),
-        Ok(Content::Other) => drop(out.builder.column(None, &tag, Kind::Other, plugin)?),
+        Ok(Content::Other) => {
+            out.builder.column(None, &tag, Kind::Other, plugin)?;
+        }
         Err(cause) => {
             let message = format!("skipped the value of \"{tag}\" at step {}: {cause}", step as i64);
             out.report(ProblemKind::Damage, place.offset, message);

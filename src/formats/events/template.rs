@@ -12,7 +12,8 @@ use crate::batch::{Builder, ColumnId};
 /// Reads a varint of at most nine bytes; longer ones (negative steps) are left to prost.
 #[inline(always)]
 fn varint(bytes: &[u8]) -> Option<(u64, &[u8])> {
-    let (mut value, mut i) = (0, 0);
+    let mut value = 0;
+    let mut i = 0;
     while i < 9 {
         let byte = *bytes.get(i)?;
         value |= u64::from(byte & 127) << (7 * i);
@@ -147,9 +148,11 @@ impl Templates {
     /// Reads records for as long as each is the expected one. Returns their length.
     #[inline(never)]
     pub fn read_records(&mut self, bytes: &[u8], stop: usize, builder: &mut Builder) -> usize {
-        let (crc, all) = (&*CRC, self.all.as_slice());
+        let crc = &*CRC;
+        let all = self.all.as_slice();
         let Some(mut previous) = all.get(self.previous) else { return 0 };
-        let (mut at, mut id) = (0, self.previous);
+        let mut at = 0;
+        let mut id = self.previous;
         while at < stop
             && let Some(view) = bytes[at..].first_chunk()
             && let template = &all[previous.next]
@@ -157,7 +160,8 @@ impl Templates {
             && let Some((length, point)) = expected.read(crc, view)
         {
             builder.push(template.column, point);
-            (id, previous) = (previous.next, template);
+            id = previous.next;
+            previous = template;
             at += length;
         }
         self.previous = id;
@@ -193,7 +197,8 @@ impl Templates {
                 Word { at, mask, expected: word_at(value, at).unwrap_or(0) & mask }
             };
             let words = (0..value.len()).step_by(8).map(word).collect();
-            let (len, double) = (value.len(), width == 8);
+            let len = value.len();
+            let double = width == 8;
             self.all.push(Template { len, words, number_at, double, column, record: None, next: id });
         }
         self.follow(id);

@@ -74,8 +74,9 @@ impl Value {
                 return Ok(Content::Hparams(start.unwrap_or_default().hparams));
             }
             "custom_scalars" => {
-                let layout = self.tensor()?.strings.first().and_then(|bytes| Layout::decode(bytes.clone()).ok());
-                return layout.map(Content::Layout).ok_or("its layout does not decode");
+                const DAMAGED: &str = "its layout does not decode";
+                let encoded = self.tensor()?.strings.first().ok_or(DAMAGED)?;
+                return Layout::decode(encoded.clone()).map(Content::Layout).map_err(|_| DAMAGED);
             }
             _ => return Ok(Content::Other),
         };
@@ -139,10 +140,14 @@ fn legacy_histogram(histogram: &Histogram) -> Outcome<Payload> {
 
 /// One image or clip out of a record's payload, read again from the file.
 pub fn media_sample(payload: Vec<u8>, place: Place, kind: Kind, sample: usize) -> Result<Vec<u8>> {
-    let intact = CRC.masked(&payload) == place.checksum;
-    let find = || {
-        let encoded = Event::decode(Bytes::from(payload)).ok()?.summary?.values.get(place.index as usize)?.clone();
-        Some(Value::decode(encoded).ok()?.media(kind).ok()?.1.get(sample)?.to_vec())
-    };
-    intact.then(find).flatten().ok_or_else(|| Error::value("FILE_CHANGED", "the file has changed since it was read"))
+    let changed = || Error::value("FILE_CHANGED", "the file has changed since it was read");
+    if CRC.masked(&payload) != place.checksum {
+        return Err(changed());
+    }
+    // All of this succeeded when the file was read, so a failure means other bytes with the same checksum.
+    let summary = Event::decode(Bytes::from(payload)).map_err(|_| changed())?.summary.ok_or_else(changed)?;
+    let encoded = summary.values.get(place.index as usize).ok_or_else(changed)?;
+    let value = Value::decode(encoded.clone()).map_err(|_| changed())?;
+    let (_, samples) = value.media(kind).map_err(|_| changed())?;
+    samples.get(sample).map(|bytes| bytes.to_vec()).ok_or_else(changed)
 }

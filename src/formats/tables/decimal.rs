@@ -54,7 +54,8 @@ fn divide(digits: u64, scale: usize) -> Option<f64> {
         return (digits <= 1 << 53).then_some(near);
     }
     let excess = (digits << shift).wrapping_sub((fraction | 1 << 52).wrapping_mul(five)) as i64;
-    let (up, down) = (2 * excess > five as i64, 2 * excess < -(five as i64));
+    let up = 2 * excess > five as i64;
+    let down = 2 * excess < -(five as i64);
     Some(f64::from_bits(bits + u64::from(up) - u64::from(down)))
 }
 
@@ -63,7 +64,9 @@ fn divide(digits: u64, scale: usize) -> Option<f64> {
 #[inline(always)]
 pub fn scan(bytes: &[u8; LOOKAHEAD], mark: u8) -> Option<(f64, usize)> {
     let start = usize::from(bytes[0] == b'-');
-    let (mut at, mut digits, mut scale) = (start, 0, 0);
+    let mut at = start;
+    let mut digits = 0;
+    let mut scale = 0;
     while bytes[at].wrapping_sub(b'0') < 10 && at < 10 {
         digits = digits * 10 + u64::from(bytes[at] - b'0');
         at += 1;
@@ -73,12 +76,15 @@ pub fn scan(bytes: &[u8; LOOKAHEAD], mark: u8) -> Option<(f64, usize)> {
     }
     if bytes[at] == mark {
         let (count, value) = eight_digits(bytes, at + 1);
-        (digits, scale) = (digits * ten_to(count) + value, count);
+        digits = digits * ten_to(count) + value;
+        scale = count;
         if count == 8 {
             // Whether there are 15 or 17 decimals cannot be predicted, so no branch depends on it.
-            let ((second, value), (third, rest)) = (eight_digits(bytes, at + 9), eight_digits(bytes, at + 17));
+            let (second, value) = eight_digits(bytes, at + 9);
+            let (third, rest) = eight_digits(bytes, at + 17);
             let reached = second / 8;
-            let (third, rest) = (third * reached, rest * reached as u64);
+            let third = third * reached;
+            let rest = rest * reached as u64;
             if digits >= ten_to(18 - second - third) {
                 return None;
             }

@@ -40,7 +40,8 @@ impl Delimited {
         }
         self.named = header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         self.fields.clear();
-        let (mut seen, mut uses) = (Names::default(), vec![0usize; header.len()]);
+        let mut seen = Names::default();
+        let mut uses = vec![0usize; header.len()];
         for name in &header {
             let uses = &mut uses[seen.intern(&[name.as_bytes()])];
             *uses += 1;
@@ -58,7 +59,8 @@ impl Delimited {
             let (delimiter, mark) = self.splitter.marks();
             while text.offset() <= stop {
                 if let Some(len) = self.plain.read(text.bytes(), delimiter, mark, &mut out.builder) {
-                    (rows.state.rows, rows.state.lines) = (rows.state.rows + 1, rows.state.lines + 1);
+                    rows.state.rows += 1;
+                    rows.state.lines += 1;
                     text.consume(len);
                     continue;
                 }
@@ -124,13 +126,16 @@ impl Delimited {
     }
 
     fn row(&mut self, text: &Window, rows: &mut Rows, out: &mut Output) -> Result<()> {
-        let (bytes, offset, cells) = (text.bytes(), text.offset(), &self.splitter.cells);
+        let bytes = text.bytes();
+        let offset = text.offset();
+        let cells = &self.splitter.cells;
         if cells.len() > TAGS {
             return Err(rows.past_limit("a row is over the limit of 100,000 columns"));
         }
         let has_step = self.step.and_then(|step| cells.get(step)).is_some_and(|cell| cell.number.is_some());
         if !has_step {
-            let (first, has_numbers) = (self.fields.is_empty(), cells.iter().any(|cell| cell.number.is_some()));
+            let first = self.fields.is_empty();
+            let has_numbers = cells.iter().any(|cell| cell.number.is_some());
             if !first && (cells.iter().all(|cell| cell.start == cell.end) || is_remark(bytes)) {
                 return Ok(());
             }
@@ -145,7 +150,8 @@ impl Delimited {
                 return Ok(());
             }
         }
-        let (count, width) = (cells.len(), self.fields.len());
+        let count = cells.len();
+        let width = self.fields.len();
         if count > width && cells[width..].iter().any(|cell| cell.start < cell.end) {
             // Its cells may be under the wrong names.
             rows.report(
@@ -156,7 +162,8 @@ impl Delimited {
             );
             return Ok(());
         }
-        if count < self.named && !std::mem::replace(&mut rows.state.ragged, true) {
+        if count < self.named && !rows.state.ragged {
+            rows.state.ragged = true;
             let message = format!(
                 "a row has {count} cells under a header of {}; in it and any like it, the last are taken to be missing",
                 self.named

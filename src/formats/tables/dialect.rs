@@ -26,8 +26,10 @@ impl Row {
 }
 
 fn sample(head: &[u8], delimiter: u8) -> Vec<Row> {
-    let (mut splitter, mut rows) = (Splitter::new(delimiter, b'.'), Vec::new());
-    let (mut start, mut lines) = (0, 0);
+    let mut splitter = Splitter::new(delimiter, b'.');
+    let mut rows = Vec::new();
+    let mut start = 0;
+    let mut lines = 0;
     while start < head.len() && rows.len() < SAMPLE_ROWS {
         let rest = &head[start..];
         let len = splitter.split(rest).unwrap_or_else(|| {
@@ -63,20 +65,28 @@ fn find_header(rows: &[Row], options: &Options) -> Option<(usize, usize)> {
     Some((index, row.cells.len()))
 }
 
+/// The sample, as one delimiter splits it.
+struct Reading {
+    score: usize,
+    delimiter: u8,
+    rows: Vec<Row>,
+    header_index: usize,
+}
+
 /// Returns the state and the offset at which the header starts. The reader takes that row as any repeated header.
 pub fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<(State, usize)> {
-    let mut best: Option<(usize, u8, Vec<Row>, usize)> = None;
+    let mut best: Option<Reading> = None;
     let mut numeric = false;
     for delimiter in *b",\t;|" {
         let rows = sample(head, delimiter);
         numeric |= rows.first().is_some_and(|row| 2 * row.numbers() > row.filled());
         if let Some((index, score)) = find_header(&rows, options)
-            && best.as_ref().is_none_or(|best| score > best.0)
+            && best.as_ref().is_none_or(|best| score > best.score)
         {
-            best = Some((score, delimiter, rows, index));
+            best = Some(Reading { score, delimiter, rows, header_index: index });
         }
     }
-    let Some((_, delimiter, rows, index)) = best else {
+    let Some(Reading { delimiter, rows, header_index, .. }) = best else {
         return Err(match numeric {
             true => Error::value(
                 "NO_HEADER",
@@ -86,7 +96,8 @@ pub fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<(State, 
             false => Error::value("NOT_A_LOG", "not a log: it is text, but no table of numbers under a header"),
         });
     };
-    let (header, data) = (&rows[index], &rows[index + 1..]);
+    let header = &rows[header_index];
+    let data = &rows[header_index + 1..];
     let step = step_column(&header.cells, data, options.step_column.as_deref());
     require_step(step.as_ref(), options)?;
     let decimal = vote_on_decimal(data, delimiter).into();
@@ -111,7 +122,9 @@ fn step_column(header: &[String], data: &[Row], chosen: Option<&str>) -> Option<
 
 /// By majority, so that a column of sizes such as "64,64" does not decide. Zero if no number shows the mark.
 fn vote_on_decimal(data: &[Row], delimiter: u8) -> u8 {
-    let (mut points, mut commas, mut unclear) = (0, 0, false);
+    let mut points = 0;
+    let mut commas = 0;
+    let mut unclear = false;
     for cell in data.iter().flat_map(|row| &row.cells) {
         match decimal_mark(cell.as_bytes()) {
             Some(b'.') => points += 1,

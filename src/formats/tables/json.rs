@@ -14,8 +14,11 @@ use memchr::{memchr_iter, memchr2};
 
 pub enum Json {
     Lines,
-    /// And whether it is a single object, whose lists may be columns.
-    Document(Splitter, bool),
+    Document {
+        splitter: Splitter,
+        /// It is a single object, whose lists may be columns.
+        lone: bool,
+    },
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -29,7 +32,7 @@ fn is_blank(line: &[u8]) -> bool {
 fn is_one_a_line(body: &[u8], options: &Options) -> bool {
     let mut filled = lines(body).filter(|line| !is_blank(line));
     let first = filled.next().unwrap_or_default().trim_ascii();
-    let is_record = |line: &[u8]| line.starts_with(b"{") && Record::parse(line, false).1.is_none();
+    let is_record = |line: &[u8]| line.starts_with(b"{") && Record::parse(line, false).fault.is_none();
     match filled.next() {
         None => options.named_lines,
         // The first line may be damaged, or may open a list of records.
@@ -46,24 +49,30 @@ impl Json {
         if opening == b'[' && !matches!(rest.trim_ascii_start(), [] | [b'{' | b'[' | b']', ..]) {
             return Ok(None);
         }
-        let (mut records, mut lone) = (Vec::new(), false);
+        let mut records = Vec::new();
+        let mut lone = false;
         let one_a_line = opening == b'{' && is_one_a_line(body, options);
         if one_a_line {
             for line in lines(body).filter(|line| !is_blank(line)).take(SAMPLE_ROWS) {
-                records.push(Record::parse(line, false).0);
+                records.push(Record::parse(line, false));
             }
         } else {
-            let (mut splitter, mut rest) = (Splitter::default(), body);
+            let mut splitter = Splitter::default();
+            let mut rest = body;
             while records.len() < SAMPLE_ROWS {
                 let found = splitter.next(rest);
-                lone =
-                    records.is_empty() && matches!(found, Found::Object(_)) || lone && matches!(found, Found::More(_));
+                lone = match found {
+                    Found::Object(_) => records.is_empty(),
+                    Found::Row(_) => false,
+                    Found::More(_) => lone,
+                };
                 let (Found::Row(range) | Found::Object(range)) = found else { break };
-                records.push(Record::parse(&rest[range.clone()], false).0);
+                records.push(Record::parse(&rest[range.clone()], false));
                 rest = &rest[range.end..];
             }
             if lone || (records.is_empty() && opening == b'{' && !whole) {
-                (lone, records) = (true, vec![Record::parse(body, true).0]);
+                lone = true;
+                records = vec![Record::parse(body, true)];
             }
         }
         let mut names = Vec::new();
@@ -83,7 +92,7 @@ impl Json {
         }
         require_step(step.as_ref(), options)?;
         let lines = memchr_iter(b'\n', &head[..start]).count() as u64;
-        let json = if one_a_line { Self::Lines } else { Self::Document(Splitter::default(), lone) };
+        let json = if one_a_line { Self::Lines } else { Self::Document { splitter: Splitter::default(), lone } };
         Ok(Some((json, State { decimal: b'.'.into(), step, lines, ..State::default() }, start)))
     }
 
@@ -102,7 +111,7 @@ impl Json {
                     consume(text, len, rows);
                 }
             }
-            Self::Document(splitter, lone) => loop {
+            Self::Document { splitter, lone } => loop {
                 match splitter.next(text.bytes()) {
                     Found::More(spare) => break consume(text, spare, rows),
                     Found::Row(range) | Found::Object(range) => {
@@ -121,8 +130,8 @@ impl Json {
 
     pub fn finish(&mut self, text: &Window, rows: &mut Rows, out: &mut Output) -> Result<()> {
         let unfinished = match self {
-            Self::Lines => !is_blank(text.bytes()) && Record::parse(text.bytes(), false).1.is_some(),
-            Self::Document(splitter, _) => splitter.is_open(),
+            Self::Lines => !is_blank(text.bytes()) && Record::parse(text.bytes(), false).fault.is_some(),
+            Self::Document { splitter, .. } => splitter.is_open(),
         };
         if unfinished {
             rows.report(
@@ -143,12 +152,11 @@ fn record(text: &Window, len: usize, columns: bool, rows: &mut Rows, out: &mut O
     if is_blank(bytes) {
         return Ok(());
     }
-    let message = match Record::parse(bytes, columns) {
-        (record, None) => return record.push(text.offset(), rows, out),
-        (_, Some(Fault::Syntax)) => "skipped a record that is not valid JSON",
-        (_, Some(Fault::Limit)) => {
-            "skipped a record past the limit of 64 levels, 4 million values or 4,096 bytes in a name"
-        }
+    let record = Record::parse(bytes, columns);
+    let message = match record.fault {
+        None => return record.push(text.offset(), rows, out),
+        Some(Fault::Syntax) => "skipped a record that is not valid JSON",
+        Some(Fault::Limit) => "skipped a record past the limit of 64 levels, 4 million values or 4,096 bytes in a name",
     };
     rows.report(ProblemKind::Damage, text.offset(), message, out);
     Ok(())

@@ -19,6 +19,8 @@ pub struct Record {
     name: Vec<u8>,
     /// How many objects in lists have begun.
     objects: usize,
+    /// Why parsing stopped early. The record then has the leaves that came before.
+    pub fault: Option<Fault>,
 }
 
 struct Leaf {
@@ -32,8 +34,11 @@ enum Place {
     Plain,
     /// At this index of a column.
     Item(usize),
-    /// In an object at this index of a list. The second number is the object's own.
-    Member(usize, usize),
+    /// In an object at this index of a list. Objects are numbered across all lists.
+    Member {
+        index: usize,
+        object: usize,
+    },
     /// In a list that is no column.
     Ignored,
 }
@@ -50,17 +55,14 @@ impl From<JiterError> for Fault {
 }
 
 impl Record {
-    /// After a fault, the record has the leaves that came before it.
-    pub fn parse(text: &[u8], columns: bool) -> (Self, Option<Fault>) {
+    pub fn parse(text: &[u8], columns: bool) -> Self {
         let attempt = |text: &[u8]| {
             let mut record = Self { columns, bytes: Vec::with_capacity(text.len()), ..Self::default() };
-            let fault = record.read_top(&mut Jiter::new(text).with_allow_inf_nan()).err();
-            (record, fault)
+            record.fault = record.read_top(&mut Jiter::new(text).with_allow_inf_nan()).err();
+            record
         };
-        match attempt(text) {
-            (_, Some(Fault::Syntax)) => attempt(&without_trailing_commas(text)),
-            parsed => parsed,
-        }
+        let record = attempt(text);
+        if matches!(record.fault, Some(Fault::Syntax)) { attempt(&without_trailing_commas(text)) } else { record }
     }
 
     fn read_top(&mut self, jiter: &mut Jiter) -> Result<(), Fault> {
@@ -85,9 +87,11 @@ impl Record {
         let is_row = matches!(place, Place::Item(_));
         if let Place::Item(index) = place {
             self.objects += 1;
-            place = Place::Member(index, self.objects);
+            place = Place::Member { index, object: self.objects };
         }
-        let (prefix, mut key, mut index) = (self.name.len(), jiter.known_object()?, 0);
+        let prefix = self.name.len();
+        let mut key = jiter.known_object()?;
+        let mut index = 0;
         while let Some(text) = key {
             // pandas writes a column as an object keyed by row number.
             if self.columns && depth == 1 && place == Place::Plain && text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -105,7 +109,8 @@ impl Record {
                 self.read(jiter, depth + 1, place)?;
                 self.name.truncate(prefix);
             }
-            (key, index) = (jiter.next_key()?, index + 1);
+            key = jiter.next_key()?;
+            index += 1;
         }
         Ok(())
     }
@@ -119,10 +124,12 @@ impl Record {
             Peek::Object => return self.read_object(jiter, depth, place),
             Peek::Array => {
                 let is_column = self.columns && place == Place::Plain;
-                let (mut next, mut index) = (jiter.known_array()?, 0);
+                let mut next = jiter.known_array()?;
+                let mut index = 0;
                 while next.is_some() {
                     self.read(jiter, depth + 1, if is_column { Place::Item(index) } else { Place::Ignored })?;
-                    (next, index) = (jiter.array_step()?, index + 1);
+                    next = jiter.array_step()?;
+                    index += 1;
                 }
                 return Ok(());
             }
@@ -132,7 +139,8 @@ impl Record {
             peek => jiter.known_number_bytes(peek)?,
         };
         if place != Place::Ignored {
-            let (name_start, start) = (self.bytes.len(), self.bytes.len() + self.name.len());
+            let name_start = self.bytes.len();
+            let start = self.bytes.len() + self.name.len();
             self.bytes.extend_from_slice(&self.name);
             self.bytes.extend_from_slice(text);
             let cell = Cell { field: 0, start, end: self.bytes.len(), number: parse(text, b'.') };
@@ -170,15 +178,17 @@ impl Record {
     pub fn push(&self, offset: u64, rows: &mut Rows, out: &mut Output) -> crate::base::error::Result<()> {
         let by_column = self.has_columns();
         // Columns are joined by index, and so are lists of objects unless each object can have its own step.
-        let (mut table, mut own): (Vec<Vec<Cell>>, _) = (Vec::new(), Vec::new());
+        let mut table: Vec<Vec<Cell>> = Vec::new();
+        let mut own = Vec::new();
         let mut latest = 0;
         for leaf in self.leaves.iter().filter(|leaf| (leaf.place != Place::Plain) == by_column) {
             let (table, row) = match leaf.place {
-                Place::Member(_, object) if rows.state.step.is_some() => {
-                    let row = own.len() - usize::from(std::mem::replace(&mut latest, object) == object);
+                Place::Member { object, .. } if rows.state.step.is_some() => {
+                    let row = if object == latest { own.len() - 1 } else { own.len() };
+                    latest = object;
                     (&mut own, row)
                 }
-                Place::Item(index) | Place::Member(index, _) if index <= SUMMARY_ELEMENTS => (&mut table, index),
+                Place::Item(index) | Place::Member { index, .. } if index <= SUMMARY_ELEMENTS => (&mut table, index),
                 Place::Plain => (&mut table, 0),
                 _ => return Err(rows.past_limit("a list is over the limit of 4 million values")),
             };

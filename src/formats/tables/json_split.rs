@@ -66,7 +66,9 @@ impl Splitter {
                 .is_some_and(|key| key.trim_ascii_end().ends_with(b"\"log_history\""))
         };
         if byte == b'[' && self.rows_depth.is_none() && (self.depth == 0 || (self.depth == 1 && is_history())) {
-            (self.rows_depth, self.had_rows, self.start) = (Some(self.depth + 1), true, None);
+            self.rows_depth = Some(self.depth + 1);
+            self.had_rows = true;
+            self.start = None;
         } else if self.depth == self.rows_depth.unwrap_or(0) {
             self.had_rows &= self.depth > 0;
             self.start = Some(before.len());
@@ -81,7 +83,9 @@ impl Splitter {
 
 /// Without commas before a closing bracket or at the end, which people leave and parsers refuse.
 pub fn without_trailing_commas(bytes: &[u8]) -> Vec<u8> {
-    let (mut kept, mut in_string, mut escaped) = (Vec::with_capacity(bytes.len()), false, false);
+    let mut kept = Vec::with_capacity(bytes.len());
+    let mut in_string = false;
+    let mut escaped = false;
     for (i, &byte) in bytes.iter().enumerate() {
         in_string ^= byte == b'"' && !escaped;
         escaped = byte == b'\\' && !escaped;

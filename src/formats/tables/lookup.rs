@@ -16,7 +16,8 @@ fn same(mut a: &[u8], mut b: &[u8]) -> bool {
         if u64::from_le_bytes(*x) != u64::from_le_bytes(*y) {
             return false;
         }
-        (a, b) = (a_rest, b_rest);
+        a = a_rest;
+        b = b_rest;
     }
     a == b
 }

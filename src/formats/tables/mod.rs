@@ -131,9 +131,10 @@ impl Parser for Table {
             let line_end = memchr(b'\n', text.bytes()).filter(|_| rows.state.step.is_some());
             let Some(line_end) = line_end else { return Ok(false) };
             text.consume(line_end + 1);
-            (self.aligned, self.position.first) = (true, Some(text.offset()));
+            self.aligned = true;
+            self.position.first = Some(text.offset());
         }
-        let resumable = is_utf8 && !matches!(syntax, Syntax::Json(Json::Document(..)));
+        let resumable = is_utf8 && !matches!(syntax, Syntax::Json(Json::Document { .. }));
         let stop = if resumable && !last { self.stop } else { u64::MAX };
         match syntax {
             Syntax::Delimited(delimited) => delimited.read(text, stop, last, rows, out)?,
@@ -143,7 +144,8 @@ impl Parser for Table {
         // Until the sample is complete, more rows could change how the first are to be read.
         let settled = rows.state.rows >= SAMPLE_ROWS as u64 || text.offset() > HEAD_BYTES as u64;
         if (stopped || last) && resumable && settled {
-            (self.position.next, self.position.state) = (Some(text.offset()), rows.snapshot().encode_to_vec());
+            self.position.next = Some(text.offset());
+            self.position.state = rows.snapshot().encode_to_vec();
         }
         if last {
             finish(syntax, text, rows, out)?;
@@ -159,7 +161,8 @@ impl Parser for Table {
 /// What is left has no line end, so it may still be growing.
 fn finish(syntax: &mut Syntax, text: &mut Window, rows: &mut Rows, out: &mut Output) -> Result<()> {
     out.batches.push(out.builder.take());
-    (out.provisional, out.builder.rest.provisional) = (true, true);
+    out.provisional = true;
+    out.builder.rest.provisional = true;
     match syntax {
         Syntax::Delimited(delimited) => delimited.finish(text, rows, out)?,
         Syntax::Json(json) => json.finish(text, rows, out)?,

@@ -25,14 +25,16 @@ impl Plain {
     /// Reads the row at the start of `bytes` and returns its length, or does nothing if it is not that simple.
     #[inline(never)]
     pub fn read(&mut self, bytes: &[u8], delimiter: u8, mark: u8, builder: &mut Builder) -> Option<usize> {
-        let (mut at, mut after) = (0, delimiter);
+        let mut at = 0;
+        let mut after = delimiter;
         for (target, number) in &mut self.cells {
             let ahead = bytes.get(at..).filter(|_| after == delimiter)?.first_chunk()?;
             let (value, len) = scan(ahead, mark).unwrap_or((f64::NAN, 0));
             if len > 0 && matches!(target, Target::Unknown) {
                 return None;
             }
-            (*number, after) = (value, ahead[len]);
+            *number = value;
+            after = ahead[len];
             at += len + 1;
         }
         match after {
@@ -43,7 +45,9 @@ impl Plain {
         let step = Some(self.cells[self.step].1).filter(|step| !step.is_nan())?;
         let time = self.time.map_or(f64::NAN, |time| self.cells[time].1);
         for &(target, number) in &self.cells {
-            if let (Target::Column(column), false) = (target, number.is_nan()) {
+            if let Target::Column(column) = target
+                && !number.is_nan()
+            {
                 builder.push(column, [step, time, number]);
             }
         }

@@ -103,7 +103,8 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(mut state: State) -> Self {
-        let (names, flags) = (std::mem::take(&mut state.fields), std::mem::take(&mut state.flags));
+        let names = std::mem::take(&mut state.fields);
+        let flags = std::mem::take(&mut state.flags);
         let mut rows = Self { state, ..Self::default() };
         for (name, flags) in names.iter().zip(flags) {
             // A Latin-1 name may have grown past the limit as UTF-8. Its flags are lost, but its rows are still read.
@@ -204,7 +205,9 @@ impl Rows {
         let time = time.and_then(|cell| cell.number).unwrap_or(f64::NAN);
         let run_name = run.map_or(&[][..], |cell| cell.text(row));
 
-        if let (Some(tag), Some(value)) = (tag.or(metric_name.or(name).filter(|cell| cell.number.is_none())), value)
+        let stand_in = metric_name.or(name).filter(|cell| cell.number.is_none());
+        if let Some(tag) = tag.or(stand_in)
+            && let Some(value) = value
             && tag.start < tag.end
         {
             for cell in cells {
@@ -300,7 +303,8 @@ impl Rows {
     /// Reports, once, each column with text where numbers were to be expected. Columns of plain words are no loss.
     #[inline(never)]
     fn note_text(&mut self, cell: &Cell, row: &[u8], offset: u64, out: &mut Output) {
-        let (field, text) = (&self.fields[cell.field], cell.text(row).trim_ascii());
+        let field = &self.fields[cell.field];
+        let text = cell.text(row).trim_ascii();
         if field.flags & REPORTED != 0 || field.held_back.is_some() || is_missing(text) {
             return;
         }

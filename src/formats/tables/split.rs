@@ -35,7 +35,8 @@ impl Splitter {
         // Decimal commas between commas are in quotes.
         let plain = if mark == delimiter { &[] } else { bytes };
         self.cells.clear();
-        (self.lines, self.open_quote) = (1, None);
+        self.lines = 1;
+        self.open_quote = None;
         let mut start = 0;
         loop {
             let mut found = None;
