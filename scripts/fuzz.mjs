@@ -34,6 +34,7 @@ const seeds = {
   events: () => fixturesLike(/tfevents/),
   formats: () => fixturesLike(/fixtures[\\/]formats[\\/]/),
   tables: () => fixturesLike(/(logs|tables)[\\/].*\.(csv|jsonl?)$/),
+  archives: () => fixturesLike(/\.(zip|npz)$/),
   npy: () => fixturesLike(/\.np[yz]$/),
   model_json: () =>
     fixturesLike(/pipelines[\\/]\w+\.json$/).map((facts) =>

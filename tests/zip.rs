@@ -1,6 +1,7 @@
 //! Listing zip archives and locating their members. fixtures/archives/make.py names the tools that wrote them.
 
-use tensorpane::base::zip::{Archive, Packing, ZipError};
+use tensorpane::base::zip::ranged::{Directory, Excerpt, HEADER_BYTES, directory_start};
+use tensorpane::base::zip::{Archive, Packing, TAIL_BYTES, ZipError};
 
 fn fixture(path: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -76,4 +77,31 @@ fn damage_is_told_apart() {
     assert!(matches!(flipped(b"PK\x01\x02", 0), Err(ZipError::Entry { index: 0, .. })));
     assert!(matches!(flipped(b"PK\x03\x04", 0), Err(ZipError::Entry { index: 0, .. })));
     assert!(matches!(flipped(b"PK\x01\x02", 24), Err(ZipError::Sizes { index: 0 })));
+}
+
+#[test]
+fn excerpts_give_what_the_whole_archive_does() {
+    for name in ["zip64", "streamed", "edge-resumed"] {
+        let bytes = fixture(&format!("archives/{name}.zip"));
+        let size = bytes.len() as u64;
+        let excerpt = |start: u64, end: u64| Excerpt { start, bytes: bytes[start as usize..end as usize].to_vec() };
+        let tail_start = size.saturating_sub(TAIL_BYTES);
+        let start = directory_start(excerpt(tail_start, size), size).unwrap();
+        assert_eq!(start as usize, find(&bytes, b"PK\x01\x02"));
+        let mut directory = Directory::read(excerpt(start.min(tail_start), size), size).unwrap();
+        assert!(!directory.files().is_empty());
+        for (file, member) in directory.files().to_vec().iter().enumerate() {
+            let header = excerpt(member.header_offset, member.header_offset + HEADER_BYTES);
+            assert_eq!(directory.locate(file, header.bytes).unwrap(), open(&bytes).unwrap().locate(member).unwrap());
+        }
+    }
+}
+
+#[test]
+fn of_two_files_with_one_name_the_later_counts() {
+    let bytes = fixture("archives/appended.zip");
+    let size = bytes.len() as u64;
+    let directory = Directory::read(Excerpt { start: 0, bytes }, size).unwrap();
+    let files: Vec<_> = directory.files().iter().map(|member| (member.name.as_str(), member.crc32)).collect();
+    assert_eq!(files, [("run/t.csv", crc32fast::hash(b"step,a\n1,6\n"))]);
 }

@@ -8,7 +8,9 @@ export async function inParallel<Item>(
   const failures: unknown[] = [];
   const worker = async () => {
     while (next < items.length && failures.length === 0) {
-      await work(items[next++]).catch((error: unknown) => failures.push(error));
+      const item = items[next];
+      next += 1;
+      await work(item).catch((error: unknown) => failures.push(error));
     }
   };
   await Promise.all(Array.from({ length: width }, worker));
@@ -19,7 +21,9 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
-    if (groups.get(key)?.push(item) === undefined) groups.set(key, [item]);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
   }
   return groups;
 }

@@ -6,8 +6,10 @@ export interface TensorpaneError extends Error {
 
 type ErrorName = 'Error' | 'ValueError' | 'KeyError' | 'TypeError' | 'InvalidArgument';
 
-export function failure(name: ErrorName, code: string, message: string): TensorpaneError {
-  const error = name === 'TypeError' ? new TypeError(message) : new Error(message);
+/** `cause` is the platform's error that `message` puts into words. */
+export function failure(name: ErrorName, code: string, message: string, cause?: unknown): TensorpaneError {
+  const options = cause === undefined ? undefined : { cause };
+  const error = name === 'TypeError' ? new TypeError(message, options) : new Error(message, options);
   return Object.assign(error, { name, code });
 }
 

@@ -43,6 +43,7 @@ export function count(n: number, noun: string, plural = `${noun}s`): string {
 
 /** At most this many characters. The middle goes, since names differ most at their ends. */
 export function shortened(text: string, most: number): string {
-  const [letters, head] = [[...text], Math.floor(most / 3)];
+  const letters = [...text];
+  const head = Math.floor(most / 3);
   return letters.length > most ? letters.toSpliced(head, letters.length - most + 1, '…').join('') : text;
 }

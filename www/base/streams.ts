@@ -1,11 +1,23 @@
 /** Between web streams and async iterables. Not every browser can iterate a stream. */
 
+/**
+ * Lets go of a stream. Cancelling rejects only if the stream has already failed, and then either a read has thrown that
+ * same error, or it concerns bytes that nobody wants.
+ */
+export async function discard(stream: Pick<ReadableStream, 'cancel'> | null): Promise<void> {
+  await Promise.allSettled([stream?.cancel()]);
+}
+
 export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array, void> {
   const reader = stream.getReader();
   try {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+    for (;;) {
+      const { value, done } = await reader.read();
+      if (done) return;
+      yield value;
+    }
   } finally {
-    reader.cancel().catch(() => undefined);
+    void discard(reader);
   }
 }
 
@@ -20,13 +32,18 @@ export async function* lentChunksOf(stream: ReadableStream<Uint8Array>, patience
   let reader: ReadableStreamBYOBReader;
   try {
     reader = stream.getReader({ mode: 'byob' });
-  } catch {
+  } catch (error) {
+    // Not every browser's streams are byte streams, which alone can fill a buffer.
+    if (!(error instanceof TypeError)) throw error;
     return yield* chunksOf(stream);
   }
+  const giveUp = () => {
+    void discard(reader);
+  };
   let buffer = spare.pop() ?? new ArrayBuffer(LENT_BYTES);
   try {
     for (;;) {
-      const timer = patience && setTimeout(() => void reader.cancel(), patience);
+      const timer = patience && setTimeout(giveUp, patience);
       const { value, done } = await reader.read(new Uint8Array(buffer)).finally(() => clearTimeout(timer));
       buffer = value?.buffer ?? buffer;
       if (done) return;
@@ -35,7 +52,7 @@ export async function* lentChunksOf(stream: ReadableStream<Uint8Array>, patience
   } finally {
     // A read that failed keeps the buffer, and leaves it empty here.
     if (buffer.byteLength > 0) spare.push(buffer);
-    reader.cancel().catch(() => undefined);
+    void discard(reader);
   }
 }
 
@@ -49,7 +66,9 @@ export function through(
       if (next.done) controller.close();
       else controller.enqueue(next.value as Uint8Array<ArrayBuffer>);
     },
-    cancel: async () => void (await chunks.return(undefined)),
+    async cancel() {
+      await chunks.return(undefined);
+    },
   });
   return chunksOf(source.pipeThrough<Uint8Array>(transform));
 }
@@ -70,7 +89,11 @@ export async function* within(
 
 export function concat(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
-  chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
   return bytes;
 }
 

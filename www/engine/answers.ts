@@ -1,5 +1,5 @@
 /** How the local backend answers each type of query. */
-import { failure } from '../base/errors.js';
+import { failure, messageOf } from '../base/errors.js';
 import type { Kind, Series } from '../protocol/data.js';
 import type { Queries, QueryType, Request } from '../protocol/queries.js';
 import type { RunFacts } from '../protocol/state.js';
@@ -57,13 +57,18 @@ async function media(holdings: Holdings, { run, tag, kind, index, sample }: Requ
 }
 
 /** A worker reads it, since joining a large file's pieces would hold up a page. */
-function attachment(holdings: Holdings, { path }: Request<'attachment'>): Promise<Uint8Array> {
+async function attachment(holdings: Holdings, { path }: Request<'attachment'>): Promise<Uint8Array> {
   const file = holdings.attachments.find(path);
   if (!file) throw failure('KeyError', 'NOT_FOUND', `${path} is no longer there`);
   if (file.size > MAX_ATTACHMENT_BYTES && file.size < Infinity) {
     throw failure('ValueError', 'LIMIT', `${path} is over the limit of 2 GiB`);
   }
-  return holdings.pool.lane().call('readRange', file.location, 0, Math.min(file.size, MAX_ATTACHMENT_BYTES));
+  try {
+    return await holdings.pool.lane().call('readRange', file.location, 0, Math.min(file.size, MAX_ATTACHMENT_BYTES));
+  } catch (error) {
+    if ((error as { code?: string }).code !== 'DAMAGED_ARCHIVE') throw error;
+    throw failure('Error', 'DAMAGED_ARCHIVE', `${path}: ${messageOf(error)}`);
+  }
 }
 
 /** What event files say of a run comes before what other files do. */

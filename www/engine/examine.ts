@@ -4,7 +4,7 @@ import { messageOf } from '../base/errors.js';
 import type { Location } from '../sources/bytes.js';
 import { checkExpansion } from '../sources/inflate.js';
 import { baseName, type Entry, isIgnoredFolder } from '../sources/origin.js';
-import { listZip, locateInZip, type ZipEntry } from '../sources/zip.js';
+import { listZip, locateInZip, type ZipEntry } from './archives/zip.js';
 import type { FileFormat } from './formats/file-format.js';
 import { fileFormats, formatByName, isMarked } from './formats/registry.js';
 import { byPath, type Survey } from './found.js';

@@ -54,7 +54,7 @@ export function isParsedByServers(format: FileFormat): boolean {
 
 export function isParsedThere(job: Job, format: FileFormat): job is UrlJob {
   const { location, size, start } = job;
-  const hasParser = location.type === 'url' && location.parses === true;
+  const hasParser = location.type === 'url' && location.parser === build;
   return hasParser && isParsedByServers(format) && size - start >= WORTH_PARSING;
 }
 

@@ -2,6 +2,8 @@
 import { unlessAborted } from '../base/collections.js';
 import { logsCore } from '../core/logs.js';
 import { isSeekable } from '../sources/bytes.js';
+import type { ZipMember } from '../sources/member.js';
+import { type PartChecksum, verifyParts } from './archives/checksum.js';
 import type { Found } from './found.js';
 import { fetchParsed, isParsedThere } from './parsed.js';
 import type { Job, Outcome, Piece } from './workers/parse.js';
@@ -21,6 +23,8 @@ export interface Reading {
   position(): { next: number; state: Uint8Array } | undefined;
   /** Takes the pieces in file order. `offset` is roughly where one lies. */
   store(piece: Piece, offset: number): Promise<void>;
+  /** If given, it collects the checksum of each segment. */
+  checksums?: PartChecksum[];
 }
 
 interface Segment {
@@ -33,7 +37,21 @@ let jobs = 0;
 
 /** Resolves to whether the bytes kept coming until the parser was done. */
 export function readRest(reading: Reading): Promise<boolean> {
-  return isWorthSharing(reading) ? readInSegments(reading) : readThrough(reading);
+  if (!isWorthSharing(reading)) return readThrough(reading);
+  const { location, size } = reading.found;
+  if (location.type === 'stored' && size > SEGMENT) return readMemberInSegments(reading, location.member);
+  return readInSegments(reading);
+}
+
+/** No one read covers this zip member, so its checksum is put together from those of the segments. */
+async function readMemberInSegments(reading: Reading, member: ZipMember): Promise<boolean> {
+  const { found, pool, signal } = reading;
+  const checksums: PartChecksum[] = [];
+  if (!(await readInSegments({ ...reading, checksums }))) return false;
+  const rest = (start: number) =>
+    unlessAborted(pool.lane().call('checksumOf', found.location, start, member.size), signal);
+  await verifyParts(member, checksums, rest);
+  return true;
 }
 
 function isWorthSharing(reading: Reading): boolean {
@@ -77,9 +95,11 @@ async function readThrough(reading: Reading): Promise<boolean> {
   return piece.outcome.interrupted === undefined;
 }
 
-async function parseSegment({ found, pool, signal }: Reading, job: Job): Promise<Piece> {
+async function parseSegment({ found, pool, signal, checksums }: Reading, job: Job): Promise<Piece> {
   const parsed = isParsedThere(job, found.format) ? await fetchParsed(job, signal) : undefined;
-  return parsed ?? pool.lane().call('parse', jobs++, job);
+  const piece = parsed ?? (await pool.lane().call('parse', jobs++, { ...job, checksummed: checksums !== undefined }));
+  if (piece.outcome?.checksum) checksums?.push(piece.outcome.checksum);
+  return piece;
 }
 
 /**

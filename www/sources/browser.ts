@@ -102,12 +102,19 @@ export function fileOrigins(files: readonly File[]): Origin[] {
   return [...origins, ...Array.from(folders, ([folder, entries]) => fixed(folder, { folder, entries, problems: [] }))];
 }
 
+/** A browser may refuse a handle, as in a frame of another origin. The item's entry or file then serves instead. */
+function noHandle(error: unknown): null {
+  if (error instanceof DOMException) return null;
+  throw error;
+}
+
 /** Call it during the drop event: afterwards the item is empty. */
 export function droppedOrigin(item: DataTransferItem): Origin {
   const { getAsFileSystemHandle } = item as { getAsFileSystemHandle?: () => Promise<FileSystemHandle | null> };
   // Entries cannot be read by a page opened from disk, and handles need a secure context.
-  const handle = isSecureContext ? getAsFileSystemHandle?.call(item).catch(() => null) : undefined;
-  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+  const handle = isSecureContext ? getAsFileSystemHandle?.call(item).catch(noHandle) : undefined;
+  const entry = item.webkitGetAsEntry();
+  const file = item.getAsFile();
   const otherwise = entry ? entryOrigin(entry) : combine(fileOrigins(file ? [file] : []));
   const origin = Promise.resolve(handle).then((found) => (found ? handleOrigin(found) : otherwise));
   return { name: otherwise.name, list: async () => (await origin).list() };

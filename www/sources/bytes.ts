@@ -2,17 +2,20 @@
 import { failure } from '../base/errors.js';
 import { collect, lentChunksOf, within } from '../base/streams.js';
 import { readUrl } from './http.js';
-import { inflate, type ZipFacts } from './inflate.js';
+import { inflate } from './inflate.js';
+import { verified, type ZipMember } from './member.js';
 
 export type Location =
   | { type: 'blob'; blob: Blob }
   | { type: 'handle'; handle: FileSystemFileHandle }
-  /** With `parses`, its server also answers `fetchParsed`. */
-  | { type: 'url'; url: string; ranges: boolean; parses?: boolean }
+  /** With `parser`, its server also sends segments that this build of the package has parsed. */
+  | { type: 'url'; url: string; ranges: boolean; parser?: string }
   | { type: 'disk'; path: string }
   | { type: 'slice'; of: Location; start: number }
-  /** A gzip file of `size` bytes or, with `zip`, a deflated entry of an archive. */
-  | { type: 'inflate'; of: Location; size: number; zip?: ZipFacts };
+  /** A zip member that is not compressed. A read of all of it is verified; whoever reads it in parts must do that. */
+  | { type: 'stored'; of: Location; member: ZipMember }
+  /** A gzip file of `size` bytes, or a deflated zip member. A read that reaches its end is verified. */
+  | { type: 'inflate'; of: Location; size: number; member?: ZipMember };
 
 /**
  * Lends room in the reader's own memory. A source that fills it yields the number of bytes instead of the bytes. A reader
@@ -29,7 +32,7 @@ export function provideDisk(reader: ReadDisk): void {
 
 /** Whether reading from the middle costs no more than reading from the start. */
 export function isSeekable(location: Location): boolean {
-  if (location.type === 'slice') return isSeekable(location.of);
+  if (location.type === 'slice' || location.type === 'stored') return isSeekable(location.of);
   return location.type === 'url' ? location.ranges : location.type !== 'inflate';
 }
 
@@ -38,33 +41,40 @@ const BLOB_CHUNK = 9 << 20;
 /** Below this, a stream saves nothing. */
 const STREAM_FROM = 1 << 20;
 const STALL_MS = 300;
+const BLOB_ATTEMPTS = 4;
 
 /** A file's stream is the cheapest way to its bytes, but in Chromium one may stall. What it leaves is read plainly. */
 async function* streamBlob(open: () => Blob | Promise<Blob>, start: number, end: number): AsyncGenerator<Uint8Array> {
+  let at = start;
   try {
     const blob = await open();
-    for await (const chunk of blob instanceof File ? lentChunksOf(blob.slice(start, end).stream(), STALL_MS) : []) {
-      start += chunk.length;
+    const chunks = blob instanceof File ? lentChunksOf(blob.slice(start, end).stream(), STALL_MS) : [];
+    for await (const chunk of chunks) {
+      at += chunk.length;
       yield chunk;
-      if (start === end) return;
+      if (at === end) return;
     }
-  } catch {
-    // The plain read tries again, and can say why it fails.
+  } catch (error) {
+    // A stream fails with either of these, without saying why. The plain read tries again, and can say.
+    if (!(error instanceof DOMException || error instanceof TypeError)) throw error;
   }
-  yield* readBlob(open, start, end);
+  yield* readBlob(open, at, end);
 }
 
 async function* readBlob(open: () => Blob | Promise<Blob>, start: number, end: number): AsyncGenerator<Uint8Array> {
-  for (let at = start, failures = 0; at < end;) {
+  let at = start;
+  let failures = 0;
+  while (at < end) {
     let bytes: Uint8Array;
     try {
       bytes = new Uint8Array(await (await open()).slice(at, Math.min(end, at + BLOB_CHUNK)).arrayBuffer());
     } catch (error) {
       // A File is a snapshot, and cannot be read once its file has grown. A handle gives a fresh one.
-      if (++failures < 4) continue;
+      failures += 1;
+      if (failures < BLOB_ATTEMPTS) continue;
       const gone = (error as Error).name === 'NotFoundError';
       const message = gone ? 'it has been deleted or moved' : 'it has changed since it was chosen, or may not be read';
-      throw failure('Error', 'UNREADABLE', `${message}; drop or pick its folder again`);
+      throw failure('Error', 'UNREADABLE', `${message}; drop or pick its folder again`, error);
     }
     if (bytes.length === 0) return;
     at += bytes.length;
@@ -99,8 +109,17 @@ function chunksAt(location: Location, start: number, end: number, space?: Space)
       return readDisk?.(location.path, start, end, space) ?? [];
     case 'slice':
       return read(location.of, location.start + start, location.start + end, space);
-    case 'inflate':
-      return within(inflate(read(location.of, 0, location.size), location.zip), start, end);
+    case 'stored': {
+      const { of, member } = location;
+      if (start === 0 && end >= member.size) return verified(read(of, 0, member.size), member);
+      return read(of, start, Math.min(end, member.size), space);
+    }
+    case 'inflate': {
+      const { of, size, member } = location;
+      // The verdict on the checksum comes after the last byte, so the stream is not left there.
+      const reachesEnd = member !== undefined && end >= member.size;
+      return within(inflate(read(of, 0, size), member), start, reachesEnd ? Infinity : end);
+    }
   }
 }
 

@@ -32,7 +32,7 @@ export function* readDisk(path: string, start: number, end: number, space?: Spac
       yield space ? length : into.subarray(0, length);
     }
   } catch (error) {
-    throw failure('Error', 'UNREADABLE', `it cannot be read: ${causeOf(error)}`);
+    throw failure('Error', 'UNREADABLE', `it cannot be read: ${causeOf(error)}`, error);
   } finally {
     if (file !== undefined) closeSync(file);
   }
@@ -46,7 +46,8 @@ function entryOf(path: string, onDisk: string, stats: Stats): Entry {
 async function walk(trail: readonly string[], prefix: string, listing: Listing): Promise<void> {
   const folder = trail[trail.length - 1];
   const visit = async (item: Dirent) => {
-    const [path, onDisk] = [prefix + item.name, join(folder, item.name)];
+    const path = prefix + item.name;
+    const onDisk = join(folder, item.name);
     try {
       const stats = item.isDirectory() ? undefined : await stat(onDisk);
       if (stats?.isFile()) listing.entries.push(entryOf(path, onDisk, stats));
@@ -83,7 +84,7 @@ export function diskOrigin(given: string | URL, label?: string): Origin {
         return listing;
       } catch (error) {
         const missing = causeOf(error) === CAUSES.ENOENT;
-        throw failure('Error', missing ? 'NOT_FOUND' : 'UNREADABLE', `${name}: ${causeOf(error)}`);
+        throw failure('Error', missing ? 'NOT_FOUND' : 'UNREADABLE', `${name}: ${causeOf(error)}`, error);
       }
     },
   };

@@ -1,20 +1,20 @@
 /** Ranged reads over HTTP, with failures put into words. */
 import { failure } from '../base/errors.js';
-import { chunksOf, lentChunksOf, within } from '../base/streams.js';
+import { chunksOf, discard, lentChunksOf, within } from '../base/streams.js';
 
-async function request(url: string, range?: [number, number]): Promise<Response> {
-  const headers = range && { Range: `bytes=${range[0]}-${range[1] - 1}` };
+async function request(url: string, range?: { start: number; end: number }): Promise<Response> {
+  const headers = range && { Range: `bytes=${range.start}-${range.end - 1}` };
   let response: Response;
   try {
     // Besides keeping live logs fresh, this spares the browser from copying gigabytes into its cache.
     response = await fetch(url, { headers, cache: 'no-store' });
-  } catch {
+  } catch (error) {
     const foreign = typeof origin === 'string' && new URL(url).origin !== origin;
     const cors = foreign ? ', or does not allow this page to read it (CORS)' : '';
-    throw failure('Error', 'NETWORK', `the server at ${new URL(url).host} is not answering${cors}`);
+    throw failure('Error', 'NETWORK', `the server at ${new URL(url).host} is not answering${cors}`, error);
   }
   if (response.ok || response.status === 416) return response;
-  await response.body?.cancel();
+  await discard(response.body);
   const missing = response.status === 404;
   const message = `the server answered ${response.status}${missing ? ' (not found)' : ''}`;
   throw failure('Error', missing ? 'NOT_FOUND' : 'NETWORK', message);
@@ -23,8 +23,8 @@ async function request(url: string, range?: [number, number]): Promise<Response>
 async function* bodyOf(response: Response, lend = false): AsyncGenerator<Uint8Array> {
   try {
     if (response.body && response.status !== 416) yield* (lend ? lentChunksOf : chunksOf)(response.body);
-  } catch {
-    throw failure('Error', 'CONNECTION_DROPPED', 'the connection dropped during the download');
+  } catch (error) {
+    throw failure('Error', 'CONNECTION_DROPPED', 'the connection dropped during the download', error);
   }
 }
 
@@ -50,11 +50,13 @@ export interface Download {
   response: Response;
 }
 
-/** The first `length` bytes if the host can be trusted with ranges, and otherwise the whole file. */
-export async function download(url: string, length?: number): Promise<Download> {
-  for (let failures = 0; ; length = undefined) {
+/** The first `wanted` bytes if the host can be trusted with ranges, and otherwise the whole file. */
+export async function download(url: string, wanted?: number): Promise<Download> {
+  let failures = 0;
+  // Only the first try asks for a range.
+  for (let length = wanted; ; length = undefined) {
     try {
-      const response = await request(url, length ? [0, length] : undefined);
+      const response = await request(url, length ? { start: 0, end: length } : undefined);
       const chunks = [];
       for await (const chunk of bodyOf(response)) chunks.push(chunk);
       const blob = new Blob(chunks as Uint8Array<ArrayBuffer>[]);
@@ -63,25 +65,36 @@ export async function download(url: string, length?: number): Promise<Download> 
       const size = declaredSize(response);
       if (!isCompressedRange(response) && blob.size === Math.min(size, length)) return { blob, size, response };
     } catch (error) {
-      if (!isPassing(error) || ++failures > RETRIES) throw error;
+      failures += 1;
+      if (!isPassing(error) || failures > RETRIES) throw error;
     }
   }
 }
 
 export async function answersRanges(url: string): Promise<boolean> {
-  const response = await request(url, [0, 1]).catch(() => undefined);
-  await response?.body?.cancel().catch(() => undefined);
-  return !response || (response.status !== 200 && !isCompressedRange(response));
+  try {
+    const response = await request(url, { start: 0, end: 1 });
+    await discard(response.body);
+    return response.status !== 200 && !isCompressedRange(response);
+  } catch (error) {
+    // One file that is out of reach says nothing about the host, and is reported when it is read.
+    if (isPassing(error) || (error as { code?: string }).code === 'NOT_FOUND') return true;
+    throw error;
+  }
 }
 
 /** Goes on from where a connection dropped. A host that ignores Range sends it all, and the rest is passed over. */
 export async function* readUrl(url: string, start: number, end: number, lend = false): AsyncGenerator<Uint8Array> {
-  for (let at = start, failures = 0, ranged = true, span = Infinity; at < end;) {
+  let at = start;
+  let failures = 0;
+  let ranged = true;
+  let span = Infinity;
+  while (at < end) {
     const before = at;
     try {
-      const response = await request(url, ranged ? [at, Math.min(end, at + span)] : undefined);
+      const response = await request(url, ranged ? { start: at, end: Math.min(end, at + span) } : undefined);
       if (ranged && (response.status === 416 || isCompressedRange(response))) {
-        await response.body?.cancel().catch(() => undefined);
+        await discard(response.body);
         ranged = false;
         continue;
       }
@@ -94,9 +107,11 @@ export async function* readUrl(url: string, start: number, end: number, lend = f
       }
       // Some hosts cap the length of a range, so a short answer is followed up unless it reached the end.
       if (!partial || at === before || at >= declaredSize(response)) return;
-      [failures, span] = [0, 2 * span];
+      failures = 0;
+      span *= 2;
     } catch (error) {
-      [failures, span] = [at > before ? 0 : failures + 1, SHORT_RANGE];
+      failures = at > before ? 0 : failures + 1;
+      span = SHORT_RANGE;
       if (!isPassing(error) || failures > RETRIES) throw error;
       // Another origin hides that a range is compressed, which then looks like a dropped connection.
       if (failures === RETRIES) ranged = false;

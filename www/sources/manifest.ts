@@ -1,7 +1,6 @@
 /** A URL as an origin: a manifest that lists files, or one file. */
 import { failure, messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
-import { build } from '../engine/parsed.js';
 import type { Location } from './bytes.js';
 import { answersRanges, type Download, download } from './http.js';
 import { baseName, type Entry, type Listing, type Origin } from './origin.js';
@@ -27,7 +26,8 @@ export interface Manifest {
 export const encodePath = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
 const MAX_MANIFEST_BYTES = 64 << 20;
-const badManifest = (cause: string) => failure('ValueError', 'BAD_MANIFEST', `the manifest ${cause}`);
+const badManifest = (fault: string, cause?: unknown) =>
+  failure('ValueError', 'BAD_MANIFEST', `the manifest ${fault}`, cause);
 const textOr = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
 /** `base` is the address that it came from, after redirects. Optional fields of the wrong type are ignored. */
@@ -51,10 +51,10 @@ function parseManifest(text: string, base: string): Listing {
     let address: URL;
     try {
       address = new URL(textOr(url) ?? `./${encodePath(path)}`, base);
-    } catch {
-      throw badManifest(`has no valid URL for "${path}"`);
+    } catch (error) {
+      throw badManifest(`has no valid URL for "${path}"`, error);
     }
-    const location: Location = { type: 'url', url: address.href, ranges: true, parses: manifest.parser === build };
+    const location: Location = { type: 'url', url: address.href, ranges: true, parser: textOr(manifest.parser) };
     const time = typeof modified === 'number' ? modified : 0;
     entries.set(path, { path, location, size, modified: time, direct: direct === true, loose: loose === true });
   });
@@ -74,6 +74,17 @@ const HEAD = 64 << 10;
 /** Smaller files are fetched in one request, whatever the host does with ranges. */
 const LARGE = 4 << 20;
 
+function fileNameOf(address: URL): string {
+  const name = baseName(address.pathname);
+  try {
+    return decodeURIComponent(name);
+  } catch (error) {
+    // A stray percent sign is part of the name.
+    if (error instanceof URIError) return name;
+    throw error;
+  }
+}
+
 export function urlOrigin(given: string | URL): Origin {
   const base = globalThis.document?.baseURI ?? globalThis.location?.href;
   if (typeof given === 'string' && !base && !/^[a-z]+:/i.test(given)) {
@@ -82,8 +93,8 @@ export function urlOrigin(given: string | URL): Origin {
   let address: URL;
   try {
     address = new URL(given, base);
-  } catch {
-    throw failure('TypeError', 'BAD_SOURCE', `"${String(given)}" is not a valid URL`);
+  } catch (error) {
+    throw failure('TypeError', 'BAD_SOURCE', `"${String(given)}" is not a valid URL`, error);
   }
   if (address.pathname.endsWith('/')) address.pathname += MANIFEST_FILE;
   const url = address.href;
@@ -107,12 +118,7 @@ export function urlOrigin(given: string | URL): Origin {
     isManifest = new RegExp(`"format"\\s*:\\s*"${MANIFEST_FORMAT}"`).test(await blob.slice(0, HEAD).text());
     if (isManifest) return fromManifest(start);
     const location: Location = size === blob.size ? { type: 'blob', blob } : { type: 'url', url, ranges: true };
-    let path = baseName(address.pathname);
-    try {
-      path = decodeURIComponent(path);
-    } catch {
-      // A stray percent sign is part of the name.
-    }
+    const path = fileNameOf(address);
     const modified = Date.parse(response.headers.get('Last-Modified') ?? '') || 0;
     return { entries: [{ path, location, size, modified, direct: true, loose: true }], problems: [] };
   }
@@ -122,7 +128,7 @@ export function urlOrigin(given: string | URL): Origin {
     key: url,
     list: () =>
       list().catch((error: Error) => {
-        throw failure('Error', (error as { code?: string }).code ?? 'NETWORK', `${url}: ${error.message}`);
+        throw failure('Error', (error as { code?: string }).code ?? 'NETWORK', `${url}: ${error.message}`, error);
       }),
   };
 }

@@ -12,11 +12,12 @@ function memoryEntry({ path: given, bytes }: FileBytes, alone: boolean): Entry {
   // The Blob is a copy, so the caller may reuse its buffer.
   const blob = new Blob([bytes as Uint8Array<ArrayBuffer>]);
   const bare = !path.includes('/');
+  additions += 1;
   return {
     path,
     location: { type: 'blob', blob },
     size: blob.size,
-    modified: ++additions,
+    modified: additions,
     direct: bare || alone,
     loose: bare && alone,
   };

@@ -3,6 +3,7 @@ import { failure, messageOf } from '../../base/errors.js';
 import type { Problem } from '../../base/problem.js';
 import { logsCore } from '../../core/logs.js';
 import { type Location, read, readRange } from '../../sources/bytes.js';
+import { emptyPart, extendPart, type PartChecksum } from '../archives/checksum.js';
 
 export interface FileOptions {
   path: string;
@@ -25,6 +26,8 @@ export interface Job {
   aligned: boolean;
   /** From the outcome of the previous read. */
   state: Uint8Array;
+  /** The outcome is to have the checksum of the bytes from `start` to `stop`. */
+  checksummed?: boolean;
 }
 
 export interface ReadProblem extends Omit<Problem, 'file'> {
@@ -50,6 +53,7 @@ export interface Outcome {
   columns: number;
   problems: ReadProblem[];
   notes: string[];
+  checksum?: PartChecksum;
 }
 
 /** A job that has a stop gives one piece; any other gives one for every few megabytes. */
@@ -66,6 +70,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
   const { file, start, stop, aligned } = job;
   const reader = new Reader(job.format, { file, start, stop, aligned }, job.state);
   const space = (length: number) => reader.space(length);
+  const checksum = job.checksummed ? emptyPart(start) : undefined;
   const feed = (chunk: Uint8Array | number): boolean => {
     if (typeof chunk === 'number') return reader.advance(chunk, false);
     for (let from = 0; from < chunk.length; from += FEED_BYTES) {
@@ -85,6 +90,8 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
       for (let beyond = 16 << 10; wanted && at < job.size; beyond *= 4) {
         const end = Math.min(job.size, Math.max(at, stop ?? Infinity) + beyond);
         for await (const chunk of read(job.location, at, end, space)) {
+          // Lent room is copied, since a call into the core may move the memory that it views.
+          if (checksum) extendPart(checksum, typeof chunk === 'number' ? space(chunk).slice() : chunk, stop);
           at += typeof chunk === 'number' ? chunk : chunk.length;
           wanted &&= feed(chunk);
           if (!wanted && stop === undefined) break;
@@ -103,7 +110,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
       if (wanted) interrupted = messageOf(error);
     }
     if (wanted) reader.advance(0, true);
-    const outcome = { ...(reader.outcome() as Outcome), end: at, atEnd: wanted, interrupted };
+    const outcome = { ...(reader.outcome() as Outcome), end: at, atEnd: wanted, interrupted, checksum };
     return { batches: reader.takeBatches() as Uint8Array[], outcome };
   } finally {
     reader.free();

@@ -6,6 +6,8 @@ import type { Curves, Distribution, JsonValue, Kind, Layout, LineSummary, Series
 import type { SeriesToPack } from '../../protocol/pack.js';
 import type { Catalog } from '../../protocol/state.js';
 import { type Location, readRange } from '../../sources/bytes.js';
+import { provideCrc32 } from '../../sources/member.js';
+import { checksumOf, extendCrc32 } from '../archives/checksum.js';
 import { packEnd, packSeries, packStart } from './pack.js';
 import { hasAnchors, type Job, parse, type Piece, type ReadProblem } from './parse.js';
 
@@ -36,6 +38,7 @@ export interface FileHeader {
 }
 
 export function createService() {
+  provideCrc32(extendCrc32);
   const jobs = new Map<number, AsyncGenerator<Piece, Piece>>();
   let store: Store;
 
@@ -53,6 +56,7 @@ export function createService() {
       jobs.delete(id);
     },
     hasAnchors,
+    checksumOf,
     readRange,
     async readMedia(location: Location, place: MediaPlace, image: boolean, sample: number): Promise<Uint8Array> {
       const payload = await readRange(location, place.offset, place.offset + place.length);

@@ -1,6 +1,8 @@
 //! Lists a zip archive and locates its members, so that they can be read in place. rawzip parses the records.
 //! Inflating a member and verifying its checksum are left to the caller.
 
+pub mod ranged;
+
 pub use rawzip::ReaderAt;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator};
 use std::ops::Range;
