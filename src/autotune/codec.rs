@@ -1,13 +1,13 @@
 //! The binary form of a snapshot.
 
 use super::proto::{MAX_ITEMS, ModelProto};
-use super::sniff::{Format, format_of};
+use super::sniff::{Notation, notation_of};
 use super::wire::{Fault, Fields, Payload};
 use crate::base::error::{Error, Result};
 use prost::Message;
 
 pub fn decode(bytes: &[u8]) -> Result<ModelProto> {
-    if format_of(bytes) == Format::Text {
+    if notation_of(bytes) == Notation::Text {
         return Err(Error::value(
             "TEXT_FORMAT",
             "this snapshot is in protobuf's text format; save the binary form instead, with \

@@ -34,7 +34,7 @@ pub use optimizers::{Algorithm, Optimum, Search, Setting, WORK_LIMIT, optimize};
 pub use outline::{OutlineRow, outline};
 pub use pipeline::{Pipeline, Reading};
 pub use report::{AnalysisReport, EvaluationReport, OptimizationReport, OutlineReport};
-pub use sniff::{Format, format_of, looks_like_snapshot};
+pub use sniff::{Notation, looks_like_snapshot, notation_of};
 pub use stages::Stage;
 pub use wait::{Wait, wait};
 

@@ -8,21 +8,21 @@ const HEAD_BYTES: usize = 64 * 1024;
 const NODE_FIELDS: [&[u8]; 5] = [b"autotune", b"nodeclass", b"recordmetrics", b"processingtime", b"bytesproduced"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum Notation {
     Binary,
     Json,
     Text,
 }
 
 /// How to read a file that is supposed to be a snapshot.
-pub fn format_of(bytes: &[u8]) -> Format {
+pub fn notation_of(bytes: &[u8]) -> Notation {
     let text = squeeze(bytes);
     match text[..] {
         // A binary snapshot whose first node is 123 bytes long starts with "\n{", and then a control character.
-        [b'{'] if bytes != b"\n{" => Format::Json,
-        [b'{', next, ..] if next.is_ascii_graphic() => Format::Json,
-        _ if is_text_snapshot(&text) => Format::Text,
-        _ => Format::Binary,
+        [b'{'] if bytes != b"\n{" => Notation::Json,
+        [b'{', next, ..] if next.is_ascii_graphic() => Notation::Json,
+        _ if is_text_snapshot(&text) => Notation::Text,
+        _ => Notation::Binary,
     }
 }
 

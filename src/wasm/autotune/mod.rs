@@ -21,7 +21,7 @@ const MEMORY_PER_BYTE: usize = 20;
 
 #[wasm_bindgen(js_name = isJsonSnapshot)]
 pub fn is_json_snapshot(head: &[u8]) -> bool {
-    autotune::format_of(head) == autotune::Format::Json
+    autotune::notation_of(head) == autotune::Notation::Json
 }
 
 #[wasm_bindgen(js_name = snapshotText)]
