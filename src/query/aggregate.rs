@@ -7,19 +7,24 @@ use super::line::{Cursor, Line};
 use super::scan::same;
 use crate::base::order::sort_floats;
 use crate::base::simd::F64x2;
+use serde::Deserialize;
 use std::borrow::Cow;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Center {
     Mean,
     Median,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Band {
     None,
     /// The centre plus and minus the sample standard deviation.
+    #[serde(rename = "std")]
     Deviation,
+    #[serde(rename = "stderr")]
     StandardError,
     MinMax,
     Quartiles,
@@ -37,16 +42,18 @@ fn merged(members: &[Line]) -> Cow<'_, [f64]> {
     let (left, right) = members.split_at(members.len() / 2);
     let (mut a, mut b) = (merged(left), merged(right));
     if a.len() < b.len() {
-        (a, b) = (b, a);
+        std::mem::swap(&mut a, &mut b);
     }
     // Runs mostly log at the same steps, though some have come further.
     if same(&a[..b.len()], &b) {
         return a;
     }
-    let (mut all, mut i, mut j) = (Vec::with_capacity(a.len() + b.len()), 0, 0);
+    let mut all = Vec::with_capacity(a.len() + b.len());
+    let (mut i, mut j) = (0, 0);
     while let (Some(&p), Some(&q)) = (a.get(i), b.get(j)) {
         all.push(if p < q { p } else { q });
-        (i, j) = (i + usize::from(p <= q), j + usize::from(q <= p));
+        i += usize::from(p <= q);
+        j += usize::from(q <= p);
     }
     all.extend_from_slice(&a[i..]);
     all.extend_from_slice(&b[j..]);
@@ -71,7 +78,9 @@ fn sort(values: &mut [F64x2]) {
     for i in 1..values.len() {
         let mut new = values[i];
         for old in &mut values[..i] {
-            (*old, new) = (old.lesser(new), new.greater(*old));
+            let greater = new.greater(*old);
+            *old = old.lesser(new);
+            new = greater;
         }
         values[i] = new;
     }
@@ -98,7 +107,9 @@ fn quartile(sorted: &[F64x2], quarters: usize) -> F64x2 {
 /// The centre and the band's edges, at two x at once. `values` is finite and not empty.
 #[inline(always)]
 fn describe(values: &mut [F64x2], center: Center, band: Band) -> [F64x2; 3] {
-    let (first, count, zero) = (values[0], f64::from(values.len() as i32), F64x2::splat(0.0));
+    let first = values[0];
+    let count = f64::from(values.len() as i32);
+    let zero = F64x2::splat(0.0);
     let n = F64x2::splat(count);
     // Relative to the first, so that equal values have exactly that mean.
     let mean = first.plus(values.iter().fold(zero, |sum, value| sum.plus(value.minus(first))).over(n));
@@ -183,7 +194,8 @@ pub fn aggregate(members: &[Line], center: Center, band: Band) -> Line {
     let [y, low, high, count] = combine(members, |line| &line.y, &x, center, band);
     let mut group = Line { y, count, ..Line::default() };
     if band != Band::None {
-        (group.low, group.high) = (low, high);
+        group.low = low;
+        group.high = high;
     }
     if members.iter().any(|line| !line.raw.is_empty()) {
         let unsmoothed: fn(&Line) -> &[f64] = |line| if line.raw.is_empty() { &line.y } else { &line.raw };

@@ -1,29 +1,15 @@
 //! Everything that one chart draws.
 
-use super::Extent;
-use super::aggregate::{Band, Center, aggregate};
+use super::aggregate::aggregate;
 use super::decimate::{decimate, visible};
-use super::line::{Axis, Line, Source, load};
+use super::extent::Extent;
+use super::line::Line;
+use super::load::{load, load_members};
 use super::outliers::{include_bulk, y_extent};
+use super::request::{CurveQuery, Selection};
 use super::scan::{all_finite, bounds};
-use super::smooth::Smoothing;
-use crate::base::error::{Error, Result};
-use crate::batch::Kind;
-use crate::store::{Store, has_room};
-
-pub struct CurveQuery {
-    pub x: Axis,
-    pub smoothing: Smoothing,
-    pub range: Option<Extent>,
-    /// `None` returns every point.
-    pub pixels: Option<u32>,
-    pub log_x: bool,
-    pub log_y: bool,
-    pub clip_outliers: bool,
-    pub superseded: bool,
-    pub center: Center,
-    pub band: Band,
-}
+use crate::base::error::Result;
+use crate::store::Store;
 
 #[derive(Debug, Default)]
 pub struct Curve {
@@ -37,6 +23,12 @@ pub struct Curve {
     pub unplaced: usize,
 }
 
+impl Curve {
+    fn drawn(&self) -> impl Iterator<Item = &Line> {
+        std::iter::once(&self.line).chain(&self.branches)
+    }
+}
+
 pub struct Curves {
     pub curves: Vec<Curve>,
     /// Of all points, whatever the range.
@@ -45,13 +37,12 @@ pub struct Curves {
     pub y: Extent,
 }
 
-/// Each line is a list of sources, and whether they form a group.
-pub fn curves(store: &Store, lines: &[(Vec<Source>, bool)], query: &CurveQuery) -> Result<Curves> {
+pub fn curves(store: &Store, query: &CurveQuery) -> Result<Curves> {
     let mut result = Curves { curves: Vec::new(), x: Extent::EMPTY, y: Extent::EMPTY };
     let mut bulk = Extent::EMPTY;
-    for (sources, grouped) in lines {
-        let mut curve = full_curve(store, sources, *grouped, query)?;
-        for line in std::iter::once(&curve.line).chain(&curve.branches) {
+    for selection in &query.lines {
+        let mut curve = full_curve(store, selection, query)?;
+        for line in curve.drawn() {
             line.x.first().into_iter().chain(line.x.last()).for_each(|&x| result.x.include(x));
         }
         if query.clip_outliers {
@@ -62,36 +53,26 @@ pub fn curves(store: &Store, lines: &[(Vec<Source>, bool)], query: &CurveQuery) 
         }
         result.curves.push(curve);
     }
-    result.y = y_extent(&result.curves, query, bulk);
+    result.y = y_extent(result.curves.iter().flat_map(Curve::drawn), query.range, query.log_y, bulk);
     Ok(result)
 }
 
-/// The members' lines, and how many of their points have no x.
-pub fn load_members(store: &Store, sources: &[Source], x: &Axis, smoothing: Smoothing) -> Result<(Vec<Line>, usize)> {
-    let series = sources.iter().filter_map(|source| store.series(&source.run, &source.tag, Kind::Scalar).ok());
-    let points: usize = series.map(|series| series.count()).sum();
-    if points > 1 << 22 && !has_room(points.saturating_mul(48)) {
-        return Err(Error::value("OUT_OF_MEMORY", format!("there is not enough memory to combine {points} points")));
-    }
-    let (mut members, mut unplaced) = (Vec::new(), 0);
-    for source in sources {
-        let loaded = load(store, source, x, smoothing, false)?;
-        members.push(loaded.main);
-        unplaced += loaded.unplaced;
-    }
-    Ok((members, unplaced))
-}
-
-fn full_curve(store: &Store, sources: &[Source], grouped: bool, query: &CurveQuery) -> Result<Curve> {
+fn full_curve(store: &Store, selection: &Selection, query: &CurveQuery) -> Result<Curve> {
     let mut curve = Curve::default();
-    if let ([source], false) = (sources, grouped) {
-        let loaded = load(store, source, &query.x, query.smoothing, query.superseded)?;
-        curve.non_finite = non_finite(std::slice::from_ref(&loaded.main));
-        (curve.line, curve.branches, curve.unplaced) = (loaded.main, loaded.branches, loaded.unplaced);
-    } else {
-        let (members, unplaced) = load_members(store, sources, &query.x, query.smoothing)?;
-        curve.non_finite = non_finite(&members);
-        (curve.line, curve.unplaced) = (aggregate(&members, query.center, query.band), unplaced);
+    match selection {
+        Selection::One(member) => {
+            let loaded = load(store, member, &query.x, query.smoothing, query.superseded)?;
+            curve.non_finite = non_finite(std::slice::from_ref(&loaded.main));
+            curve.line = loaded.main;
+            curve.branches = loaded.branches;
+            curve.unplaced = loaded.unplaced;
+        }
+        Selection::Group(members) => {
+            let loaded = load_members(store, members, &query.x, query.smoothing)?;
+            curve.non_finite = non_finite(&loaded.lines);
+            curve.line = aggregate(&loaded.lines, query.center, query.band);
+            curve.unplaced = loaded.unplaced;
+        }
     }
     if query.log_x || query.log_y {
         curve.non_positive = keep_positive(&mut curve.line, query.log_x, query.log_y);
@@ -106,10 +87,10 @@ fn full_curve(store: &Store, sources: &[Source], grouped: bool, query: &CurveQue
 /// Returns how many points a log axis has no place for.
 fn keep_positive(line: &mut Line, log_x: bool, log_y: bool) -> usize {
     let mut lost = 0;
-    if log_x && line.x.first().is_some_and(|&x| x <= 0.0) || log_y && bounds(&line.y).0 <= 0.0 {
+    if log_x && line.x.first().is_some_and(|&x| x <= 0.0) || log_y && bounds(&line.y).low <= 0.0 {
         lost = line.retain(|line, i| !(log_x && line.x[i] <= 0.0 || log_y && line.y[i] <= 0.0));
     }
-    if log_y && bounds(&line.raw).0 <= 0.0 {
+    if log_y && bounds(&line.raw).low <= 0.0 {
         for raw in line.raw.iter_mut().filter(|raw| **raw <= 0.0) {
             *raw = f64::NAN;
             lost += 1;

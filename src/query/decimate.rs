@@ -1,13 +1,13 @@
 //! Chooses the points that decide what a pixel column shows: its first and last, and the extremes of each curve.
 
-use super::Extent;
+use super::extent::Extent;
 use super::line::Line;
 use super::scan::{Extremes, extremes};
 use std::ops::Range;
 
 /// The indices of the points inside `range`.
 pub fn visible(x: &[f64], range: Option<Extent>) -> Range<usize> {
-    let Some(Extent(from, to)) = range else { return 0..x.len() };
+    let Some(Extent { low: from, high: to }) = range else { return 0..x.len() };
     let start = x.partition_point(|&x| x < from);
     start..x.partition_point(|&x| x <= to).max(start)
 }
@@ -18,7 +18,9 @@ fn choose(columns: &[&[f64]], span: Range<usize>, indices: &mut Vec<usize>) {
     let (mut chosen, mut count) = ([0; 13], 0);
     let mut insert = |mut index: usize| {
         for other in &mut chosen[..count] {
-            (*other, index) = (index.min(*other), index.max(*other));
+            let greater = index.max(*other);
+            *other = index.min(*other);
+            index = greater;
         }
         chosen[count] = index;
         count += 1;
@@ -60,7 +62,7 @@ pub fn decimate(line: &Line, range: Option<Extent>, pixels: Option<u32>, log: bo
         Some(pixels) => {
             let mut columns: Vec<&[f64]> = vec![&line.y, &line.raw, &line.low, &line.high];
             columns.retain(|column| !column.is_empty());
-            let Extent(from, to) = range.unwrap_or(Extent(x[0], x[x.len() - 1]));
+            let Extent { low: from, high: to } = range.unwrap_or(Extent::new(x[0], x[x.len() - 1]));
             let (mut start, mut len) = (inside.start, 0);
             for pixel in 1..=pixels {
                 let share = f64::from(pixel) / f64::from(pixels);

@@ -1,13 +1,18 @@
 //! A series of histograms on common bins, and as percentiles over time.
 
-use super::line::split;
-use super::{Extent, pick};
+use super::extent::Extent;
+use super::line::pick;
+use super::load::split;
+use crate::base::error::Result;
 use crate::base::order::sort_floats;
-use crate::batch::Packed;
-use crate::store::SeriesRef;
+use crate::batch::{Kind, Packed};
+use crate::store::Store;
 
 /// The extremes, the median, and 0.5, 1 and 1.5 standard deviations of a normal distribution, as in TensorBoard.
 pub const PERCENTILES: [f64; 9] = [0.0, 0.0668, 0.1587, 0.3085, 0.5, 0.6915, 0.8413, 0.9332, 1.0];
+
+/// Besides its bins: the percentiles and the extent, with room for their lists to grow.
+const NUMBERS_PER_STEP: usize = 24;
 
 pub struct Distribution {
     /// Without superseded ones.
@@ -22,52 +27,58 @@ pub struct Distribution {
     pub clipped: Vec<f64>,
 }
 
-/// Left edge, right edge, count.
-type Bucket = [f64; 3];
+#[derive(Clone, Copy)]
+struct Bucket {
+    left: f64,
+    right: f64,
+    count: f64,
+}
 
 fn percentile(buckets: &[Bucket], share: f64) -> f64 {
-    let target = share * buckets.iter().map(|bucket| bucket[2]).sum::<f64>();
+    let target = share * buckets.iter().map(|bucket| bucket.count).sum::<f64>();
     let mut below = 0.0;
-    for &[left, right, count] in buckets {
+    for &Bucket { left, right, count } in buckets {
         if below + count > target {
             return left + (right - left) * ((target - below) / count);
         }
         below += count;
     }
-    buckets.last().map_or(f64::NAN, |bucket| bucket[1])
+    buckets.last().map_or(f64::NAN, |bucket| bucket.right)
 }
 
 /// Covers each step whose extent is within ten times the usual width of the usual extent.
 fn robust_range(extents: &[Extent]) -> Extent {
-    let wide = || extents.iter().filter(|extent| extent.0 < extent.1);
-    let (mut lows, mut highs): (Vec<f64>, Vec<f64>) = wide().map(|extent| (extent.0, extent.1)).unzip();
-    let mut fence = Extent(f64::MIN, f64::MAX);
+    let wide = || extents.iter().filter(|extent| extent.low < extent.high);
+    let (mut lows, mut highs): (Vec<f64>, Vec<f64>) = wide().map(|extent| (extent.low, extent.high)).unzip();
+    let mut fence = Extent::FINITE;
     if let Some(last) = lows.len().checked_sub(1) {
         sort_floats(&mut lows);
         sort_floats(&mut highs);
         let (low, high) = (lows[last.div_ceil(4)], highs[last - last.div_ceil(4)]);
         if low < high {
-            fence = Extent(low - 10.0 * (high - low), high + 10.0 * (high - low));
+            fence = Extent::new(low - 10.0 * (high - low), high + 10.0 * (high - low));
         }
     }
     let mut range = Extent::EMPTY;
-    for extent in extents.iter().filter(|extent| fence.contains(extent.0) && fence.contains(extent.1)) {
-        range.include(extent.0);
-        range.include(extent.1);
+    for extent in extents.iter().filter(|extent| fence.contains(extent.low) && fence.contains(extent.high)) {
+        range.include(extent.low);
+        range.include(extent.high);
     }
     match range {
-        _ if range.is_empty() => Extent(-1.0, 1.0),
-        Extent(low, high) if low == high => Extent(low - low.abs().max(1.0) / 2.0, high + high.abs().max(1.0) / 2.0),
+        _ if range.is_empty() => Extent::new(-1.0, 1.0),
+        Extent { low, high } if low == high => {
+            Extent::new(low - low.abs().max(1.0) / 2.0, high + high.abs().max(1.0) / 2.0)
+        }
         _ => range,
     }
 }
 
 /// Spreads each bucket evenly over the bins that it covers.
 fn rebin(buckets: &[Bucket], range: Extent, bins: &mut [f64]) {
-    let total: f64 = buckets.iter().map(|bucket| bucket[2]).sum();
+    let total: f64 = buckets.iter().map(|bucket| bucket.count).sum();
     let last = bins.len() - 1;
-    let position = |value: f64| (value - range.0) / (range.1 - range.0) * (last + 1) as f64;
-    for &[left, right, count] in buckets {
+    let position = |value: f64| (value - range.low) / (range.high - range.low) * (last + 1) as f64;
+    for &Bucket { left, right, count } in buckets {
         let (from, to) = (position(left), position(right));
         if to > from {
             for (bin, share) in bins.iter_mut().enumerate().take((to as usize).saturating_add(1)).skip(from as usize) {
@@ -81,23 +92,28 @@ fn rebin(buckets: &[Bucket], range: Extent, bins: &mut [f64]) {
 }
 
 /// `bins` is at least one.
-pub fn distribution(series: SeriesRef, bins: usize) -> Distribution {
+pub fn distribution(store: &Store, run: &str, tag: &str, bins: usize) -> Result<Distribution> {
+    let series = store.series(run, tag, Kind::Histogram)?.check_room(bins + NUMBERS_PER_STEP)?;
     let steps = series.steps();
-    let (main, _) = split(series, &steps, None);
+    let main = split(series, &steps, None).main;
     let payloads: Vec<Option<&Packed>> = series.payloads().map(|(_, payload)| payload.numbers.as_ref()).collect();
     // The occupied finite buckets of one step, and whether there were others.
     let buckets = |i: usize| {
         let numbers = payloads[i].map(Packed::to_vec).unwrap_or_default();
-        let mut buckets: Vec<Bucket> = numbers.as_chunks().0.to_vec();
         let broken = numbers.iter().any(|number| !number.is_finite());
-        buckets.retain(|bucket| bucket[2] > 0.0 && bucket.iter().all(|number| number.is_finite()));
+        let finite = numbers.as_chunks().0.iter().filter(|bucket| bucket.iter().all(|number| number.is_finite()));
+        let buckets = finite.map(|&[left, right, count]| Bucket { left, right, count });
+        let buckets: Vec<Bucket> = buckets.filter(|bucket| bucket.count > 0.0).collect();
         (buckets, broken)
     };
     let (mut extents, mut percentiles) = (Vec::new(), Vec::new());
     for &i in &main {
         let (buckets, _) = buckets(i);
         let mut extent = Extent::EMPTY;
-        buckets.iter().flat_map(|bucket| &bucket[..2]).for_each(|&edge| extent.include(edge));
+        for bucket in &buckets {
+            extent.include(bucket.left);
+            extent.include(bucket.right);
+        }
         extents.push(extent);
         percentiles.extend(PERCENTILES.map(|share| percentile(&buckets, share)));
     }
@@ -106,9 +122,9 @@ pub fn distribution(series: SeriesRef, bins: usize) -> Distribution {
     for ((&i, extent), row) in main.iter().zip(extents).zip(shares.chunks_mut(bins)) {
         let (buckets, broken) = buckets(i);
         rebin(&buckets, range, row);
-        if broken || extent.0 < range.0 || extent.1 > range.1 {
+        if broken || extent.low < range.low || extent.high > range.high {
             clipped.push(steps[i]);
         }
     }
-    Distribution { steps: pick(&steps, &main), range, shares, percentiles, clipped }
+    Ok(Distribution { steps: pick(&steps, &main), range, shares, percentiles, clipped })
 }

@@ -1,8 +1,8 @@
 //! The range of a chart's y axis, with or without its outliers.
 
-use super::Extent;
-use super::curves::{Curve, CurveQuery};
 use super::decimate::visible;
+use super::extent::Extent;
+use super::line::Line;
 use super::scan::{all_finite, bounds};
 
 fn select(values: &mut [f64], rank: usize) -> f64 {
@@ -46,26 +46,28 @@ pub fn include_bulk(values: &[f64], bulk: &mut Extent) {
     ends.into_iter().for_each(|end| bulk.include(end));
 }
 
-pub fn y_extent(curves: &[Curve], query: &CurveQuery, bulk: Extent) -> Extent {
+/// `bulk` is empty unless outliers are clipped.
+pub fn y_extent<'a>(lines: impl Iterator<Item = &'a Line>, range: Option<Extent>, log_y: bool, bulk: Extent) -> Extent {
     // Points within half the bulk's height of it are no outliers.
     let mut fence = match bulk {
-        _ if bulk.is_empty() => Extent(f64::MIN, f64::MAX),
-        Extent(low, high) if query.log_y => Extent(low / (high / low).sqrt(), high * (high / low).sqrt()),
-        Extent(low, high) => Extent(low - (high - low) / 2.0, high + (high - low) / 2.0),
+        _ if bulk.is_empty() => Extent::FINITE,
+        Extent { low, high } if log_y => Extent::new(low / (high / low).sqrt(), high * (high / low).sqrt()),
+        Extent { low, high } => Extent::new(low - (high - low) / 2.0, high + (high - low) / 2.0),
     };
-    if query.log_y {
-        fence.0 = fence.0.max(f64::from_bits(1));
+    if log_y {
+        fence.low = fence.low.max(f64::from_bits(1));
     }
     let mut extent = bulk;
-    for line in curves.iter().flat_map(|curve| std::iter::once(&curve.line).chain(&curve.branches)) {
-        let mut shown = visible(&line.x, query.range);
+    for line in lines {
+        let mut shown = visible(&line.x, range);
         if shown.len() < 2 && shown.start > 0 && shown.end < line.x.len() {
             // The line passes through the range between two points outside it.
             shown = shown.start - 1..shown.end + 1;
         }
         for column in [&line.y, &line.raw, &line.low, &line.high] {
             let values = column.get(shown.clone()).unwrap_or_default();
-            let ends: [f64; 2] = bounds(values).into();
+            let Extent { low, high } = bounds(values);
+            let ends = [low, high];
             let inside = ends.iter().all(|&end| end.is_finite() && fence.contains(end));
             for &y in if inside { &ends } else { values } {
                 if !extent.contains(y) && fence.contains(y) {

@@ -1,5 +1,6 @@
 //! Passes over whole columns, two numbers at a time and without branches that depend on them.
 
+use super::extent::Extent;
 use crate::base::simd::F64x2;
 
 pub fn all_finite(values: &[f64]) -> bool {
@@ -17,7 +18,8 @@ pub fn same(a: &[f64], b: &[f64]) -> bool {
     if a.len() != b.len() || a.last().map(|last| last.to_bits()) != b.last().map(|last| last.to_bits()) {
         return false;
     }
-    let (a, b, mut differences) = (a.as_chunks().0, b.as_chunks().0, F64x2::splat(0.0));
+    let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+    let mut differences = F64x2::splat(0.0);
     for i in 0..a.len().min(b.len()) {
         differences = differences.or(F64x2::load(&a[i]).xor(F64x2::load(&b[i])));
     }
@@ -41,7 +43,9 @@ pub fn extremes(values: &[f64]) -> Extremes {
         // Indices only grow, so the latest one to set a record is the greatest.
         low_at = low_at.greater(at.and(pair.is_below(low)));
         high_at = high_at.greater(at.and(high.is_below(pair)));
-        (low, high, broken) = (low.lesser(pair), high.greater(pair), broken.or(pair.nan_unless_finite()));
+        low = low.lesser(pair);
+        high = high.greater(pair);
+        broken = broken.or(pair.nan_unless_finite());
     };
     let Some(last) = values.last_chunk() else { return extremes_with_gaps(values) };
     let mut at = F64x2::new([0.0, 1.0]);
@@ -72,22 +76,28 @@ fn extremes_with_gaps(values: &[f64]) -> Extremes {
             continue;
         }
         if value < low {
-            (low, found.low) = (value, i);
+            low = value;
+            found.low = i;
         }
         if value > high {
-            (high, found.high) = (value, i);
+            high = value;
+            found.high = i;
         }
     }
     found
 }
 
-/// The least and greatest value, passing over NaNs.
-pub fn bounds(values: &[f64]) -> (f64, f64) {
+/// The least and greatest value, passing over NaNs. They may be infinite.
+pub fn bounds(values: &[f64]) -> Extent {
     let (mut low, mut high) = (F64x2::splat(f64::INFINITY), F64x2::splat(f64::NEG_INFINITY));
     let (pairs, rest) = values.as_chunks();
     for pair in pairs {
-        (low, high) = (low.lesser(F64x2::load(pair)), high.greater(F64x2::load(pair)));
+        let pair = F64x2::load(pair);
+        low = low.lesser(pair);
+        high = high.greater(pair);
     }
-    let ([a, b], [c, d], odd) = (low.to_array(), high.to_array(), rest.first().copied().unwrap_or(f64::NAN));
-    (a.min(b).min(odd), c.max(d).max(odd))
+    let [a, b] = low.to_array();
+    let [c, d] = high.to_array();
+    let odd = rest.first().copied().unwrap_or(f64::NAN);
+    Extent::new(a.min(b).min(odd), c.max(d).max(odd))
 }

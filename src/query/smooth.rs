@@ -1,6 +1,9 @@
 //! TensorBoard's debiased exponential moving average.
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Smoothing {
     /// A window of about 1/200 of the series: none up to 200 points, and at most weight 0.99.
     Auto,
@@ -25,7 +28,9 @@ pub fn smooth(values: &[f64], weight: f64) -> Option<Vec<f64>> {
         return None;
     }
     let mut smoothed = vec![0.0; values.len()];
-    let (mut average, mut bias, mut i) = (0.0, 1.0, 0);
+    let mut average = 0.0;
+    let mut bias = 1.0;
+    let mut i = 0;
     while i < values.len() {
         if bias == 0.0 {
             i += settled(&values[i..], weight, &mut average, &mut smoothed[i..]);
@@ -47,7 +52,10 @@ pub fn smooth(values: &[f64], weight: f64) -> Option<Vec<f64>> {
 #[inline(never)]
 fn settled(values: &[f64], w: f64, average: &mut f64, out: &mut [f64]) -> usize {
     let (blocks, out) = (values.as_chunks::<4>().0, out.as_chunks_mut::<4>().0);
-    let (fresh, w2, mut m, mut i) = (1.0 - w, w * w, *average, 0);
+    let fresh = 1.0 - w;
+    let w2 = w * w;
+    let mut m = *average;
+    let mut i = 0;
     while i < blocks.len().min(out.len()) {
         let [a, b, c, d] = blocks[i];
         let (a, c) = (fresh * a, fresh * c);
@@ -57,7 +65,8 @@ fn settled(values: &[f64], w: f64, average: &mut f64, out: &mut [f64]) -> usize 
             break;
         }
         out[i] = [w * m + a, second, w * second + c, fourth];
-        (m, i) = (fourth, i + 1);
+        m = fourth;
+        i += 1;
     }
     *average = m;
     4 * i

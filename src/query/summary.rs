@@ -1,8 +1,9 @@
 //! The last, least and greatest value of a line, unsmoothed and without superseded points.
 
 use super::aggregate::{Band, Center, aggregate};
-use super::curves::load_members;
-use super::line::{Axis, Source};
+use super::line::Line;
+use super::load::{load, load_members};
+use super::request::{Axis, Selection};
 use super::scan::{Extremes, extremes};
 use super::smooth::Smoothing;
 use crate::base::error::Result;
@@ -26,11 +27,23 @@ pub struct Summary {
 }
 
 /// A group is summarised by its centre line.
-pub fn summarize(store: &Store, sources: &[Source], grouped: bool, center: Center) -> Result<Summary> {
-    let (mut members, _) = load_members(store, sources, &Axis::Step, Smoothing::Weight(0.0))?;
-    let line = if grouped { aggregate(&members, center, Band::None) } else { members.pop().unwrap_or_default() };
+pub fn summarize(store: &Store, lines: &[Selection], center: Center) -> Result<Vec<Summary>> {
+    lines.iter().map(|selection| Ok(summary_of(&unsmoothed(store, selection, center)?))).collect()
+}
+
+fn unsmoothed(store: &Store, selection: &Selection, center: Center) -> Result<Line> {
+    let smoothing = Smoothing::Weight(0.0);
+    Ok(match selection {
+        Selection::One(member) => load(store, member, &Axis::Step, smoothing, false)?.main,
+        Selection::Group(members) => {
+            aggregate(&load_members(store, members, &Axis::Step, smoothing)?.lines, center, Band::None)
+        }
+    })
+}
+
+fn summary_of(line: &Line) -> Summary {
     let Extremes { low, high, .. } = extremes(&line.y);
     let [min, max] = [low, high].map(|at| line.y.get(at).is_some_and(|value| value.is_finite()).then_some(at));
     let mark = |i: usize| Mark { step: line.x[i], value: line.y[i], runs: line.count.get(i).copied().unwrap_or(1.0) };
-    Ok(Summary { last: line.y.len().checked_sub(1).map(mark), min: min.map(mark), max: max.map(mark) })
+    Summary { last: line.y.len().checked_sub(1).map(mark), min: min.map(mark), max: max.map(mark) }
 }

@@ -75,7 +75,7 @@ impl JsStore {
         to_js(&self.0.catalog())
     }
 
-    pub(super) fn find(&self, run: &str, tag: &str, kind: &str) -> Result<SeriesRef<'_>, Error> {
+    fn find(&self, run: &str, tag: &str, kind: &str) -> Result<SeriesRef<'_>, Error> {
         self.0.series(run, tag, kind_named(kind)?)?.check_room(0)
     }
 

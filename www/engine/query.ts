@@ -1,6 +1,31 @@
-/** Checks a query, and puts it in the form that `src/wasm/query.rs` takes. */
+/** Checks a query, and puts it in the form that src/query/request.rs takes. */
 import { failure } from '../base/errors.js';
-import type { CurveOptions, LineSpec, RunSpec } from '../protocol/data.js';
+import type { Band, Center, CurveOptions, LineSpec, RunSpec, XAxis } from '../protocol/data.js';
+
+interface Member {
+  run: string;
+  tag: string;
+  repeat?: number;
+}
+
+type Selection = { one: Member } | { group: Member[] };
+
+interface CurveQuery {
+  lines: Selection[];
+  x: Extract<XAxis, string> | { metric: string };
+  smoothing: 'auto' | { weight: number };
+  range: { low: number; high: number } | undefined;
+  pixels: number | undefined;
+  logX: boolean;
+  logY: boolean;
+  clipOutliers: boolean;
+  superseded: boolean;
+  center: Center;
+  band: Band;
+}
+
+/** The most that the core's type holds. No run has so many, so a later repeat is just as empty. */
+const MAX_REPEAT = 2 ** 32 - 1;
 
 export function expect(holds: boolean, name: string, value: unknown, expected: string): void {
   if (holds) return;
@@ -18,27 +43,28 @@ export function expectWhole(name: string, value: number, least: number, most: nu
   );
 }
 
-function oneOf(name: string, value: string, choices: string[]): string {
+function oneOf<Choice extends string>(name: string, value: Choice, choices: Choice[]): Choice {
   expect(choices.includes(value), name, value, `one of ${choices.join(', ')}`);
   return value;
 }
 
-function toSource(spec: RunSpec, tag: string): [run: string, tag: string, repeat: number] {
-  const { run, repeat } = typeof spec === 'string' ? { run: spec, repeat: -1 } : (spec ?? {});
-  const valid = typeof spec === 'string' || (typeof run === 'string' && Number.isInteger(repeat) && repeat >= 0);
+function toMember(spec: RunSpec, tag: string): Member {
+  const valid =
+    typeof spec === 'string' || (typeof spec?.run === 'string' && Number.isInteger(spec.repeat) && spec.repeat >= 0);
   expect(valid, 'lines: a run', spec, 'a name, or { run, repeat }');
   expect(typeof tag === 'string', 'lines: a tag', tag, 'a name');
-  return [run, tag, repeat];
+  if (typeof spec === 'string') return { run: spec, tag };
+  return { run: spec.run, tag, repeat: Math.min(spec.repeat, MAX_REPEAT) };
 }
 
-function toLine(line: LineSpec): unknown[] {
+function toSelection(line: LineSpec): Selection {
   const valid = typeof line === 'object' && line !== null && (!('runs' in line) || Array.isArray(line.runs));
   expect(valid, 'lines: an item', line, '{ run, tag } or { runs, tag }');
-  const runs = 'runs' in line ? line.runs : [line.run];
-  return [runs.map((run) => toSource(run, line.tag)), 'runs' in line];
+  if ('runs' in line) return { group: line.runs.map((run) => toMember(run, line.tag)) };
+  return { one: toMember(line.run, line.tag) };
 }
 
-export function toQuery(lines: readonly LineSpec[], options: CurveOptions = {}): object {
+export function toQuery(lines: readonly LineSpec[], options: CurveOptions = {}): CurveQuery {
   const { x = 'step', smoothing = 0, range, pixels, center = 'mean', band = 'std', logX } = options;
   expect(Array.isArray(lines), 'lines', lines, 'a list of { run, tag } or { runs, tag }');
   expect(typeof x === 'string' || typeof x?.tag === 'string', 'x', x, 'a name of an axis, or { tag }');
@@ -49,17 +75,16 @@ export function toQuery(lines: readonly LineSpec[], options: CurveOptions = {}):
   expect(ordered, 'range', range, 'two ascending numbers, positive on a log axis');
   if (pixels !== undefined) expectWhole('pixels', pixels, 1, 100_000);
   return {
-    lines: lines.map(toLine),
-    x: typeof x === 'string' ? oneOf('x', x, ['step', 'relative', 'wall', 'index']) : 'metric',
-    xTag: typeof x === 'string' ? '' : x.tag,
-    smoothing: smoothing === 'auto' ? -1 : smoothing,
-    range,
-    pixels: pixels ?? 0,
+    lines: lines.map(toSelection),
+    x: typeof x === 'string' ? oneOf('x', x, ['step', 'relative', 'wall', 'index']) : { metric: x.tag },
+    smoothing: smoothing === 'auto' ? smoothing : { weight: smoothing },
+    range: range ? { low: range[0], high: range[1] } : undefined,
+    pixels,
     logX: Boolean(logX),
     logY: Boolean(options.logY),
     clipOutliers: Boolean(options.clipOutliers),
     superseded: Boolean(options.superseded),
-    median: oneOf('center', center, ['mean', 'median']) === 'median',
+    center: oneOf('center', center, ['mean', 'median']),
     band: oneOf('band', band, ['std', 'stderr', 'minmax', 'quartiles', 'none']),
   };
 }
