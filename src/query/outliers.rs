@@ -11,6 +11,9 @@ fn select(values: &mut [f64], rank: usize) -> f64 {
 
 const SAMPLE: usize = 512;
 
+/// With fewer points than this, even the ends of a straight line would lie beyond the fence.
+const FEWEST_TO_CLIP: usize = 5;
+
 /// The values with `trim` others below and above them, found among the tails alone. An even sample says where the tails
 /// should end; `None` if it was wrong.
 fn from_tails(values: &[f64], trim: usize) -> Option<[f64; 2]> {
@@ -38,7 +41,7 @@ pub fn include_bulk(values: &[f64], bulk: &mut Extent) {
         &finite
     };
     let Some(last) = values.len().checked_sub(1) else { return };
-    let trim = if last < 2 { 0 } else { last.div_ceil(20) };
+    let trim = if values.len() < FEWEST_TO_CLIP { 0 } else { last.div_ceil(20) };
     let ends = from_tails(values, trim).unwrap_or_else(|| {
         let mut all = values.to_vec();
         [select(&mut all, trim), select(&mut all, last - trim)]
