@@ -69,6 +69,13 @@ export async function openViewer(t, { dir, flags = [], files, folder, view, ...o
   return page;
 }
 
+/** Gives files, as bytes by path, to the element's `open`. */
+export function openBytes(page, files) {
+  const plain = Object.entries(files).map(([path, bytes]) => ({ path, bytes: [...bytes] }));
+  const open = (pane, files) => pane.open(files.map(({ path, bytes }) => ({ path, bytes: new Uint8Array(bytes) })));
+  return page.locator('tensor-pane').evaluate(open, plain);
+}
+
 /** Waits until `read` gives `wanted`, or passes it if that is a function or a regular expression. */
 export async function eventually(read, wanted) {
   for (const deadline = Date.now() + PATIENCE; ; await new Promise((resolve) => setTimeout(resolve, 50))) {

@@ -94,7 +94,8 @@ function histogram({ counts, largest }: Distribution, end: number, threshold: nu
   const bars = Array.from(counts, (samples, i) => {
     if (samples === 0) return nothing;
     const height = Math.max(2, (PLOT_HEIGHT * samples) / tallest);
-    const [from, to] = [i * bin, (i + 1) * bin].map((edge) => formatNumber(edge, 3));
+    const from = formatNumber(i * bin, 3);
+    const to = formatNumber((i + 1) * bin, 3);
     return svg`<rect class=${(i + 0.5) * bin < threshold ? '' : 'fails'} x=${percent((i + 0.06) * width)}
       width=${percent(0.88 * width)} y=${PLOT_HEIGHT - height} height=${height}
       ><title>${from} to ${to}: ${count(samples, 'sample')}</title></rect>`;

@@ -203,7 +203,9 @@ export class ComparePanel extends FilePanel<typeof import('./tasks.js')> {
         name,
         label: `Output ${name}`,
         picked,
-        pick: () => picked || this.change({ output: name, threshold: undefined, sample: undefined }),
+        pick: () => {
+          if (!picked) this.change({ output: name, threshold: undefined, sample: undefined });
+        },
         cells: html`<td class="muted shape">
             ${shape.join(' × ') || 'scalar'} · ${[...new Set(dtypes)].join(' against ')}
             ${metrics.equality === 0 ? html`· <span class="identical">identical</span>` : nothing}

@@ -55,7 +55,8 @@ const leaning = ({ id }: Choice) => Number(CANDIDATE_NAME.test(id)) - Number(REF
 
 /** How well two sources suit each other, in these roles. */
 function affinity(candidate: Choice, reference: Choice): number {
-  const [ours, theirs] = [candidate.file, reference.file];
+  const ours = candidate.file;
+  const theirs = reference.file;
   const shared = ours.arrays.filter((name) => theirs.arrays.includes(name)).length;
   const contents = shared ? 4 + (2 * shared) / Math.max(ours.arrays.length, theirs.arrays.length) : 0;
   const form = candidate.isFolder !== reference.isFolder ? -8 : candidate.isFolder ? 3 : 0;
@@ -85,7 +86,10 @@ export function guessRoles(choices: readonly Choice[], chosen: Roles): Roles {
       const overlap =
         candidate.paths[0] === reference.paths[0] || contains(candidate, reference) || contains(reference, candidate);
       const value = overlap ? -Infinity : affinity(candidate, reference);
-      if (value > bestAffinity) [best, bestAffinity] = [{ candidate, reference }, value];
+      if (value > bestAffinity) {
+        best = { candidate, reference };
+        bestAffinity = value;
+      }
     }
   }
   const lone = pool.at(0);

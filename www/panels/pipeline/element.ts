@@ -125,7 +125,8 @@ export class PipelinePanel extends FilePanel<(typeof import('./tasks.js'))['pipe
     const graph = mark?.closest('.graph');
     if (!mark || !graph || this.revealed === this.file?.path) return;
     this.revealed = this.file?.path;
-    const [inner, outer] = [mark.getBoundingClientRect(), graph.getBoundingClientRect()];
+    const inner = mark.getBoundingClientRect();
+    const outer = graph.getBoundingClientRect();
     graph.scrollBy(
       inner.x - outer.x - (outer.width - inner.width) / 2,
       inner.y - outer.y - (outer.height - inner.height) / 2,

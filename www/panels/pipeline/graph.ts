@@ -39,7 +39,8 @@ function layOut(rows: readonly OutlineRow[]): Point[] {
 }
 
 function edge(from: Point, to: Point, skipped = 0) {
-  const [start, end] = [from.y + HEIGHT, to.y - 5];
+  const start = from.y + HEIGHT;
+  const end = to.y - 5;
   const middle = (start + end) / 2;
   return svg`
     <path class=${skipped ? 'edge broken' : 'edge'} d="M${from.x} ${start}V${middle}H${to.x}V${end}" />
@@ -97,7 +98,8 @@ function describe(row: OutlineRow): Box {
 export function renderGraph({ rows, bottleneck, consumerTimeNs }: Outline): TemplateResult {
   const points = layOut(rows);
   const consumer = { x: points[0].x, y: points[0].y + LEVEL };
-  const [width, height] = [2 * consumer.x, consumer.y + HEIGHT + 2];
+  const width = 2 * consumer.x;
+  const height = consumer.y + HEIGHT + 2;
   const culprit = rows.find((row) => row.isBottleneck);
   const summary = `The pipeline from source to consumer. Bottleneck: ${culprit ? label(culprit) : 'the consumer'}.`;
   return html`

@@ -1,5 +1,6 @@
 /** What the Compare and Splits panels share: tables whose rows can be picked, number fields, and chart parts. */
 import { css, html, nothing, svg, type TemplateResult } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
 
 export const analysisStyles = css`
   :host {
@@ -125,7 +126,9 @@ export interface PickableRow {
 export function pickableRows(rows: readonly PickableRow[]): TemplateResult {
   const tabStop = rows.find((row) => row.picked) ?? rows[0];
   return html`<tbody @keydown=${moveBetweenRows}>
-    ${rows.map(
+    ${repeat(
+      rows,
+      ({ name }) => name,
       (row) =>
         html`<tr class="pickable ${row.picked ? 'picked' : ''}" @click=${row.pick}>
           <th scope="row">

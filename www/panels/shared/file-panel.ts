@@ -1,12 +1,12 @@
-import { LitElement } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Backend } from '../../protocol/backend.js';
 import type { Attachment } from '../../protocol/state.js';
 import type { PanelState } from '../../viewer/ui/panel.js';
+import { SteadyElement } from '../../viewer/ui/steady.js';
 import { taskRunner, type TaskRunner } from './task-runner.js';
 
 /** A tab that analyses attachments rather than runs. */
-export abstract class FilePanel<Tasks = unknown> extends LitElement {
+export abstract class FilePanel<Tasks = unknown> extends SteadyElement {
   /** Every attachment, of every kind, in natural order. A new array only when one of them changed. */
   @property({ attribute: false }) files: readonly Attachment[] = [];
   @property({ attribute: false }) backend!: Backend;

@@ -80,12 +80,14 @@ export function bucketChart(split: Split, buckets: Buckets, numBuckets: number):
 /** One row of the grid. The last of `sums` is the missing bucket's. */
 function plot(title: string, sums: Float64Array, bucketsPerBar: number, split: Split): TemplateResult {
   const bars = sums.length - 1;
-  const [ordinary, missing] = [sums.subarray(0, bars), sums[bars]];
+  const ordinary = sums.subarray(0, bars);
+  const missing = sums[bars];
   // In sparse data the missing bucket dwarfs the rest, so past the largest of them it is cut short and drawn broken.
   const finite = ordinary.filter(Number.isFinite);
   const reach = 1.25 * Math.max(0, ...finite.map(Math.abs)) || Infinity;
   const drawn = Number.isFinite(missing) ? Math.max(-reach, Math.min(reach, missing)) : 0;
-  const [low, high] = [Math.min(0, drawn, ...finite), Math.max(0, drawn, ...finite)];
+  const low = Math.min(0, drawn, ...finite);
+  const high = Math.max(0, drawn, ...finite);
   const y = (value: number) => (high === low ? PLOT_HEIGHT : (PLOT_HEIGHT * (high - value)) / (high - low));
   const zero = y(0);
 

@@ -185,7 +185,9 @@ export class SplitsPanel extends FilePanel<typeof import('./tasks.js')> {
           </thead>
           ${pickableRows(rows)}
         </table>
-        ${more(nodeCount - nodes.length, 'node', () => (this.nodeRows += PAGE))}
+        ${more(nodeCount - nodes.length, 'node', () => {
+          this.nodeRows += PAGE;
+        })}
       </div>
     </section>`;
   }
@@ -224,7 +226,9 @@ export class SplitsPanel extends FilePanel<typeof import('./tasks.js')> {
                 </thead>
                 ${pickableRows(rows)}
               </table>
-              ${more(rankedCount - ranked.length, 'feature', () => (this.featureRows += PAGE))}
+              ${more(rankedCount - ranked.length, 'feature', () => {
+                this.featureRows += PAGE;
+              })}
             </div>`
           : html`<p class="muted">
               This node has no split: its hessians sum to less than the minimum node weight, every value is missing, or

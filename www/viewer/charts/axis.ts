@@ -20,8 +20,8 @@ export interface Tick {
 
 /** Maps a value to 0 at `min` and 1 at `max`. Halving keeps the span of extreme values finite. */
 export function scaleOf({ min, max, log }: Axis): (value: number) => number {
-  const [from, to] = log ? [Math.log(min), Math.log(max)] : [min / 2, max / 2];
-  const span = to - from;
+  const from = log ? Math.log(min) : min / 2;
+  const span = (log ? Math.log(max) : max / 2) - from;
   return log ? (value) => (Math.log(value) - from) / span : (value) => (value / 2 - from) / span;
 }
 
@@ -70,26 +70,37 @@ function roundStep(rough: number): number {
   return power * ([1, 2, 5].find((factor) => factor * power * 1.25 >= rough) ?? 10);
 }
 
-type Labelled = [value: number, label: string][];
+type Labelled = { value: number; label: string }[];
+
+interface Unit {
+  unit: number;
+  suffix: string;
+}
+
+function countingUnit(size: number, step: number): Unit {
+  if (size < 1e4 || step < 100) return { unit: 1, suffix: '' };
+  if (size < 1e6 || step < 1e4) return { unit: 1e3, suffix: 'k' };
+  return size < 1e9 ? { unit: 1e6, suffix: 'M' } : { unit: 1e9, suffix: 'B' };
+}
 
 /** With just the digits that tell neighbours apart. */
 function linearTicks(low: number, high: number, most: number, whole = false): Labelled {
   const step = Math.max(whole ? 1 : 0, roundStep(high / most - low / most) || 0);
   const size = Math.max(Math.abs(low), Math.abs(high));
   const magnitude = (value: number) => Math.floor(Math.log10(value) + 1e-9);
-  const [unit, suffix] =
-    size < 1e4 || step < 100 ? [1, ''] : size < 1e6 || step < 1e4 ? [1e3, 'k'] : size < 1e9 ? [1e6, 'M'] : [1e9, 'B'];
+  const { unit, suffix } = countingUnit(size, step);
   const label = (value: number) => {
     if (value === 0) return '0';
     if (size >= 1e-3 && size < 1e12) return (value / unit).toFixed(Math.max(0, -magnitude(step / unit))) + suffix;
     const digits = Math.max(1, Math.min(17, magnitude(Math.abs(value)) - magnitude(step) + 1));
     return value.toExponential(digits - 1).replace(/\.?0*e\+?/, 'e');
   };
-  return multiples(low, high, step).map((value) => [value, label(value)]);
+  return multiples(low, high, step).map((value) => ({ value, label: label(value) }));
 }
 
 function logTicks(low: number, high: number, most: number): Labelled {
-  const [from, to] = [Math.log10(low), Math.log10(high)];
+  const from = Math.log10(low);
+  const to = Math.log10(high);
   if (to - from < 0.9) return linearTicks(low, high, most);
   const factors = (to - from) * 3 <= most + 2 ? [1, 2, 5] : (to - from) * 2 <= most + 2 ? [1, 3] : [1];
   const powers = multiples(
@@ -99,19 +110,33 @@ function logTicks(low: number, high: number, most: number): Labelled {
   );
   const values = powers.flatMap((power) => factors.map((factor) => Number(`${factor}e${power}`)));
   const label = (value: number) => (value >= 1e5 ? value.toExponential().replace('e+', 'e') : formatNumber(value));
-  return values.filter((value) => value >= low && value <= high).map((value) => [value, label(value)]);
+  return values.filter((value) => value >= low && value <= high).map((value) => ({ value, label: label(value) }));
 }
 
 const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
 const DAY = 86400;
 
+function clockUnit(seconds: number): Unit {
+  if (seconds < 180) return { unit: 1, suffix: 's' };
+  if (seconds < 3 * 3600) return { unit: 60, suffix: 'min' };
+  return seconds < 4 * DAY ? { unit: 3600, suffix: 'h' } : { unit: DAY, suffix: 'd' };
+}
+
 function durationTicks(low: number, high: number, most: number): Labelled {
-  const [unit, suffix] =
-    high < 180 ? [1, 's'] : high < 3 * 3600 ? [60, 'min'] : high < 4 * DAY ? [3600, 'h'] : [DAY, 'd'];
-  return linearTicks(low / unit, high / unit, most).map(([value, label]) => [
-    value * unit,
-    value === 0 ? '0' : `${label} ${suffix}`,
-  ]);
+  const { unit, suffix } = clockUnit(high);
+  return linearTicks(low / unit, high / unit, most).map(({ value, label }) => ({
+    value: value * unit,
+    label: value === 0 ? '0' : `${label} ${suffix}`,
+  }));
+}
+
+/** The part of a stamp that tells apart ticks that are `step` seconds from one another. */
+function timeLabel(stamp: string, step: number): string {
+  const [date, time = ''] = stamp.split(' ');
+  if (step > 20 * DAY) return date;
+  if (step >= DAY || (step >= 60 && time.startsWith('00:00'))) return date.slice('2026-'.length);
+  if (step < 1) return time.slice('14:'.length);
+  return time.slice(0, (step < 60 ? '14:05:09' : '14:05').length);
 }
 
 /** In local time. */
@@ -123,14 +148,8 @@ function timeTicks(low: number, high: number, most: number): Labelled {
       : (CLOCK_STEPS.find((step) => step >= rough) ?? DAY * Math.ceil(roundStep(rough / DAY)));
   const zone = new Date(low * 1000).getTimezoneOffset() * 60;
   return multiples(low - zone, high - zone, step).map((local) => {
-    const stamp = localStamp(local + zone);
-    const isDate = step >= DAY || (step >= 60 && stamp.slice(11, 16) === '00:00');
-    return [
-      local + zone,
-      isDate
-        ? stamp.slice(step > 20 * DAY ? 0 : 5, 10)
-        : stamp.slice(step < 1 ? 14 : 11, step < 1 ? 23 : step < 60 ? 19 : 16),
-    ];
+    const value = local + zone;
+    return { value, label: timeLabel(localStamp(value), step) };
   });
 }
 
@@ -140,19 +159,18 @@ function localStamp(seconds: number): string {
   return Number.isNaN(local.getTime()) ? '' : local.toISOString().replace('T', ' ').slice(0, -1);
 }
 
+function labelledTicks({ log, unit }: Axis, low: number, high: number, most: number): Labelled {
+  if (log) return logTicks(low, high, most);
+  if (unit === 'time') return timeTicks(low, high, most);
+  if (unit === 'duration') return durationTicks(low, high, most);
+  return linearTicks(low, high, most, unit === 'whole');
+}
+
 export function ticksOf(axis: Axis, most: number): Tick[] {
   const [low, high] = axis.ticksWithin ?? [Math.min(axis.min, axis.max), Math.max(axis.min, axis.max)];
-  most = Math.max(2, Math.floor(most));
-  const make = axis.log
-    ? logTicks
-    : axis.unit === 'time'
-      ? timeTicks
-      : axis.unit === 'duration'
-        ? durationTicks
-        : undefined;
   const scale = scaleOf(axis);
-  return (make?.(low, high, most) ?? linearTicks(low, high, most, axis.unit === 'whole'))
-    .map(([value, label]) => ({ at: Math.max(0, Math.min(1, scale(value))), label }))
+  return labelledTicks(axis, low, high, Math.max(2, Math.floor(most)))
+    .map(({ value, label }) => ({ at: Math.max(0, Math.min(1, scale(value))), label }))
     .sort((a, b) => a.at - b.at);
 }
 
@@ -160,10 +178,13 @@ export function ticksOf(axis: Axis, most: number): Tick[] {
 export function ticksAcross(axis: Axis, pixels: number): Tick[] {
   const ticks = ticksOf(axis, pixels / 64);
   const widest = Math.max(0, ...ticks.map(({ label }) => label.length)) * 6.6 + 14;
-  let last = -Infinity;
-  return (widest > 50 ? ticksOf(axis, pixels / widest / 1.3) : ticks).filter(
-    ({ at }) => (at - last) * pixels >= widest - 8 && (last = at) >= 0,
-  );
+  const candidates = widest > 50 ? ticksOf(axis, pixels / widest / 1.3) : ticks;
+  const kept: Tick[] = [];
+  for (const tick of candidates) {
+    const previous = kept.at(-1)?.at ?? -Infinity;
+    if ((tick.at - previous) * pixels >= widest - 8) kept.push(tick);
+  }
+  return kept;
 }
 
 export function formatOn({ unit }: Axis, value: number): string {

@@ -73,7 +73,8 @@ export interface Frame extends Box {
 }
 
 export function frameOf(figure: Pick<Figure, 'x' | 'y'>, { left, top, width, height }: Box): Frame {
-  const [x, y] = [scaleOf(figure.x), scaleOf(figure.y)];
+  const x = scaleOf(figure.x);
+  const y = scaleOf(figure.y);
   const near = (pixel: number) => Math.max(-FAR, Math.min(pixel, FAR));
   return {
     left,
@@ -109,8 +110,12 @@ function stretches({ x, y }: Points, frame: Frame): string[][] {
 }
 
 function outline({ lower, upper }: Area, frame: Frame): string {
-  let [below, above] = [stretches(lower, frame), stretches(upper, frame)];
-  if (below.length !== above.length) [below, above] = [[below.flat()], [above.flat()]];
+  let below = stretches(lower, frame);
+  let above = stretches(upper, frame);
+  if (below.length !== above.length) {
+    below = [below.flat()];
+    above = [above.flat()];
+  }
   return above.map((pairs, i) => (pairs.length > 0 ? `M${[...pairs, ...below[i].reverse()].join('L')}Z` : '')).join('');
 }
 

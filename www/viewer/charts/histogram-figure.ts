@@ -13,7 +13,8 @@ const MAX_RIDGES = 36;
 const RIDGE = 0.3;
 
 function stepAxis({ steps }: Distribution): Axis {
-  const [first = 0, last = 0] = [steps.at(0), steps.at(-1)];
+  const first = steps.at(0) ?? 0;
+  const last = steps.at(-1) ?? 0;
   return {
     ...(first < last ? { min: first, max: last } : { min: first - 1, max: first + 1 }),
     unit: 'whole',

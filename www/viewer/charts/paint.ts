@@ -11,11 +11,13 @@ let raster: Raster | undefined;
 
 export function paintPath(canvas: CanvasRenderingContext2D, { d, color, alpha, width, dash = [] }: Path): void {
   canvas.globalAlpha = alpha;
-  canvas.fillStyle = canvas.strokeStyle = hex(color);
+  canvas.fillStyle = hex(color);
+  canvas.strokeStyle = hex(color);
   canvas.lineJoin = 'round';
   canvas.lineWidth = width ?? 1;
   canvas.setLineDash(dash);
-  canvas[width === undefined ? 'fill' : 'stroke'](new Path2D(d));
+  if (width === undefined) canvas.fill(new Path2D(d));
+  else canvas.stroke(new Path2D(d));
 }
 
 const pointsIn = (shape: Shape) =>
@@ -28,15 +30,15 @@ export function paintFigure(
   box: Box,
   ratio: number,
   ink: Ink,
-  grid: [Tick[], Tick[]],
+  grid: { x: Tick[]; y: Tick[] },
 ): void {
   const [left, top, width, height] = [box.left, box.top, box.width, box.height].map(Math.round);
   if (width < 1 || height < 1) return;
   const dense = figure.columnar && figure.shapes.reduce((sum, shape) => sum + pointsIn(shape), 0) > SPARSE_POINTS;
   if (dense) {
     if (raster?.width !== width || raster.height !== height) raster = new Raster(width, height);
-    const [xs, ys] = grid.map((ticks) => ticks.map(({ at }) => at));
-    raster.clear(ink.surface, ink.grid, xs, ys, Math.max(1, Math.round(ratio)));
+    const shares = (ticks: Tick[]) => ticks.map(({ at }) => at);
+    raster.clear(ink.surface, ink.grid, shares(grid.x), shares(grid.y), Math.max(1, Math.round(ratio)));
 
     for (const shape of figure.shapes) if (shape.type !== 'marks') raster.paint(shape, figure, ratio);
     canvas.putImageData(raster.image, left, top);

@@ -74,22 +74,33 @@ export interface Spot {
 }
 
 const FONT_SIZE = 11;
-const [TOP, RIGHT, BOTTOM] = [8, 14, 22];
+/** The margins of the plot area. */
+const TOP = 8;
+const RIGHT = 14;
+const BOTTOM = 22;
 /** A task that has painted for this long leaves the other charts to the next. */
 const SLICE_MS = 12;
 
 const waiting = new Set<Plot>();
 let channel: MessageChannel | undefined;
 
+function paintSoon(): void {
+  if (!channel) {
+    channel = new MessageChannel();
+    channel.port1.onmessage = paintWaiting;
+  }
+  channel.port2.postMessage(null);
+}
+
 function paintWaiting(): void {
   const start = performance.now();
   for (const plot of waiting) {
-    if (performance.now() - start > SLICE_MS) return channel?.port2.postMessage(null);
+    if (performance.now() - start > SLICE_MS) return paintSoon();
     waiting.delete(plot);
     // A new chart draws itself after this task, outside the slice's count.
     const isNew = !plot.area;
     plot.paint();
-    if (isNew && waiting.size > 0) return channel?.port2.postMessage(null);
+    if (isNew && waiting.size > 0) return paintSoon();
   }
 }
 
@@ -119,9 +130,10 @@ export class Plot {
 
   show(figure: () => Figure, ink: Ink, size: { width: number; height: number }): void {
     if (this.ink?.font !== ink.font) this.destroy();
-    [this.next, this.ink, this.size] = [figure, ink, size];
-    if (!channel) (channel = new MessageChannel()).port1.onmessage = paintWaiting;
-    if (waiting.size === 0) channel.port2.postMessage(null);
+    this.next = figure;
+    this.ink = ink;
+    this.size = size;
+    if (waiting.size === 0) paintSoon();
     waiting.add(this);
   }
 
@@ -172,12 +184,13 @@ export class Plot {
     });
     const unit: uPlot.Scale = { time: false, auto: false, range: [0, 1] };
     const select = (chart: uPlot) => {
-      const [{ left, width }, whole] = [chart.select, chart.bbox.width / uPlot.pxRatio];
+      const { left, width } = chart.select;
+      const whole = chart.bbox.width / uPlot.pxRatio;
       chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
       if (width > 4) this.events.select(left / whole, (left + width) / whole);
     };
     const draw = ({ ctx, bbox }: uPlot) => {
-      paintFigure(ctx, shown().figure, bbox, uPlot.pxRatio, this.ink, [shown().x, shown().y]);
+      paintFigure(ctx, shown().figure, bbox, uPlot.pxRatio, this.ink, shown());
       this.painted();
     };
     const options: uPlot.Options = {
@@ -211,10 +224,9 @@ export class Plot {
     chart.over.append(this.spot);
     chart.over.addEventListener('pointermove', point);
     chart.over.addEventListener('pointerdown', point);
-    chart.over.addEventListener(
-      'pointerleave',
-      (event) => event.pointerType === 'touch' || this.events.point(undefined),
-    );
+    chart.over.addEventListener('pointerleave', (event) => {
+      if (event.pointerType !== 'touch') this.events.point(undefined);
+    });
     chart.over.addEventListener('pointercancel', () => this.events.point(undefined));
     chart.over.addEventListener('dblclick', () => this.events.reset());
     return chart;

@@ -104,8 +104,10 @@ export class Raster {
 
   private trace({ x, y }: Points, axes: Axes): void {
     const { tops, bottoms, width } = this;
-    if (this.lefts.length < x.length)
-      [this.lefts, this.downs] = [new Float64Array(x.length), new Float64Array(x.length)];
+    if (this.lefts.length < x.length) {
+      this.lefts = new Float64Array(x.length);
+      this.downs = new Float64Array(x.length);
+    }
     const { lefts, downs } = this;
     // A point on the right edge belongs to the last column.
     project(x, axes.x, 0, width - 1e-6, lefts);

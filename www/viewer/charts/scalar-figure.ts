@@ -21,7 +21,6 @@ export interface Trace {
 export interface ScalarData {
   traces: Trace[];
   options: CurveOptions;
-
   xRange?: [number, number];
   yRange?: [number, number];
 }
@@ -54,16 +53,17 @@ function withCrossings(
   if (!yRange || !range || clipOutliers) return yRange;
   const at = scaleOf(axis);
   let [low, high] = yRange;
-  for (const {
-    curve: { x, y },
-  } of traces.filter(({ curve }) => curve.x.length > 1)) {
-    for (const [i, side] of [
-      [0, 0],
-      [x.length - 2, 1],
-    ]) {
+  for (const { curve } of traces) {
+    const { x, y } = curve;
+    if (x.length < 2) continue;
+    // The first stretch may cross the left side, at 0, and the last the right, at 1.
+    for (const side of [0, 1]) {
+      const i = side === 0 ? 0 : x.length - 2;
       const share = (side - at(x[i])) / (at(x[i + 1]) - at(x[i]));
       const crossing = share > 0 && share < 1 ? y[i] + (y[i + 1] - y[i]) * share : NaN;
-      if (Number.isFinite(crossing)) [low, high] = [Math.min(low, crossing), Math.max(high, crossing)];
+      if (!Number.isFinite(crossing)) continue;
+      low = Math.min(low, crossing);
+      high = Math.max(high, crossing);
     }
   }
   return [low, high];
@@ -94,8 +94,12 @@ function marksOf(
   { min, max }: Axis,
 ): Map<Glyph, [number, number?][]> {
   const marks = new Map<Glyph, [number, number?][]>();
-  const mark = (glyph: Glyph, at: [number, number?]) =>
-    at[0] >= across.min && at[0] <= across.max && (marks.get(glyph)?.push(at) ?? marks.set(glyph, [at]));
+  const mark = (glyph: Glyph, at: [number, number?]) => {
+    if (!(at[0] >= across.min && at[0] <= across.max)) return;
+    const places = marks.get(glyph) ?? [];
+    places.push(at);
+    marks.set(glyph, places);
+  };
   const unsmoothed = raw ?? y;
   for (let i = nextToMark(y, unsmoothed, min, max, 0); i < x.length; i = nextToMark(y, unsmoothed, min, max, i + 1)) {
     if (!Number.isFinite(y[i])) continue;
@@ -103,10 +107,12 @@ function marksOf(
     if (y[i] > max || unsmoothed[i] > max) mark('above', [x[i]]);
     if (y[i] < min || unsmoothed[i] < min) mark('below', [x[i]]);
   }
-  for (const branch of branches)
-    branch.y.forEach(
-      (value, i) => (value > max || value < min) && mark(value > max ? 'above' : 'below', [branch.x[i]]),
-    );
+  for (const branch of branches) {
+    branch.y.forEach((value, i) => {
+      if (value > max) mark('above', [branch.x[i]]);
+      else if (value < min) mark('below', [branch.x[i]]);
+    });
+  }
   nonFinite?.y.forEach((value, i) => mark(Number.isNaN(value) ? 'cross' : value > 0 ? 'up' : 'down', [nonFinite.x[i]]));
   return marks;
 }
@@ -141,18 +147,22 @@ export function scalarFigure(
   const x = xAxis(data);
   const y = yAxis(withCrossings(data, x), data.options.logY ?? false, label, limits);
   const anyLit = data.traces.some(lit);
-  const [back, front, top]: Shape[][] = [[], [], []];
+  const back: Shape[] = [];
+  const front: Shape[] = [];
+  const top: Shape[] = [];
   const glyphs = new Set<Glyph>();
   const crowd = Math.max(0.5, Math.min(1, Math.sqrt(6 / data.traces.length)));
   for (const trace of data.traces) {
     const { curve, dash } = trace;
     const isLit = anyLit && lit(trace);
-    const [color, strength] = [runColor(trace.color, ink.dark), anyLit && !isLit ? 0.16 : 1];
+    const color = runColor(trace.color, ink.dark);
+    const strength = anyLit && !isLit ? 0.16 : 1;
     const faint = (alpha: number) => ({
       color,
       alpha: Math.round(100 * alpha * strength * (isLit ? 1.3 : crowd)) / 100,
     });
-    const [under, over] = isLit ? [top, top] : [back, front];
+    const under = isLit ? top : back;
+    const over = isLit ? top : front;
     const [lower, upper] =
       trace.margin ?? (curve.low && curve.high ? [curve.low, curve.high].map((y) => ({ x: curve.x, y })) : []);
     if (lower) under.push({ type: 'area', lower: { x: lower.x, y: floored(lower.y, y) }, upper, ...faint(0.17) });
@@ -188,7 +198,8 @@ export function scalarFigure(
 /** How the lines were made, for the caption of an exported figure. */
 export function methodNotes({ traces, options: { smoothing, center, band = 'std' } }: ScalarData): string[] {
   const sizes = [...new Set(traces.flatMap(({ curve }) => [...(curve.runs ?? [])]))].filter((size) => size > 0);
-  const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
+  const least = Math.min(...sizes);
+  const most = Math.max(...sizes);
   const weight = smoothing === 'auto' ? 'a window of about 1/200 of each line' : `weight ${smoothing}`;
   return [
     ...(sizes.length > 0

@@ -12,7 +12,8 @@ export const MAX_ROWS = 10;
 const REACH = 4;
 
 function firstAtOrAfter(sorted: ArrayLike<number>, holds: (value: number) => boolean): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (holds(sorted[middle])) high = middle;
@@ -54,7 +55,8 @@ export function pointedAt(traces: Trace[], frame: Frame, [left, top]: [number, n
   );
   const first = found.sort((a, b) => a.distance - b.distance).at(0);
   if (!first) return undefined;
-  const [{ x, y, raw }, i] = [traces[first.trace].curve, first.index];
+  const { x, y, raw } = traces[first.trace].curve;
+  const i = first.index;
   const onRaw = raw && Math.abs(frame.y(raw[i]) - top) + 2 * REACH < Math.abs(frame.y(y[i]) - top);
   return { spot: [x[i], (onRaw ? raw : y)[i]], order: found.map(({ trace }) => trace), touching: first.distance < 10 };
 }

@@ -84,8 +84,9 @@ export function showTooltip(
     element,
   );
   element.togglePopover(true);
-  const [width, height] = [element.offsetWidth, element.offsetHeight];
-  let [x, y] = [area.left + left - width / 2, area.bottom + 26];
+  const { offsetWidth: width, offsetHeight: height } = element;
+  let x = area.left + left - width / 2;
+  let y = area.bottom + 26;
   if (y + height > innerHeight) y = area.top - height - 8;
   if (y < 0 || area.height > 400) {
     x = area.left + left + (area.left + left + width + 32 > innerWidth ? -width - 24 : 24);

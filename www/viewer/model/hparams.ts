@@ -22,7 +22,11 @@ export const hparamText = (value: Hparam | undefined): string =>
   typeof value === 'number' ? formatNumber(value, 12) : String(value ?? '');
 
 let collator: Intl.Collator | undefined;
-const compareText = (a: string, b: string) => (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
+
+function compareText(a: string, b: string): number {
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(a, b);
+}
 
 /** Numbers, then booleans, then text. */
 export function compareValues(a: Hparam, b: Hparam): number {

@@ -74,7 +74,9 @@ export function selectedRuns(
   others: boolean,
   solo: string[],
 ): Set<Run> {
-  const [yes, no, alone] = [shown, hidden, solo].map((ids) => new Set(ids));
+  const yes = new Set(shown);
+  const no = new Set(hidden);
+  const alone = new Set(solo);
   const soloists = runs.filter((run) => alone.has(run.id) && listed.has(run));
   if (soloists.length > 0) return new Set(soloists);
   const chosen = ({ id, name, secondary }: Run) =>

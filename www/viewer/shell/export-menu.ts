@@ -6,8 +6,9 @@ import { DEFAULT_MEDIA_MIB, reportHtml } from '../../export/report.js';
 import { SEARCH_TAB, type Tab } from '../model/tabs.js';
 import { compactView } from '../model/view.js';
 import type { Context } from '../ui/context.js';
+import { choicesOf, select } from '../ui/controls.js';
 import { downloadStream } from '../ui/download.js';
-import { choicesOf, item, select } from '../ui/menu.js';
+import { item } from '../ui/menu.js';
 import type { PageHooks } from './page-hooks.js';
 
 const FORMATS: Record<ExportFormat, string> = { csv: 'CSV', jsonl: 'JSON Lines', parquet: 'Parquet' };

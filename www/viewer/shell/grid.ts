@@ -52,7 +52,8 @@ export class Grid extends Part {
       viewport.height,
     );
     this.placed = placed;
-    const [from, to] = [viewport.top - MARGIN, viewport.top + viewport.height + MARGIN];
+    const from = viewport.top - MARGIN;
+    const to = viewport.top + viewport.height + MARGIN;
     const visible = viewport.width > 0 ? placed.filter(({ top, height }) => top < to && top + height > from) : [];
     return html`<div class="sheet" .style=${`height:${height}px`}>
       ${repeat(

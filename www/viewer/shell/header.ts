@@ -120,7 +120,7 @@ export function renderHeader({ session, opener, page, title, exports, close }: H
           </button>`
         : nothing
     }
-    ${status?.sources.length ? iconButton('refresh', 'Refresh', () => void session.refresh()) : nothing}
+    ${status?.sources.length ? iconButton('refresh', 'Refresh', () => session.refresh()) : nothing}
     ${logs && canOpen ? html`<tensorpane-menu quiet label="Open" .face=${face('folder', 'Open')} .content=${opens}></tensorpane-menu>` : nothing}
     ${exports ? html`<tensorpane-menu quiet label="Export" .face=${face('download', 'Export')} .content=${exports}></tensorpane-menu>` : nothing}
     ${page ? iconButton('theme', 'Switch between light and dark', page.switchTheme) : nothing}

@@ -63,23 +63,23 @@ export const landingStyles = css`
   }
 `;
 
-function words({ logs, opening, status, snapshot, canOpen }: Session): [heading: string, text: string] {
+function words({ logs, opening, status, snapshot, canOpen }: Session): { heading: string; text?: string } {
   const sources = status?.sources.join(', ');
-  if (opening > 0 || status?.progress || (logs && !snapshot)) return ['Loading…', ''];
+  if (opening > 0 || status?.progress || (logs && !snapshot)) return { heading: 'Loading…' };
   if (status?.interval || (logs && !canOpen))
-    return [
-      'Waiting for logs',
-      `${sources ? `${sources} has no logs yet. ` : ''}Charts appear here as soon as there is data.`,
-    ];
+    return {
+      heading: 'Waiting for logs',
+      text: `${sources ? `${sources} has no logs yet. ` : ''}Charts appear here as soon as there is data.`,
+    };
   const kinds = 'TensorBoard event files, CSV, JSON Lines or a zip of them; also NumPy arrays and tf.data snapshots.';
-  return [
-    sources ? 'No logs were found there' : 'Drop a folder of training logs',
-    `${kinds} They are read on this computer, and nothing is uploaded.`,
-  ];
+  return {
+    heading: sources ? 'No logs were found there' : 'Drop a folder of training logs',
+    text: `${kinds} They are read on this computer, and nothing is uploaded.`,
+  };
 }
 
 export function renderLanding(session: Session, opener: Opener, page: PageHooks | undefined): TemplateResult {
-  const [heading, text] = words(session);
+  const { heading, text } = words(session);
   if (!text) return html`<div class="landing"><p class="empty" role="status">${heading}</p></div>`;
   const { recent, samples = [] } = page ?? {};
   return html`<div class="landing">

@@ -10,13 +10,14 @@ export class Opener {
 
   constructor(
     private readonly host: LitElement,
-    private readonly open: (source: Source) => void,
+    /** It shows its own failures. */
+    private readonly open: (source: Source) => Promise<void>,
     allowed: () => boolean,
   ) {
     const onDrag = (event: DragEvent) => {
       if (!allowed() || !event.dataTransfer?.types.includes('Files')) return;
       event.preventDefault();
-      if (event.type === 'drop') open(event.dataTransfer);
+      if (event.type === 'drop') void open(event.dataTransfer);
       if (this.dragging !== (event.type === 'dragover')) host.requestUpdate();
       this.dragging = event.type === 'dragover';
     };
@@ -29,9 +30,10 @@ export class Opener {
   readonly pickFolder = (): void => {
     const { showDirectoryPicker } = window as Pickers;
     if (!showDirectoryPicker) return this.click('folder');
-    showDirectoryPicker
-      .call(window)
-      .then(this.open, (error: Error) => error.name === 'AbortError' || this.click('folder'));
+    showDirectoryPicker.call(window).then(this.open, (error: Error) => {
+      // Unless the user cancelled, the picker is forbidden here, as in a frame, and the input still works.
+      if (error.name !== 'AbortError') this.click('folder');
+    });
   };
 
   private click(id: string): void {
@@ -40,7 +42,7 @@ export class Opener {
 
   render(): TemplateResult {
     const picked = ({ target }: { target: HTMLInputElement }) => {
-      if (target.files?.length) this.open([...target.files]);
+      if (target.files?.length) void this.open([...target.files]);
       target.value = '';
     };
     return html`<input id="files" type="file" multiple hidden @change=${picked} /><input

@@ -1,5 +1,5 @@
 /** `<tensor-pane>`: the whole viewer. */
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { count } from '../../base/format.js';
@@ -23,6 +23,7 @@ import { landingStyles, renderLanding } from './landing.js';
 import { renderNotDrawn } from './not-drawn.js';
 import { Opener } from './opener.js';
 import type { PageHooks } from './page-hooks.js';
+import { paneStyles } from './pane-styles.js';
 import { PanelLoader, panelStyles, viewerPanels } from './panels.js';
 import { problemStyles, renderProblems } from './problems.js';
 import { Root } from './root.js';
@@ -36,119 +37,6 @@ const NO_SETTINGS: PanelState = {};
 
 const panelOf = (id: string) => viewerPanels().find((panel) => panel.id === id);
 
-const layout = css`
-  :host {
-    position: relative;
-    display: block;
-    height: 100%;
-    overflow: hidden;
-    background: var(--bg);
-    /* In a container that has no height of its own. */
-    contain: size;
-    contain-intrinsic-size: 960px 680px;
-  }
-  :host([hidden]) {
-    display: none;
-  }
-  .frame,
-  .main {
-    display: flex;
-    flex-direction: column;
-    min-width: 0;
-    min-height: 0;
-  }
-  .frame {
-    position: absolute;
-    inset: 0;
-    container: pane / inline-size;
-  }
-  .columns {
-    display: flex;
-    flex: 1;
-    min-height: 0;
-  }
-  .side {
-    display: grid;
-    flex: none;
-    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
-    width: 264px;
-    min-width: 180px;
-    max-width: 60%;
-    overflow: hidden;
-    resize: horizontal;
-    background: var(--surface);
-    border-inline-end: 1px solid var(--border);
-  }
-  .main,
-  .main > :is(tensorpane-grid, tensorpane-runs-table, .panel) {
-    flex: 1;
-    min-height: 0;
-  }
-  [role='tabpanel']:focus-visible {
-    outline: none;
-  }
-  .panel {
-    padding: 12px;
-    overflow: auto;
-  }
-  .notice {
-    flex: none;
-    padding-block: 2px;
-    min-height: 32px;
-    border-radius: 0;
-  }
-  .drawer {
-    display: none;
-  }
-  .drop {
-    position: absolute;
-    inset: 6px;
-    z-index: 3;
-    display: grid;
-    place-content: center;
-    font-size: 18px;
-    pointer-events: none;
-    background: color-mix(in srgb, var(--surface) 85%, transparent);
-    border: 2px dashed var(--accent);
-    border-radius: 12px;
-  }
-  @container (max-width: 720px) {
-    .columns {
-      flex-direction: column;
-    }
-    .drawer {
-      display: flex;
-      flex: none;
-      height: 36px;
-      padding-inline: 14px;
-      border-width: 0 0 1px;
-      border-radius: 0;
-    }
-    .side {
-      display: none;
-      width: auto;
-      max-width: none;
-      height: 45%;
-      resize: none;
-      border-inline-end: 0;
-      border-bottom: 1px solid var(--border);
-    }
-    [aria-expanded='true'] + .side {
-      display: grid;
-    }
-    [aria-expanded='true'] .chevron {
-      rotate: 180deg;
-    }
-    .toolbar > .grow {
-      display: none;
-    }
-    .toolbar .smoothing {
-      flex: 1 1 200px;
-      margin: 0;
-    }
-  }
-`;
-
 @define('tensor-pane')
 export class Pane extends Root implements TensorPaneElement {
   static override styles = [
@@ -160,7 +48,7 @@ export class Pane extends Root implements TensorPaneElement {
     toolbarStyles,
     problemStyles,
     panelStyles,
-    layout,
+    paneStyles,
   ];
 
   @property({ attribute: false }) page: PageHooks | undefined;
@@ -168,7 +56,7 @@ export class Pane extends Root implements TensorPaneElement {
   private panelsBefore: string[] | undefined;
   private readonly opener = new Opener(
     this,
-    (source) => void this.open(source),
+    (source) => this.open(source),
     () => this.session.canOpen,
   );
   private readonly exportMenu = new ExportMenu(this);
@@ -195,9 +83,9 @@ export class Pane extends Root implements TensorPaneElement {
   }
 
   async open(source: Source): Promise<void> {
-    const panels = () =>
-      (this.context ? this.tabsOf(this.context).all : []).filter(({ id }) => panelOf(id)).map(({ id }) => id);
-    this.panelsBefore = this.context?.runs.length || panels().length > 0 ? panels() : undefined;
+    const tabs = this.context ? this.tabsOf(this.context).all : [];
+    const panels = tabs.map(({ id }) => id).filter(panelOf);
+    this.panelsBefore = this.context?.runs.length || panels.length > 0 ? panels : undefined;
     this.page?.remember(source);
     await this.session.open(source);
   }
@@ -210,16 +98,16 @@ export class Pane extends Root implements TensorPaneElement {
   protected override change(changes: Partial<View>): void {
     super.change(changes);
     // Some buttons go away once pressed, and the keyboard should carry on from near there.
-    if (this.matches(':focus-within'))
-      setTimeout(
-        () =>
-          document.activeElement === document.body &&
-          this.renderRoot.querySelector<HTMLElement>('[role=tabpanel]')?.focus({ preventScroll: true }),
-      );
+    if (this.matches(':focus-within')) setTimeout(() => this.recoverFocus());
     this.dispatchEvent(new CustomEvent('viewchange', { detail: this.current, bubbles: true }));
   }
 
-  /** Arrays or a snapshot that are added to open logs bring their panel to the front. */
+  private recoverFocus(): void {
+    if (document.activeElement !== document.body) return;
+    this.renderRoot.querySelector<HTMLElement>('[role=tabpanel]')?.focus({ preventScroll: true });
+  }
+
+  /** Files that are added to open logs bring their panel to the front. */
   protected override updated(): void {
     const { context, panelsBefore, session } = this;
     const added =
@@ -227,6 +115,14 @@ export class Pane extends Root implements TensorPaneElement {
     if (added || session.isSettled) this.panelsBefore = undefined;
     if (added) this.change({ tab: added.id, search: '' });
     this.page?.showSources(session.status?.sources ?? []);
+  }
+
+  private dismiss(): void {
+    this.notice = undefined;
+  }
+
+  private toggleDrawer(): void {
+    this.drawerOpen = !this.drawerOpen;
   }
 
   private close(): void {
@@ -244,7 +140,7 @@ export class Pane extends Root implements TensorPaneElement {
     return html`<div class="frame">
         ${renderHeader({ session, opener, page, title: this.busy ?? title, exports, close: () => this.close() })}
         ${session.error ? html`<p class="notice error row" role="alert">${session.error}</p>` : nothing}
-        ${notice ? html`<p class="notice row" role="status"><span class="grow">${notice}</span>${iconButton('close', 'Dismiss', () => (this.notice = undefined))}</p>` : nothing}
+        ${notice ? html`<p class="notice row" role="status"><span class="grow">${notice}</span>${iconButton('close', 'Dismiss', () => this.dismiss())}</p>` : nothing}
         ${context && tabs?.open ? this.renderWorkspace(context, tabs, tabs.open) : renderLanding(session, opener, page)}
         ${renderProblems(session.snapshot?.problems ?? [], !tabs?.open)}
       </div>
@@ -254,11 +150,7 @@ export class Pane extends Root implements TensorPaneElement {
 
   private renderWorkspace(context: Context, tabs: Tabs, tab: Tab): TemplateResult {
     const { runs, drawnRuns } = context;
-    const sidebar = html`<button
-        class="drawer"
-        aria-expanded=${this.drawerOpen}
-        @click=${() => (this.drawerOpen = !this.drawerOpen)}
-      >
+    const sidebar = html`<button class="drawer" aria-expanded=${this.drawerOpen} @click=${this.toggleDrawer}>
         ${icon('runs')} ${drawnRuns.length} of ${count(runs.length, 'run')} <span class="grow"></span>${icon('chevron')}
       </button>
       <div class="side">

@@ -1,5 +1,4 @@
 /** What the two public elements share: their logs, their view, and the context that they hand down. */
-import { LitElement } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { messageOf } from '../../base/errors.js';
 import type { Logs } from '../../lib/logs/types.js';
@@ -12,9 +11,10 @@ import { createModeller, type Modeller } from '../model/model.js';
 import { defaultView, type View } from '../model/view.js';
 import type { Context } from '../ui/context.js';
 import { InkProbe } from '../ui/ink-probe.js';
+import { holdStill, SteadyElement } from '../ui/steady.js';
 import { Session, type Snapshot } from './session.js';
 
-export abstract class Root extends LitElement {
+export abstract class Root extends SteadyElement {
   @property() src = '';
   @property({ attribute: false }) logs: Logs | undefined;
   @property({ reflect: true }) theme: 'light' | 'dark' | undefined;
@@ -48,6 +48,11 @@ export abstract class Root extends LitElement {
       attempt,
     };
   });
+
+  constructor() {
+    super();
+    this.addEventListener('pointerdown', holdStill, { capture: true });
+  }
 
   protected change(changes: Partial<View>): void {
     this.current = { ...this.current, ...changes };

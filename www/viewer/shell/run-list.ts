@@ -1,22 +1,21 @@
 /** The runs, in their groups: select, highlight, or show one alone. */
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
-import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { shortened } from '../../base/format.js';
-import { colorStyle } from '../model/colors.js';
 import { alone, type Subject } from '../model/groups.js';
 import { memo } from '../model/memo.js';
-import { type Run, selection } from '../model/runs.js';
 import { toggled } from '../model/view.js';
-import { type Context, Part } from '../ui/context.js';
+import { Part } from '../ui/context.js';
 import { define } from '../ui/define.js';
 import { icon } from '../ui/icons.js';
 import { base } from '../ui/styles.js';
 import { Viewport } from '../ui/viewport.js';
+import { selectBox, selectBoxStyles } from './select-box.js';
 
 /** Rows have two lines if any name is longer than one. */
-const [LINE_LETTERS, MAX_LETTERS] = [30, 58];
+const LINE_LETTERS = 30;
+const MAX_LETTERS = 58;
 
 /** A long name breaks after its folder if both parts then fit. */
 function inLines(name: string): string {
@@ -24,60 +23,6 @@ function inLines(name: string): string {
   const fits = name.length > LINE_LETTERS && cut <= LINE_LETTERS && name.length - cut <= LINE_LETTERS;
   return fits ? `${name.slice(0, cut)}\n${name.slice(cut)}` : shortened(name, MAX_LETTERS);
 }
-
-/** A box that is ticked, or half ticked, by how many of these runs are selected. */
-export function selectBox(
-  { runs: all, selected, view, change }: Context,
-  runs: readonly Run[],
-  label: string,
-  color?: number,
-): TemplateResult {
-  const on = runs.filter((run) => selected.has(run)).length;
-  const toggle = () => {
-    const wanted = new Set(selected);
-    for (const run of runs) wanted[on < runs.length ? 'add' : 'delete'](run);
-    change(selection(all, wanted, view.others && view.solo.length === 0));
-  };
-  return html`<input
-    type="checkbox"
-    class="select"
-    aria-label=${label}
-    .style=${color === undefined ? '' : colorStyle(color)}
-    .checked=${live(on > 0 && on === runs.length)}
-    .indeterminate=${live(on > 0 && on < runs.length)}
-    @change=${toggle}
-  />`;
-}
-
-export const selectBoxStyles = css`
-  input.select {
-    display: grid;
-    place-content: center;
-    width: 15px;
-    height: 15px;
-    appearance: none;
-    cursor: pointer;
-    border: 1.5px solid var(--color, var(--muted));
-    border-radius: 4px;
-    outline-offset: 1px;
-  }
-  input.select:checked {
-    background: var(--color, var(--muted));
-  }
-  input.select:checked::after {
-    width: 7px;
-    height: 3.5px;
-    content: '';
-    border: solid var(--surface);
-    border-width: 0 0 1.5px 1.5px;
-    transform: translateY(-1px) rotate(-48deg);
-  }
-  input.select:indeterminate::after {
-    width: 7px;
-    content: '';
-    border-top: 2px solid var(--color, var(--muted));
-  }
-`;
 
 @define('tensorpane-run-list')
 export class RunList extends Part {
@@ -207,10 +152,15 @@ export class RunList extends Part {
       lit && 'lit',
       !runs.some((run) => selected.has(run)) && 'off',
     ];
-
-    const enter = (event: PointerEvent) => event.pointerType === 'touch' || link.highlight(runs);
-    const focus = ({ target }: { target: Element }) => target.matches(':focus-visible') && link.highlight(runs);
-    const fold = () => (this.folded = toggled(this.folded, label));
+    const enter = (event: PointerEvent) => {
+      if (event.pointerType !== 'touch') link.highlight(runs);
+    };
+    const focus = ({ target }: { target: Element }) => {
+      if (target.matches(':focus-visible')) link.highlight(runs);
+    };
+    const fold = () => {
+      this.folded = toggled(this.folded, label);
+    };
     return html`<li class=${classes.filter(Boolean).join(' ')} @pointerenter=${enter} @focusin=${focus}>
       ${selectBox(context, runs, label, color)}
       <button class="name grow" title=${label} aria-label="Show only ${label}" aria-pressed=${isAlone} @click=${solo}>

@@ -9,11 +9,14 @@ import { hparamText } from '../model/hparams.js';
 import { memo } from '../model/memo.js';
 import type { Condition, View } from '../model/view.js';
 import { Part, valueOf } from '../ui/context.js';
+import { choicesOf, select } from '../ui/controls.js';
 import { define } from '../ui/define.js';
 import { icon, iconButton } from '../ui/icons.js';
-import { choicesOf, picker, select } from '../ui/menu.js';
+import '../ui/menu.js';
+import { picker } from '../ui/picker.js';
 import { base } from '../ui/styles.js';
-import { selectBox, selectBoxStyles } from './run-list.js';
+import './run-list.js';
+import { selectBox, selectBoxStyles } from './select-box.js';
 
 const GROUPINGS = {
   none: 'No grouping',

@@ -7,7 +7,8 @@ import { isTagTab, PINNED_TAB, SEARCH_TAB, type Tab, type Tabs } from '../model/
 import { Part, valueOf } from '../ui/context.js';
 import { define } from '../ui/define.js';
 import { icon } from '../ui/icons.js';
-import { picker } from '../ui/menu.js';
+import '../ui/menu.js';
+import { picker } from '../ui/picker.js';
 import { base } from '../ui/styles.js';
 
 /** Of thousands of tag groups, the strip holds those near the open one. The list beside it has all. */
@@ -108,10 +109,12 @@ export class TabStrip extends Part {
     const tab = this.renderRoot.querySelector<HTMLElement>('[aria-selected=true]');
     if (this.refocus) tab?.focus();
     this.refocus = false;
+    if (!tab) return;
     // Not scrollIntoView, which would scroll the host page too.
-    for (const strip of tab ? [tab.parentElement, tab.closest('[role=tablist]')] : []) {
-      const [inner, outer] = [tab, strip].map((element) => element?.getBoundingClientRect() as DOMRect);
-      strip?.scrollBy(Math.min(inner.left - outer.left, Math.max(0, inner.right - outer.right + 40)), 0);
+    for (const strip of [tab.parentElement, tab.closest('[role=tablist]')] as Element[]) {
+      const inner = tab.getBoundingClientRect();
+      const outer = strip.getBoundingClientRect();
+      strip.scrollBy(Math.min(inner.left - outer.left, Math.max(0, inner.right - outer.right + 40)), 0);
     }
   }
 
@@ -124,7 +127,8 @@ export class TabStrip extends Part {
       0,
       all.findIndex(({ id }) => id !== SEARCH_TAB && id !== PINNED_TAB),
     );
-    const [before, after] = [all.slice(0, start), all.slice(start + groups.length)];
+    const before = all.slice(0, start);
+    const after = all.slice(start + groups.length);
     const button = (tab: Tab) =>
       html`<button
         role="tab"

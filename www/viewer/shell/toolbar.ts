@@ -6,8 +6,10 @@ import { hasRepeats } from '../model/runs.js';
 import { tagTab } from '../model/tabs.js';
 import { toggled, type View } from '../model/view.js';
 import { type Context, valueOf } from '../ui/context.js';
+import { checkbox, choicesOf, select } from '../ui/controls.js';
 import { icon } from '../ui/icons.js';
-import { checkbox, choicesOf, item, picker, select } from '../ui/menu.js';
+import { item } from '../ui/menu.js';
+import { picker } from '../ui/picker.js';
 import { smoothingControl } from '../ui/smoothing.js';
 
 const SIZES = { small: 'Small', medium: 'Medium', large: 'Large' };

@@ -1,10 +1,11 @@
-import { LitElement, type PropertyValues } from 'lit';
+import type { PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Backend } from '../../protocol/backend.js';
 import type { Ink } from '../model/colors.js';
 import type { Link } from '../model/link.js';
 import type { Model } from '../model/model.js';
 import type { View } from '../model/view.js';
+import { SteadyElement } from './steady.js';
 
 /** What the outermost element hands to its parts. It is a new object on every change. */
 export interface Context extends Model {
@@ -21,7 +22,7 @@ export interface Context extends Model {
   attempt(what: string, work: () => Promise<void>): void;
 }
 
-export abstract class Part extends LitElement {
+export abstract class Part extends SteadyElement {
   @property({ attribute: false }) context!: Context;
   private listening: { link: Link; stop: AbortController } | undefined;
 

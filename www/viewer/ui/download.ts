@@ -4,10 +4,10 @@ import { sleep } from '../../base/sleep.js';
 export function download(name: string, extension: string, blob: Blob): void {
   const stem = name.replace(/[^\p{L}\p{N}_.=-]+/gu, '_').replace(/^[._]+|[._]+$/g, '');
   const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement('a'), {
-    href,
-    download: `${[...stem].slice(0, 80).join('') || 'tensorpane'}.${extension}`,
-  }).click();
+  const link = document.createElement('a');
+  link.href = href;
+  link.download = `${[...stem].slice(0, 80).join('') || 'tensorpane'}.${extension}`;
+  link.click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

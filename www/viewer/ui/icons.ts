@@ -24,7 +24,7 @@ export function icon(name: keyof typeof PATHS): TemplateResult {
 export function iconButton(
   name: keyof typeof PATHS,
   label: string,
-  action: () => void,
+  action: () => unknown,
   pressed?: boolean,
 ): TemplateResult {
   return html`<button

@@ -22,7 +22,11 @@ export class InkProbe {
   private known = false;
 
   constructor(private readonly host: ReactiveControllerHost & HTMLElement) {
-    host.addController({ hostUpdated: () => this.known || this.read() });
+    host.addController(this);
+  }
+
+  hostUpdated(): void {
+    if (!this.known) this.read();
   }
 
   render() {
@@ -44,9 +48,9 @@ export class InkProbe {
       return (red << 16) | (green << 8) | blue;
     };
     const surface = resolve();
-    const [text, muted, border] = [style.color, style.borderTopColor, style.borderLeftColor].map((color) =>
-      resolve(color),
-    );
+    const text = resolve(style.color);
+    const muted = resolve(style.borderTopColor);
+    const border = resolve(style.borderLeftColor);
     const dark = ((surface >> 8) & 255) < 128;
     this.known = true;
     this.ink = unlessEqual(this.ink, {

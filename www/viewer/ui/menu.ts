@@ -1,12 +1,14 @@
-/** A button with a panel of actions and settings, and a searchable list for inside it. */
+/** A button with a panel of actions and settings. */
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
-import { live } from 'lit/directives/live.js';
-import { valueOf } from './context.js';
 import { define } from './define.js';
 import { base } from './styles.js';
 
-const itemStyles = css`
+const WIDTH = 290;
+/** The least gap between the panel and the window's sides. */
+const EDGE = 8;
+
+export const itemStyles = css`
   .item {
     justify-content: start;
     width: 100%;
@@ -32,7 +34,7 @@ export class Menu extends LitElement {
       }
       [popover] {
         inset: auto;
-        width: 290px;
+        width: ${WIDTH}px;
         max-width: calc(100vw - 16px);
         margin: 0;
         padding: 6px;
@@ -88,12 +90,7 @@ export class Menu extends LitElement {
       >
         ${this.face}
       </button>
-      <div
-        id="panel"
-        popover
-        @beforetoggle=${(event: ToggleEvent) => (this.open = event.newState === 'open')}
-        @click=${this.onClick}
-      >
+      <div id="panel" popover @beforetoggle=${this.onToggle} @click=${this.onClick}>
         ${this.open ? this.content() : nothing}
       </div>`;
   }
@@ -101,14 +98,20 @@ export class Menu extends LitElement {
   protected override updated(): void {
     if (!this.open) return;
     const { top, bottom, left, right } = this.getBoundingClientRect();
-    const [below, above] = [innerHeight - bottom - 12, top - 12];
+    const below = innerHeight - bottom - 12;
+    const above = top - 12;
+    const start = left + WIDTH < innerWidth && !this.quiet ? left : right - WIDTH;
     const down = below > 380 || below > above;
     Object.assign(this.panel.style, {
-      left: `${Math.max(8, Math.min(left + 290 < innerWidth && !this.quiet ? left : right - 290, innerWidth - 298))}px`,
+      left: `${Math.max(EDGE, Math.min(start, innerWidth - WIDTH - EDGE))}px`,
       top: down ? `${bottom + 4}px` : '',
       bottom: down ? '' : `${innerHeight - top + 4}px`,
       maxHeight: `${down ? below : above}px`,
     });
+  }
+
+  private onToggle(event: ToggleEvent): void {
+    this.open = event.newState === 'open';
   }
 
   private onClick(event: Event): void {
@@ -121,105 +124,4 @@ export function item(label: string, action: () => void, hint = ''): TemplateResu
   return html`<button class="item closes" @click=${action}>
     <span class="clip">${label}</span> <span class="muted">${hint}</span>
   </button>`;
-}
-
-export function checkbox(label: string, checked: boolean, set: (checked: boolean) => void): TemplateResult {
-  return html`<label class="field"
-    ><input type="checkbox" .checked=${live(checked)} @change=${() => set(!checked)} />${label}</label
-  >`;
-}
-
-export function select<Key extends string>(
-  label: string,
-  value: Key,
-  choices: [Key, string][],
-  set: (value: Key) => void,
-): TemplateResult {
-  const options = choices.map(
-    ([key, name]) => html`<option value=${key} .selected=${live(key === value)}>${name}</option>`,
-  );
-  return html`<select aria-label=${label} title=${label} @change=${(event: Event) => set(valueOf(event) as Key)}>
-    ${options}
-  </select>`;
-}
-
-export const choicesOf = <Key extends string>(names: Record<Key, string>) => Object.entries(names) as [Key, string][];
-
-const MAX_OPTIONS = 60;
-
-/** Picks from a list that may be very long. */
-@define('tensorpane-picker')
-export class Picker extends LitElement {
-  static override styles = [
-    base,
-    itemStyles,
-    css`
-      input[type='search'] {
-        width: calc(100% - 16px);
-        margin: 4px 8px;
-      }
-      .scroll {
-        max-height: 182px;
-      }
-      .item {
-        height: 26px;
-      }
-      .clip {
-        direction: rtl;
-      }
-    `,
-  ];
-
-  @property() label = '';
-  @property({ attribute: false }) options: readonly string[] = [];
-  @property({ attribute: false }) chosen: readonly string[] = [];
-  @property({ attribute: false }) pick: (option: string) => void = () => undefined;
-  /** Whether a pick closes the menu. */
-  @property({ type: Boolean }) single = false;
-  @state() private text = '';
-
-  protected override render(): TemplateResult {
-    const text = this.text.toLowerCase();
-    const matches = this.options.filter((option) => option.toLowerCase().includes(text));
-    // What is chosen stays in reach, however long the list.
-    const shown = new Set([
-      ...matches.slice(0, MAX_OPTIONS),
-      ...this.chosen.filter((option) => option.toLowerCase().includes(text)),
-    ]);
-    const button = (option: string) =>
-      html`<button
-        class=${this.single ? 'item closes' : 'item'}
-        title=${option}
-        aria-pressed=${this.chosen.includes(option)}
-        @click=${() => this.pick(option)}
-      >
-        <span class="clip"><bdi>${option}</bdi></span>
-      </button>`;
-    return html`<input
-        type="search"
-        aria-label=${this.label}
-        placeholder=${this.label}
-        @input=${(event: Event) => (this.text = valueOf(event))}
-      />
-      <div class="scroll" role="group" aria-label=${this.label}>
-        ${[...shown].map(button)}
-        ${matches.length > MAX_OPTIONS ? html`<div class="item muted">Type to find the rest</div>` : nothing}
-      </div>`;
-  }
-}
-
-export function picker(
-  label: string,
-  options: readonly string[],
-  chosen: readonly string[],
-  pick: (option: string) => void,
-  single = false,
-): TemplateResult {
-  return html`<tensorpane-picker
-    .label=${label}
-    .options=${options}
-    .chosen=${chosen}
-    .pick=${pick}
-    ?single=${single}
-  ></tensorpane-picker>`;
 }

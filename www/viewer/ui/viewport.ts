@@ -44,7 +44,9 @@ export class Viewport implements ReactiveController {
     const { clientWidth: width, clientHeight: height, scrollTop } = this.element;
     const top = Math.floor(scrollTop / 48) * 48;
     if (width === this.width && height === this.height && top === this.top) return;
-    Object.assign(this, { width, height, top });
+    this.width = width;
+    this.height = height;
+    this.top = top;
     this.host.requestUpdate();
   };
 }

@@ -3,8 +3,10 @@ import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'li
 import { query, state } from 'lit/decorators.js';
 import { neverAborted } from '../../../base/signals.js';
 import { type Figure, type Frame, frameOf } from '../../charts/figure.js';
-import { compose, toPng, toSvg } from '../../charts/picture.js';
+import { compose, paperSheet } from '../../charts/picture.js';
 import { Plot, plotStyles, type Spot } from '../../charts/plot.js';
+import { toPng } from '../../charts/png.js';
+import { toSvg } from '../../charts/svg.js';
 import { showTooltip, type Tip, tooltipStyles } from '../../charts/tooltip.js';
 import { hex } from '../../model/colors.js';
 import { download, downloadStream } from '../../ui/download.js';
@@ -105,7 +107,7 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
     const name = subject ? `${card.path} (${subject.label})` : [card.path, ...(this.settings.overlay ?? [])].join(', ');
     // A download carries on when its card is scrolled away.
     const signal = neverAborted();
-    const picture = async () => compose(name, await this.exportFigure(signal));
+    const picture = async () => compose(name, await this.exportFigure(signal), paperSheet());
     const action = (label: string, work: () => Promise<void>, hint?: string) =>
       item(label, () => context.attempt(label, work), hint);
     return html`${action('Download SVG', async () => download(name, 'svg', toSvg(await picture())))}

@@ -1,18 +1,21 @@
 /** Every run and group with its hyperparameters and results. */
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { query } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
 import { formatNumber } from '../../../base/format.js';
-import { hparamText } from '../../model/hparams.js';
+import { type HparamColumn, hparamText } from '../../model/hparams.js';
 import { memo } from '../../model/memo.js';
 import { toggled } from '../../model/view.js';
 import { Part } from '../../ui/context.js';
+import { checkbox, select } from '../../ui/controls.js';
 import { define } from '../../ui/define.js';
 import { icon } from '../../ui/icons.js';
 import { Latest } from '../../ui/latest.js';
-import { checkbox, picker, select } from '../../ui/menu.js';
+import '../../ui/menu.js';
+import { picker } from '../../ui/picker.js';
 import { base } from '../../ui/styles.js';
 import { Viewport } from '../../ui/viewport.js';
-import { selectBox, selectBoxStyles } from '../run-list.js';
+import { selectBox, selectBoxStyles } from '../select-box.js';
 import {
   type Column,
   hparamColumn,
@@ -27,6 +30,27 @@ import {
 import './parallel.js';
 
 const ROW = 30;
+
+/** A rule stands before the first hyperparameter, and before each metric. */
+function classOf(column: Column, settings: Column[]): string {
+  const isMetric = column.tag !== undefined;
+  const startsPart = isMetric ? column.name === STATISTICS[0] : column === settings[0];
+  return `${isMetric ? 'number' : 'clip'} ${startsPart ? 'first' : ''}`;
+}
+
+function renderCell(row: Row, column: Column, classes: string): TemplateResult {
+  const value = column.value(row);
+  const mark = column.mark?.(row);
+  if (!mark) return html`<td class=${classes} title=${hparamText(value)}>${hparamText(value)}</td>`;
+  const { step, runs } = mark;
+  const few = row.isGroup && runs < row.combined.length;
+  return html`<td class=${classes} title="${value} at step ${step}">
+    ${few ? html`<small class="few" title="The other runs had ended, or were not finite">${runs} of ${row.combined.length}</small> ` : nothing}${formatNumber(mark.value)}<small
+      class="muted"
+      >@${formatNumber(step, 16)}</small
+    >
+  </td>`;
+}
 
 @define('tensorpane-runs-table')
 export class RunsTable extends Part {
@@ -43,7 +67,6 @@ export class RunsTable extends Part {
       }
       .table {
         flex: 0 1 auto;
-
         padding: 0;
         overflow-anchor: none;
       }
@@ -113,14 +136,12 @@ export class RunsTable extends Part {
   private readonly viewport = new Viewport(this, () => this.scroller);
   private readonly data = new Latest<{ rows: Row[]; metrics: string[]; columns: Column[] }>(this);
   private readonly usual = memo(usualMetrics);
-  private readonly hparamColumns = memo((all: typeof this.context.hparams, differencesOnly: boolean) =>
-    all
-      .filter(
-        ({ differs }) =>
-          differs || !differencesOnly || this.context.runs.filter(({ hparams }) => hparams.size > 0).length < 2,
-      )
-      .map(({ key }) => hparamColumn(key)),
-  );
+  private readonly hparamColumns = memo((all: HparamColumn[], differencesOnly: boolean) => {
+    // One run differs from none, and would have no columns.
+    const comparable = this.context.runs.filter(({ hparams }) => hparams.size > 0).length > 1;
+    const shown = differencesOnly && comparable ? all.filter(({ differs }) => differs) : all;
+    return shown.map(({ key }) => hparamColumn(key));
+  });
   private readonly sorted = memo(sortRows);
 
   private get metrics(): string[] {
@@ -159,41 +180,31 @@ export class RunsTable extends Part {
       ${this.renderTable(rows, settings, results)} ${this.renderParallel(rows, results)}`;
   }
 
+  private renderHeading(column: Column, classes: string): TemplateResult {
+    const { view, change } = this.context;
+    const isSorted = column.id === view.sortBy;
+    const sort = () =>
+      change({ sortBy: column.id, descending: isSorted ? !view.descending : column.id.startsWith('max:') });
+    const direction = view.descending ? 'descending' : 'ascending';
+    return html`<th scope="col" class=${classes} aria-sort=${isSorted ? direction : nothing}>
+      <button aria-label=${column.tag === undefined ? nothing : `${column.name} of ${column.tag}`} @click=${sort}>
+        ${column.name}
+      </button>
+    </th>`;
+  }
+
   private renderTable(unsorted: Row[], settings: Column[], results: Column[]): TemplateResult {
-    const { view, change, link } = this.context;
+    const { view, link } = this.context;
     const columns = [...settings, ...results];
     const sortedBy = [NAME_COLUMN, ...columns].find(({ id }) => id === view.sortBy);
     const rows = this.sorted(unsorted, sortedBy, view.descending);
     const [from, to] = this.viewport.rows(rows.length, ROW);
-    const startsPart = (column: Column) =>
-      column === settings[0] || (column.tag !== undefined && column.name === STATISTICS[0]);
-    const classOf = (column: Column) =>
-      `${column.tag === undefined ? 'clip' : 'number'} ${startsPart(column) ? 'first' : ''}`;
-    const heading = (column: Column) => {
-      const sort = () =>
-        change({
-          sortBy: column.id,
-          descending: column === sortedBy ? !view.descending : column.id.startsWith('max:'),
-        });
-      const direction = column === sortedBy ? (view.descending ? 'descending' : 'ascending') : nothing;
-      return html`<th scope="col" class=${classOf(column)} aria-sort=${direction}>
-        <button aria-label=${column.tag === undefined ? nothing : `${column.name} of ${column.tag}`} @click=${sort}>
-          ${column.name}
-        </button>
-      </th>`;
-    };
-    const cell = (row: Row, column: Column) => {
-      const [value, { step, runs = 0 } = { step: undefined }] = [column.value(row), column.mark?.(row)];
-      const few = row.isGroup && runs < row.combined.length;
-      if (step === undefined)
-        return html`<td class=${classOf(column)} title=${hparamText(value)}>${hparamText(value)}</td>`;
-      return html`<td class=${classOf(column)} title="${value} at step ${step}">
-        ${few ? html`<small class="few" title="The other runs had ended, or were not finite">${runs} of ${row.combined.length}</small> ` : nothing}${formatNumber(value as number)}<small
-          class="muted"
-          >@${formatNumber(step, 16)}</small
-        >
-      </td>`;
-    };
+    // Keys keep the keyboard's focus on its column or run when others arrive.
+    const headings = repeat(
+      [NAME_COLUMN, ...columns],
+      ({ id }) => id,
+      (column) => this.renderHeading(column, classOf(column, settings)),
+    );
     const grouped = new Set(unsorted.filter(({ isGroup }) => isGroup).flatMap(({ members }) => members));
     const line = (row: Row, i: number) =>
       html`<tr
@@ -206,8 +217,9 @@ export class RunsTable extends Part {
             >${selectBox(this.context, row.runs, row.label, row.color)}<span class="clip">${row.label}</span></label
           >
         </th>
-        ${columns.map((column) => cell(row, column))}
+        ${columns.map((column) => renderCell(row, column, classOf(column, settings)))}
       </tr>`;
+    const lines = repeat(rows.slice(from, to), ({ isGroup, label }) => `${isGroup} ${label}`, line);
     const spacer = (count: number) =>
       count > 0 ? html`<tr aria-hidden="true" .style=${`height:${count * ROW}px`}></tr>` : nothing;
     const tag = (tag: string) =>
@@ -222,11 +234,11 @@ export class RunsTable extends Part {
             ${settings.length > 0 ? html`<th class="tag first" colspan=${settings.length}>Hyperparameters</th>` : nothing}${this.data.value?.metrics.map(tag)}
           </tr>
           <tr>
-            ${[NAME_COLUMN, ...columns].map(heading)}
+            ${headings}
           </tr>
         </thead>
         <tbody @pointerleave=${() => link.highlight()}>
-          ${spacer(from)}${rows.slice(from, to).map(line)}${spacer(rows.length - to)}
+          ${spacer(from)}${lines}${spacer(rows.length - to)}
         </tbody>
       </table>
     </div>`;

@@ -1,76 +1,27 @@
 /** Parallel coordinates: an axis for each hyperparameter that differs, then a metric. Brushing selects runs. */
 import { css, html, svg, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
 import { shortened } from '../../../base/format.js';
-import { fit, scaleOf, type Tick, ticksOf } from '../../charts/axis.js';
+import type { Tick } from '../../charts/axis.js';
 import { colorStyle } from '../../model/colors.js';
-import { compareValues, type Hparam, type HparamColumn, hparamText } from '../../model/hparams.js';
 import { memo } from '../../model/memo.js';
 import { selection } from '../../model/runs.js';
 import { Part } from '../../ui/context.js';
 import { define } from '../../ui/define.js';
 import { base } from '../../ui/styles.js';
 import { Viewport } from '../../ui/viewport.js';
-import { type Column, hparamColumn, type Row } from './columns.js';
-
-interface Dimension {
-  id: string;
-  name: string;
-  ticks: Tick[];
-  /** From 0 at the bottom to 1. A run without the value is below that. */
-  at(row: Row): number;
-}
+import type { Column, Row } from './columns.js';
+import { type Dimension, layOut, MISSING } from './dimensions.js';
 
 type Brush = [from: number, to: number];
 
-const [HEIGHT, TOP, LENGTH] = [250, 32, 186];
-const MISSING = -0.1;
-const MAX_AXES = 24;
-const MAX_LABELS = 10;
+const HEIGHT = 250;
+/** Where the axes start, and how long they are. */
+const TOP = 32;
+const LENGTH = 186;
 
 const yOf = (share: number) => TOP + (1 - share) * LENGTH;
-
-/** A few values are evenly spaced. Many numbers get a scale, a logarithmic one if they span orders of magnitude. */
-function dimension(column: Column, rows: Row[]): Dimension {
-  const known = (value: Hparam | undefined): value is Hparam =>
-    value !== undefined && (typeof value !== 'number' || Number.isFinite(value));
-  const values = [...new Set(rows.map(column.value).filter(known))].sort(compareValues);
-  let place: (value: Hparam) => number;
-  let ticks: Tick[];
-  if (values.length > (column.tag === undefined ? 6 : 0) && values.every((value) => typeof value === 'number')) {
-    const [low, high] = [values[0], values[values.length - 1]];
-    const log = low > 0 && high / low >= 100;
-    const axis = {
-      ...fit([low, high], log, 0.03),
-      log,
-      label: '',
-      unit: values.every(Number.isInteger) ? ('whole' as const) : undefined,
-    };
-    [place, ticks] = [scaleOf(axis) as typeof place, ticksOf(axis, 5)];
-  } else {
-    const shares = new Map(
-      values.map((value, i) => [value, values.length > 1 ? 0.03 + (0.94 * i) / (values.length - 1) : 0.5]),
-    );
-    place = (value) => shares.get(value) ?? MISSING;
-    ticks = values
-      .filter((_, i) => i % Math.ceil(values.length / MAX_LABELS) === 0)
-      .map((value) => ({ at: place(value), label: hparamText(value) }));
-  }
-  if (!rows.map(column.value).every(known)) ticks.push({ at: MISSING, label: 'none' });
-  const at = (row: Row) => (known(column.value(row)) ? place(column.value(row) as Hparam) : MISSING);
-  return { id: column.id, name: column.tag ?? column.name, ticks, at };
-}
-
-function layOut(groups: Row[], hparams: HparamColumn[], target: Column): { rows: Row[]; dimensions: Dimension[] } {
-  const rows = groups
-    .flatMap((row) => (row.isGroup ? row.members : row))
-    .filter(({ runs }) => runs[0].hparams.size > 0);
-  const columns = hparams
-    .filter(({ differs }) => differs)
-    .slice(0, MAX_AXES)
-    .map(({ key }) => hparamColumn(key));
-  return { rows, dimensions: [...columns, target].map((column) => dimension(column, rows)) };
-}
 
 @define('tensorpane-parallel')
 export class Parallel extends Part {
@@ -144,9 +95,10 @@ export class Parallel extends Part {
     const { rows, dimensions } = this.layOut(this.rows, hparams, this.target);
     const active = dimensions.filter(({ id }) => brushes.has(id));
     const passes = (row: Row) =>
-      active.every(
-        ({ id, at }) => (brushes.get(id) as Brush)[0] <= at(row) && at(row) <= (brushes.get(id) as Brush)[1],
-      );
+      active.every(({ id, at }) => {
+        const [from, to] = brushes.get(id) as Brush;
+        return from <= at(row) && at(row) <= to;
+      });
     const wanted =
       active.length > 0 ? rows.filter(passes).map(({ runs }) => runs[0]) : runs.filter(({ secondary }) => !secondary);
     change(selection(runs, new Set(wanted), active.length === 0));
@@ -162,10 +114,11 @@ export class Parallel extends Part {
       this.brush(id, ends[1] - ends[0] > 0.02 ? ends : undefined);
     };
     handle.setPointerCapture(start.pointerId);
-    handle.onpointermove = handle.onpointerup = moved;
-    handle.addEventListener('lostpointercapture', () => (handle.onpointermove = handle.onpointerup = null), {
-      once: true,
-    });
+    const dragging = new AbortController();
+    const { signal } = dragging;
+    handle.addEventListener('pointermove', moved, { signal });
+    handle.addEventListener('pointerup', moved, { signal });
+    handle.addEventListener('lostpointercapture', () => dragging.abort(), { signal });
   }
 
   /** Arrow keys move a brush of a third of the axis, and Escape removes it. */
@@ -173,9 +126,12 @@ export class Parallel extends Part {
     const shift = { ArrowUp: 0.1, ArrowDown: -0.1 }[event.key];
     if (!shift && event.key !== 'Escape') return;
     event.preventDefault();
+    if (!shift) return this.brush(id, undefined);
     const now = this.brushes.get(id);
-    const from = now && shift ? Math.max(MISSING - 0.02, Math.min(0.68, now[0] + shift)) : shift === 0.1 ? 0.68 : 0;
-    this.brush(id, shift ? [from, from + 0.34] : undefined);
+    const highest = 0.68;
+    const start = shift > 0 ? highest : 0;
+    const from = now ? Math.max(MISSING - 0.02, Math.min(highest, now[0] + shift)) : start;
+    this.brush(id, [from, from + 0.34]);
   }
 
   protected override render(): TemplateResult {
@@ -190,7 +146,9 @@ export class Parallel extends Part {
       return svg`<polyline class=${state} .style=${colorStyle(row.color)} points=${points} @pointerenter=${() => link.highlight(row.runs)} @pointerleave=${() => link.highlight()}><title>${row.label}</title></polyline>`;
     };
     const axis = ({ id, name, ticks }: Dimension, index: number) => {
-      const [x, brush, isLast] = [xOf(index), this.brushes.get(id), index === dimensions.length - 1];
+      const x = xOf(index);
+      const brush = this.brushes.get(id);
+      const isLast = index === dimensions.length - 1;
       const label = ({ at, label }: Tick) =>
         svg`<text x=${x + (isLast ? 8 : -8)} y=${yOf(at) + 4} text-anchor=${isLast ? 'start' : 'end'}>${shortened(label, 12)}</text>`;
       return svg`<line x1=${x} x2=${x} y1=${TOP} y2=${TOP + LENGTH} />${ticks.map(label)}
@@ -200,7 +158,7 @@ export class Parallel extends Part {
           @pointerdown=${(event: PointerEvent) => this.drag(id, event)} @keydown=${(event: KeyboardEvent) => this.onKey(id, event)}><title>${name}</title></rect>`;
     };
     return html`<svg role="group" aria-label="Parallel coordinates" width=${width} height=${HEIGHT}>
-      ${rows.map(line)}${dimensions.map(axis)}
+      ${rows.map(line)}${repeat(dimensions, ({ id }) => id, axis)}
     </svg>`;
   }
 }
