@@ -1,6 +1,6 @@
 /** Checks a query, and puts it in the form that src/query/request.rs takes. */
 import { failure } from '../base/errors.js';
-import type { Band, Center, CurveOptions, LineSpec, RunSpec, XAxis } from '../protocol/data.js';
+import type { Band, Center, CurveOptions, LineSpec, RunSpec } from '../protocol/data.js';
 
 interface Member {
   run: string;
@@ -12,7 +12,7 @@ type Selection = { one: Member } | { group: Member[] };
 
 interface CurveQuery {
   lines: Selection[];
-  x: Extract<XAxis, string> | { metric: string };
+  x: (typeof AXES)[number] | { metric: string };
   smoothing: 'auto' | { weight: number };
   range: { low: number; high: number } | undefined;
   pixels: number | undefined;
@@ -23,6 +23,8 @@ interface CurveQuery {
   center: Center;
   band: Band;
 }
+
+const AXES = ['step', 'relative', 'wall', 'index'] as const;
 
 /** The most that the core's type holds. No run has so many, so a later repeat is just as empty. */
 const MAX_REPEAT = 2 ** 32 - 1;
@@ -43,7 +45,7 @@ export function expectWhole(name: string, value: number, least: number, most: nu
   );
 }
 
-function oneOf<Choice extends string>(name: string, value: Choice, choices: Choice[]): Choice {
+function oneOf<Choice extends string>(name: string, value: Choice, choices: readonly Choice[]): Choice {
   expect(choices.includes(value), name, value, `one of ${choices.join(', ')}`);
   return value;
 }
@@ -76,7 +78,7 @@ export function toQuery(lines: readonly LineSpec[], options: CurveOptions = {}):
   if (pixels !== undefined) expectWhole('pixels', pixels, 1, 100_000);
   return {
     lines: lines.map(toSelection),
-    x: typeof x === 'string' ? oneOf('x', x, ['step', 'relative', 'wall', 'index']) : { metric: x.tag },
+    x: typeof x === 'string' ? oneOf('x', x, AXES) : { metric: x.tag },
     smoothing: smoothing === 'auto' ? smoothing : { weight: smoothing },
     range: range ? { low: range[0], high: range[1] } : undefined,
     pixels,
