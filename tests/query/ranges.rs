@@ -79,9 +79,9 @@ fn outliers_are_judged_within_the_range() {
 
 #[test]
 fn a_period_that_misleads_an_even_sample_changes_nothing() {
-    for period in [4, 8, 16] {
-        let value = |i: i32| f64::from(if i % period == 0 { (i - 2048).pow(3) / 8 } else { i % 1000 });
-        let runs = [(0..1290 * 2).map(|i| value(i + 760)).collect::<Vec<_>>()];
+    for period in 2..10 {
+        let value = |i: i32| f64::from(if i % period == 0 { -i * i } else { i });
+        let runs = [(0..2600).map(value).collect::<Vec<_>>()];
         assert_eq!(clipped(&runs, false), clipped_by_formula(&runs, false));
     }
 }
