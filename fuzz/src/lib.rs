@@ -6,7 +6,7 @@ use tensorpane::batch::{Batch, Kind};
 use tensorpane::formats::events::decode_bare_tensors;
 use tensorpane::formats::pack::{Pack, Packer};
 use tensorpane::formats::reader::Reader;
-use tensorpane::query::{self, Axis, Band, Center, CurveQuery, Smoothing, Source};
+use tensorpane::query::{self, Axis, Band, Center, CurveQuery, Member, Selection, Smoothing};
 use tensorpane::store::{SeriesRef, Store};
 
 /// Feeds all of `bytes`, `piece` at a time, and then the end of the file.
@@ -29,7 +29,9 @@ pub fn store_of(files: &[Vec<Vec<u8>>]) -> Store {
     for (id, batches) in files.iter().enumerate() {
         store.open_file(id, &id.to_string(), "run", "", true);
         for batch in batches {
-            black_box(store.ingest(id, Batch::decode(batch.as_slice()).expect("a batch decodes")).ok());
+            if let Err(error) = store.ingest(id, Batch::decode(batch.as_slice()).expect("a batch decodes")) {
+                assert!(matches!(error.code, "LIMIT" | "OUT_OF_MEMORY"), "the store refused a batch: {error}");
+            }
         }
     }
     store
@@ -38,30 +40,34 @@ pub fn store_of(files: &[Vec<Vec<u8>>]) -> Store {
 /// Runs every query on the first few series.
 pub fn interrogate(store: &Store) {
     let catalog = store.catalog();
-    let mut sources = Vec::new();
+    let mut members = Vec::new();
     for (run, &tag) in catalog.runs.iter().flat_map(|run| run.tags.iter().map(move |tag| (run, tag))).take(8) {
         let entry = &catalog.tags[tag as usize];
         let kind = Kind::named(entry.kind).expect("a listed kind has a name");
         let series = store.series(run.name, entry.tag, kind).expect("a listed series exists");
         check_report(series, kind);
         match kind {
-            Kind::Histogram => drop(black_box(query::distribution(series, 8))),
+            Kind::Histogram => {
+                black_box(
+                    query::distribution(store, run.name, entry.tag, 8).expect("a small histogram has a distribution"),
+                );
+            }
             Kind::Scalar => {
                 let repeat = Some(run.repeats - 1).filter(|&last| last > 0 && tag % 2 == 0);
-                sources.push(Source { run: run.name.into(), tag: entry.tag.into(), repeat });
+                members.push(Member { run: run.name.into(), tag: entry.tag.into(), repeat });
             }
             _ => {}
         }
     }
-    if !sources.is_empty() {
-        draw(store, sources);
+    if !members.is_empty() {
+        draw(store, members);
     }
 }
 
-fn draw(store: &Store, sources: Vec<Source>) {
-    black_box(query::summarize(store, &sources, true, Center::Mean).ok());
-    let metric = Axis::Metric(sources[sources.len() - 1].tag.clone());
-    let lines = [(sources[..1].to_vec(), false), (sources, true)];
+fn draw(store: &Store, members: Vec<Member>) {
+    let metric = Axis::Metric(members[members.len() - 1].tag.clone());
+    let lines = || vec![Selection::One(members[0].clone()), Selection::Group(members.clone())];
+    black_box(query::summarize(store, &lines(), Center::Mean).expect("small series can be summarised"));
     let views = [
         (Axis::Step, Center::Mean, Band::Deviation, false),
         (Axis::Relative, Center::Median, Band::Quartiles, true),
@@ -69,6 +75,7 @@ fn draw(store: &Store, sources: Vec<Source>) {
     ];
     for (x, center, band, log) in views {
         let view = CurveQuery {
+            lines: lines(),
             x,
             smoothing: Smoothing::Weight(0.6),
             range: None,
@@ -80,7 +87,7 @@ fn draw(store: &Store, sources: Vec<Source>) {
             center,
             band,
         };
-        for curve in query::curves(store, &lines, &view).expect("small series can be drawn").curves {
+        for curve in query::curves(store, &view).expect("small series can be drawn").curves {
             assert!(curve.line.x.is_sorted(), "a line runs backwards: {:?}", curve.line.x);
         }
     }

@@ -24,7 +24,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     // A short file is held until its end, so only a resumed read is parsed as it arrives.
     let mut start = read(&[], 0, sample.len(), usize::MAX);
-    let (position, mut grown) = (start.position(), encoded(&mut start));
+    let position = start.position();
+    let mut grown = encoded(&mut start);
     if let Some(next) = position.next {
         let [mut at_once, mut in_pieces] =
             [usize::MAX, 1 + bytes.len() % 13].map(|piece| read(&position.state, next as usize, file.len(), piece));
