@@ -107,3 +107,10 @@ test('a problem names the line where its cause starts, whoever words it', async 
     ],
   );
 });
+
+test('a tuple as a key is joined by commas, with a tuple inside it left out', async (t) => {
+  // PyYAML's dump of {((1, 2), 3): 4, (5, 6): 7}.
+  const yaml = '? !!python/tuple\n- !!python/tuple\n  - 1\n  - 2\n- 3\n: 4\n? !!python/tuple\n- 5\n- 6\n: 7\n';
+  const logs = await open(t, [yaml]);
+  assert.deepEqual(await logs.hparams('0/metrics.csv'), { '…,3': 4, '5,6': 7 });
+});

@@ -6,6 +6,7 @@ import { type EventType, load, type State, YAMLException } from 'js-yaml';
 import { pyyamlSchema } from './schema.js';
 
 export const MAX_DEPTH = 64;
+const MAX_KEY_ITEMS = 16;
 
 /** What js-yaml's listener is given, beyond its type declarations. */
 type ParserState = State & { documents: unknown[] };
@@ -47,23 +48,32 @@ function inPlainWords({ reason, mark: { position } }: YAMLException, text: strin
   return errorAt(text, wording.atValue ? text.length - text.slice(valueStart).trimStart().length : position, message);
 }
 
+/** js-yaml joins a key that is a tuple with commas, but refuses a tuple inside it. */
+function flatKey(tuple: unknown[]): unknown[] {
+  return tuple.slice(0, MAX_KEY_ITEMS).map((item) => (item instanceof Object ? '…' : item));
+}
+
 /** An alias gives the very object of its anchor, or null from inside it, so the result has no cycles. */
 export function parseDocument(text: string): unknown {
   const finished = new WeakSet<object>();
+  const openStarts: number[] = [];
   let valueStart = 0;
 
   function listener(event: EventType, state: ParserState): void {
     const result: unknown = state.result;
     if (event === 'open') {
       valueStart = state.position;
+      openStarts.push(valueStart);
       if (state.documents.length === 0) return;
       const marker = text.lastIndexOf('\n---', valueStart);
       throw errorAt(text, marker < 0 ? valueStart : marker + 1, 'unexpected "---"; expected one document');
     }
+    const isExplicitKey = text[(openStarts.pop() ?? 0) - 1] === '?';
     if (!(result instanceof Object)) return;
     // Only an alias has a result but no kind.
     if (state.kind !== null) finished.add(result);
     else if (!finished.has(result)) state.result = null;
+    if (isExplicitKey && Array.isArray(state.result)) state.result = flatKey(state.result);
   }
 
   try {
