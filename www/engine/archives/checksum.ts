@@ -14,6 +14,18 @@ export function extendCrc32(before: number, bytes: Uint8Array): number {
   return crc;
 }
 
+let scratch: Uint8Array | undefined;
+
+/**
+ * A copy of a view of the core's memory, which a call into the core may move. It is valid until the next copy: fresh
+ * buffers cost nearly as much as the checksum.
+ */
+export function outOfCore(view: Uint8Array): Uint8Array {
+  if (!scratch || scratch.length < view.length) scratch = new Uint8Array(view.length);
+  scratch.set(view);
+  return scratch.subarray(0, view.length);
+}
+
 /** The CRC-32 of a file's bytes from `start` to `end`. */
 export interface PartChecksum {
   start: number;

@@ -3,7 +3,7 @@ import { failure, messageOf } from '../../base/errors.js';
 import type { Problem } from '../../base/problem.js';
 import { logsCore } from '../../core/logs.js';
 import { type Location, read, readRange } from '../../sources/bytes.js';
-import { emptyPart, extendPart, type PartChecksum } from '../archives/checksum.js';
+import { emptyPart, extendPart, outOfCore, type PartChecksum } from '../archives/checksum.js';
 
 export interface FileOptions {
   path: string;
@@ -90,8 +90,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
       for (let beyond = 16 << 10; wanted && at < job.size; beyond *= 4) {
         const end = Math.min(job.size, Math.max(at, stop ?? Infinity) + beyond);
         for await (const chunk of read(job.location, at, end, space)) {
-          // Lent room is copied, since a call into the core may move the memory that it views.
-          if (checksum) extendPart(checksum, typeof chunk === 'number' ? space(chunk).slice() : chunk, stop);
+          if (checksum) extendPart(checksum, typeof chunk === 'number' ? outOfCore(space(chunk)) : chunk, stop);
           at += typeof chunk === 'number' ? chunk : chunk.length;
           wanted &&= feed(chunk);
           if (!wanted && stop === undefined) break;
