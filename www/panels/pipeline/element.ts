@@ -10,6 +10,7 @@ import { FilePanel } from '../shared/file-panel.js';
 import { isSnapshot } from './files.js';
 import { formatEstimate, label } from './format.js';
 import { renderGraph } from './graph.js';
+import { slider } from './slider.js';
 import { pipelineStyles } from './styles.js';
 import { renderTable } from './table.js';
 import type { Outline, OutlineRow, Tuning } from './tasks.js';
@@ -25,32 +26,6 @@ const MAX_SLIDERS = 10;
 interface About<Value> {
   path: string;
   value: Value;
-}
-
-interface Slider {
-  id: string;
-  title: string;
-  min: number;
-  max: number;
-  value: number;
-  text: string;
-  set: (value: number) => void;
-}
-
-function slider({ id, title, min, max, value, text, set }: Slider): TemplateResult {
-  return html`
-    <label for=${id}>${title}</label>
-    <input
-      id=${id}
-      type="range"
-      min=${min}
-      max=${max}
-      .value=${live(String(value))}
-      aria-valuetext=${text}
-      @input=${(event: Event) => set((event.target as HTMLInputElement).valueAsNumber)}
-    />
-    <span class="number" aria-hidden="true">${text}</span>
-  `;
 }
 
 /**
