@@ -46,6 +46,25 @@ proptest! {
         ..Default::default()
     })]
 
+    /// Short rows share a chunk, and long ones span several.
+    #[test]
+    fn top1_finds_the_first_maximum_of_each_row(
+        classes in prop_oneof![2..9usize, 2040..2056usize, Just(5000)],
+        scores in vec(any::<i16>(), 10_000),
+    ) {
+        let rows = scores.len() / classes;
+        let scores: Vec<f32> = scores[..rows * classes].iter().copied().map(f32::from).collect();
+        let mut labels = Vec::new();
+        for row in scores.chunks(classes) {
+            let largest = row.iter().copied().fold(f32::MIN, f32::max);
+            labels.push(row.iter().position(|&score| score == largest).unwrap() as f32);
+        }
+        labels[rows - 1] += 1.0;
+        let scores = floats(&[rows, classes], &scores);
+        let accuracy = Metric::Top1Accuracy.measure(scores.view().unwrap(), floats(&[rows], &labels).view().unwrap());
+        prop_assert_eq!(accuracy.unwrap(), (rows - 1) as f64 / rows as f64);
+    }
+
     /// With whole numbers every sum is exact, whatever its order.
     #[test]
     fn metrics_equal_their_definitions(pairs in vec((1..100i8, -100..0i8), 1..5000)) {

@@ -112,13 +112,12 @@ fn side_by_side(matrices: [Input; 2], rows: usize, columns: usize) -> Result<Arr
     let mut joined = joined.expect("the length is the product of the shape");
     let (left, right) = joined.view_mut().split_at(Axis(1), matrices[0].tensor.size() / rows);
     let mut chunk = vec![0.0; Reader::CHUNK];
-    for (matrix, part) in matrices.into_iter().zip([left, right]) {
-        let mut places = part.into_iter();
+    for (matrix, mut part) in matrices.into_iter().zip([left, right]) {
+        let width = part.ncols();
         for range in Reader::chunks(matrix.tensor.size()) {
-            let chunk = &mut chunk[..range.len()];
-            matrix.read_floats(range.start, chunk)?;
-            for (&value, place) in chunk.iter().zip(&mut places) {
-                *place = value;
+            matrix.read_floats(range.start, &mut chunk[..range.len()])?;
+            for (&value, i) in chunk.iter().zip(range) {
+                part[[i / width, i % width]] = value;
             }
         }
     }

@@ -101,15 +101,16 @@ impl<'a> Cells<'a> {
         let mut cells = Vec::new();
         let mut index_chunk = vec![[0; 4]; Reader::CHUNK];
         let mut value_chunk = vec![0.0; Reader::CHUNK];
-        let mut previous = None;
+        // Below every valid index, so that the first row needs no branch of its own.
+        let mut previous = [-1; 4];
         for chunk in Reader::chunks(rows.len()) {
             let chunk = rows.start + chunk.start..rows.start + chunk.end;
             self.indices.read_integers(4 * chunk.start, index_chunk[..chunk.len()].as_flattened_mut())?;
             self.values.read_floats(chunk.start, &mut value_chunk[..chunk.len()])?;
             reserve(&mut cells, chunk.len())?;
-            for ((&index, &value), row) in index_chunk.iter().zip(&value_chunk).zip(chunk) {
-                self.check_row(row, index, previous)?;
-                previous = Some(index);
+            for ((index, &value), row) in index_chunk.iter().zip(&value_chunk).zip(chunk) {
+                self.check_row(row, index, &previous)?;
+                previous = *index;
                 if nodes.contains(&index[0]) {
                     add_value(&mut cells, index, value);
                 }
@@ -118,22 +119,31 @@ impl<'a> Cells<'a> {
         Ok(cells)
     }
 
-    fn check_row(&self, row: usize, index: [i32; 4], previous: Option<[i32; 4]>) -> Result<()> {
-        for (axis, (&position, &length)) in index.iter().zip(&self.shape).enumerate() {
+    #[inline(always)]
+    fn check_row(&self, row: usize, index: &[i32; 4], previous: &[i32; 4]) -> Result<()> {
+        let inside = |axis: usize| (index[axis] as u32 as usize) < self.shape[axis];
+        if inside(0) && inside(1) && inside(2) && inside(3) && index > previous {
+            return Ok(());
+        }
+        self.refuse_row(row, index)
+    }
+
+    /// Says which rule the row breaks.
+    #[cold]
+    fn refuse_row(&self, row: usize, index: &[i32; 4]) -> Result<()> {
+        for (axis, &position) in index.iter().enumerate() {
             let place = move || format!("statsSummaryIndices[{row}, {axis}]");
-            index_below(position, length, "its length in statsSummaryShape", place)?;
+            index_below(position, self.shape[axis], "its length in statsSummaryShape", place)?;
         }
-        if previous.is_some_and(|previous| index <= previous) {
-            let rule = "expected rows strictly increasing by node, feature, bucket, then statistic";
-            let message = format!("statsSummaryIndices[{row}] does not follow the row before it; {rule}");
-            return Err(invalid("OUT_OF_ORDER", message));
-        }
-        Ok(())
+        let rule = "expected rows strictly increasing by node, feature, bucket, then statistic";
+        let message = format!("statsSummaryIndices[{row}] does not follow the row before it; {rule}");
+        Err(invalid("OUT_OF_ORDER", message))
     }
 }
 
 /// Rows ascend, so a cell's second row is its hessian.
-fn add_value(cells: &mut Vec<Cell>, [node, feature, bucket, statistic]: [i32; 4], value: f32) {
+#[inline(always)]
+fn add_value(cells: &mut Vec<Cell>, &[node, feature, bucket, statistic]: &[i32; 4], value: f32) {
     match cells.last_mut() {
         Some(cell) if (cell.node, cell.feature, cell.bucket) == (node, feature, bucket) => cell.stats.hessian = value,
         _ => {

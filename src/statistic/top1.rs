@@ -3,15 +3,20 @@
 use super::{check_not_empty, exceeds, paired_readers};
 use crate::base::error::{Error, Result};
 use crate::tensor::{Reader, TensorView, shape_text};
+use ndarray::ArrayView2;
+use std::ops::Range;
 
 /// The share of rows, along the last axis, in which `x` and `y` have the same argmax.
 pub fn agreement(x: TensorView, y: TensorView) -> Result<f64> {
-    let (xs, ys) = paired_readers(x, y)?;
-    let mut xs = Values::new(xs, x.size());
-    let mut ys = Values::new(ys, y.size());
+    let (mut xs, mut ys) = paired_readers(x, y)?;
     let classes = x.shape().last().copied().unwrap_or(1);
     let rows = x.size() / classes;
-    let hits = (0..rows).filter(|_| xs.argmax(classes) == ys.argmax(classes)).count();
+    let mut hits = 0;
+    for block in blocks(rows, classes) {
+        let ours = maxima(&mut xs, block.clone(), classes);
+        let theirs = maxima(&mut ys, block, classes);
+        hits += ours.iter().zip(&theirs).filter(|(ours, theirs)| ours.column == theirs.column).count();
+    }
     Ok(hits as f64 / rows as f64)
 }
 
@@ -27,9 +32,13 @@ pub fn accuracy(scores: TensorView, labels: TensorView) -> Result<f64> {
         let message = format!("scores of shape {shape} need one label for each row: {expected}, not {rows}");
         return Err(Error::value("SHAPE_MISMATCH", message));
     }
-    let mut scores = Values::new(Reader::new("x", scores)?, scores.size());
-    let mut labels = Values::new(Reader::new("y", labels)?, rows);
-    let hits = (0..rows).filter(|_| scores.argmax(classes) as f64 == labels.take(1)[0]).count();
+    let mut scores = Reader::new("x", scores)?;
+    let mut labels = Reader::new("y", labels)?;
+    let mut hits = 0;
+    for block in blocks(rows, classes) {
+        let found = maxima(&mut scores, block.clone(), classes);
+        hits += found.iter().zip(labels.read(block)).filter(|&(found, &label)| found.column as f64 == label).count();
+    }
     Ok(hits as f64 / rows as f64)
 }
 
@@ -38,43 +47,39 @@ pub fn class_count(shape: &[usize]) -> usize {
     shape.iter().copied().rfind(|&length| length > 1).unwrap_or(1)
 }
 
-/// A tensor's values in order, for rows that do not line up with chunks.
-struct Values<'a> {
-    reader: Reader<'a>,
-    size: usize,
-    position: usize,
+/// Consecutive ranges of rows: as many as fit a chunk, or one that is longer than a chunk.
+fn blocks(rows: usize, classes: usize) -> impl Iterator<Item = Range<usize>> {
+    let length = (Reader::CHUNK / classes).max(1);
+    (0..rows).step_by(length).map(move |start| start..rows.min(start + length))
 }
 
-impl<'a> Values<'a> {
-    fn new(reader: Reader<'a>, size: usize) -> Self {
-        Self { reader, size, position: 0 }
-    }
+#[derive(Clone, Copy)]
+struct Maximum {
+    column: usize,
+    value: f64,
+}
 
-    /// The next values: at least one, and at most `wanted`.
-    fn take(&mut self, wanted: usize) -> &[f64] {
-        let start = self.position % Reader::CHUNK;
-        if start == 0 {
-            self.reader.read(self.position..self.size.min(self.position + Reader::CHUNK));
+/// The first maximum of each row in one of the [`blocks`].
+fn maxima(reader: &mut Reader, block: Range<usize>, classes: usize) -> Vec<Maximum> {
+    let mut maxima = vec![Maximum { column: 0, value: f64::NEG_INFINITY }; block.len()];
+    // A row takes several passes only if it is alone in its block, so the values of a pass are contiguous.
+    for columns in Reader::chunks(classes) {
+        let start = block.start * classes + columns.start;
+        let values = reader.read(start..start + block.len() * columns.len());
+        let scores = ArrayView2::from_shape((block.len(), columns.len()), values).expect("so many values were read");
+        for (row, maximum) in scores.outer_iter().zip(&mut maxima) {
+            *maximum = first_maximum(*maximum, row.to_slice().expect("a row is contiguous"), columns.start);
         }
-        let count = wanted.min(Reader::CHUNK - start);
-        self.position += count;
-        &self.reader.last_read()[start..start + count]
     }
+    maxima
+}
 
-    /// The position of the first maximum among the next `length` values.
-    fn argmax(&mut self, length: usize) -> usize {
-        let mut best = 0;
-        let mut largest = f64::NEG_INFINITY;
-        let mut seen = 0;
-        while seen < length {
-            for &value in self.take(length - seen) {
-                if exceeds(value, largest) {
-                    best = seen;
-                    largest = value;
-                }
-                seen += 1;
-            }
+/// Continues the search of a row with its values from `column` on.
+fn first_maximum(mut maximum: Maximum, values: &[f64], column: usize) -> Maximum {
+    for (column, &value) in (column..).zip(values) {
+        if exceeds(value, maximum.value) {
+            maximum = Maximum { column, value };
         }
-        best
     }
+    maximum
 }

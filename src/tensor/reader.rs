@@ -60,11 +60,6 @@ impl<'a> Reader<'a> {
             visit(self.read(range));
         }
     }
-
-    /// Starts with what [`Self::read`] last returned.
-    pub fn last_read(&self) -> &[f64] {
-        &self.wide
-    }
 }
 
 impl DType {

@@ -1,8 +1,10 @@
 //! What only the Compare and Splits panels call. `www/lib/tensor/{comparison,explain}.ts` type the results.
+//!
+//! Nothing is kept between calls, so these need not share a wasm module with the other tensor functions.
 
-use super::boosted::{Penalties, SummaryOperands};
+use super::operand::names::MetricName;
+use super::operand::summary::{Penalties, SummaryOperands};
 use super::operand::{ByteSink, Operand};
-use super::statistic::MetricName;
 use crate::boosted::{self, Nodes};
 use crate::statistic::samples::{self, Spread};
 use crate::statistic::{labels, quantised, threshold};

@@ -1,9 +1,10 @@
 //! Tensors, NumPy's files and stacking.
 
 use super::convert::set;
-use super::operand::{ByteSink, DTypeName, Operand, names};
-use crate::base::error::{Error, Result};
-use crate::tensor::stack::{Authority, Stack};
+use super::operand::names::{AuthorityName, DTypeName};
+use super::operand::{ByteSink, Operand};
+use crate::base::error::Result;
+use crate::tensor::stack::Stack;
 use crate::tensor::{DType, Reader, half_float, npy, npz};
 use js_sys::{Array, JsString, Object, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
@@ -82,11 +83,6 @@ pub fn npz_members(file: &Uint8Array) -> Result<Array> {
 pub fn zip_checksum(bytes: &Uint8Array) -> u32 {
     npz::crc32(bytes)
 }
-
-names!(AuthorityName for Authority {
-    Spec = "spec",
-    FirstElement = "firstElement",
-});
 
 #[wasm_bindgen]
 pub struct Stacker(Stack);

@@ -5,8 +5,8 @@ import type { DType, Tensor } from './types.js';
 
 // The limits of src/tensor/mod.rs, which also bind tensors that never reach the core.
 export const MAX_RANK = 64;
-export const MAX_BYTES = 2 ** 31 - 1;
-const MAX_STRINGS = 2 ** 24;
+export const MAX_BYTES = 2_147_483_647;
+const MAX_STRINGS = 16_777_216;
 
 /** A map may have a key named "dtype" too, but it would not hold a bare string. */
 export function isTensor(value: unknown): value is Tensor {

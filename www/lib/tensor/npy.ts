@@ -9,7 +9,7 @@ import { Gatherer } from './gatherer.js';
 import type { Tensor, TensorLike } from './types.js';
 
 /** Small enough that a stream which outgrows its declared size is caught within about 64 MiB. */
-const INFLATE_STEP = 2 ** 16;
+const INFLATE_STEP = 65_536;
 
 /** The array in an .npy file, in row-major order and native byte order. It shares no memory with `bytes`. */
 export function readNpy(bytes: ArrayBufferView | ArrayBuffer): Tensor {

@@ -33,9 +33,9 @@ export interface StackOptions {
 }
 
 /** If the number of elements is known, so is the result's size, and rows pass through the core while still in cache. */
-const DRAIN_BYTES_COUNTED = 2 ** 18;
+const DRAIN_BYTES_COUNTED = 262_144;
 /** Otherwise draining early costs another copy, and is done only to bound the core's memory. */
-const DRAIN_BYTES_STREAMED = 2 ** 26;
+const DRAIN_BYTES_STREAMED = 67_108_864;
 
 /** The structure of one element, in which each tensor has a new first axis that runs over the elements. */
 export function toStackedTensor<Element>(elements: Iterable<Element>, options: StackOptions = {}): Stacked<Element> {
