@@ -1,48 +1,64 @@
-// Compiles the Rust core and generates its glue into build/.
-import { writeFileSync } from 'node:fs';
+// Compiles the Rust core into build/: a folder for each wasm module, with its glue and its packed bytes.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
+import { generated, oneWasm, WHOLE, writeString } from './generated.mjs';
 import { ensureRust, pkg } from './setup.mjs';
 import { cache, output, root, run } from './shell.mjs';
 
-/** With TENSORPANE_WASM_NAMES set, function names stay in the wasm file, for profilers. */
-export function buildWasm() {
-  ensureRust();
-  const { profile, features } = pkg.wasm;
-  const { target } = pkg.toolchain;
+const { profile, modules } = pkg.wasm;
+const { target } = pkg.toolchain;
+const QUIETLY = ['--locked', '--quiet'];
+
+/**
+ * Returns the path of the wasm file.
+ * @param {string[]} features
+ */
+function compile(features) {
   const targetDir = process.env.CARGO_TARGET_DIR ?? join(root, 'target');
-  const common = ['--locked', '--quiet'];
-  console.error('Compiling the core (about two minutes the first time)');
   // Keeps the builder's home directory out of the file.
-  const flags = [
-    '-Ctarget-feature=+simd128',
-    `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`,
-  ];
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
+  const flags = ['-Ctarget-feature=+simd128', `--remap-path-prefix=${cargoHome}=cargo`];
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f') };
   // Only as a cdylib: asking for the rlib too would switch off link-time optimisation.
   const library = ['--lib', '--crate-type', 'cdylib', '--features', features.join(',')];
-  run('cargo', ['rustc', ...common, ...library, '--profile', profile, '--target', target, '--target-dir', targetDir], {
-    env,
-  });
-  const wasm = join(targetDir, target, profile, 'tensorpane.wasm');
+  const place = ['--profile', profile, '--target', target, '--target-dir', targetDir];
+  run('cargo', ['rustc', ...QUIETLY, ...library, ...place], { env });
+  return join(targetDir, target, profile, 'tensorpane.wasm');
+}
+
+/**
+ * With TENSORPANE_WASM_NAMES set, function names stay in the wasm file, for profilers.
+ * @param {string} name
+ * @param {string[]} features
+ */
+function buildModule(name, features) {
+  const wasm = compile(features);
+  const folder = join(generated, name);
   const names = process.env.TENSORPANE_WASM_NAMES ? ['--names'] : [];
   const tool = ['--package', 'bindgen', '--target-dir', join(cache, 'bindgen')];
-  run('cargo', ['run', ...common, ...tool, '--', wasm, join(root, 'build'), ...names]);
-  const tree = [
-    'tree',
-    '--locked',
-    '--edges',
-    'normal,no-proc-macro',
-    '--prefix',
-    'none',
-    '--format',
-    '{p} {l} {r}',
-    '--target',
-    target,
-  ];
-  const crates = (output('cargo', [...tree, '--features', features.join(',')]) ?? '')
-    .replaceAll(' (*)', '')
-    .split('\n')
-    .slice(1);
-  writeFileSync(join(root, 'build/crates.txt'), [...new Set(crates)].sort().join('\n'));
+  run('cargo', ['run', ...QUIETLY, ...tool, '--', wasm, folder, ...names]);
+  const packed = deflateRawSync(readFileSync(join(folder, 'glue_bg.wasm')), { level: 9 });
+  writeString(`${name}/packed`, 'packed', packed.toString('base64'));
+}
+
+/** Lists the crates in the wasm with their licences. */
+function writeCrates() {
+  const shape = ['--edges', 'normal,no-proc-macro', '--prefix', 'none', '--format', '{p} {l} {r}'];
+  const tree = output('cargo', ['tree', '--locked', '--all-features', '--target', target, ...shape]);
+  if (tree === undefined) throw new Error('cargo tree failed');
+  const [, ...crates] = tree.replaceAll(' (*)', '').split('\n');
+  writeFileSync(join(generated, 'crates.txt'), [...new Set(crates)].sort().join('\n'));
+}
+
+export function buildWasm() {
+  ensureRust();
+  console.error('Compiling the core (about three minutes the first time)');
+  buildModule(WHOLE, modules);
+  for (const name of modules) {
+    if (oneWasm) cpSync(join(generated, WHOLE), join(generated, name), { recursive: true });
+    else buildModule(name, [name]);
+  }
+  writeCrates();
 }

@@ -2,7 +2,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildTypes } from './build-types.mjs';
 import { buildWasm } from './build-wasm.mjs';
+import { generated, oneWasm } from './generated.mjs';
 import { ensurePackages } from './setup.mjs';
 import { root } from './shell.mjs';
 
@@ -25,36 +27,35 @@ function filesAt(path) {
  * @param {() => unknown} make
  */
 async function step(name, inputs, product, make) {
-  const hash = createHash('sha256').update(process.env.TENSORPANE_WASM_NAMES ?? '');
+  const hash = createHash('sha256').update(`${process.env.TENSORPANE_WASM_NAMES} ${oneWasm}`);
   for (const file of inputs.flatMap((input) => filesAt(join(root, input))))
     hash.update(file).update(readFileSync(file));
-  const [stamp, digest] = [join(root, 'build', `${name}.stamp`), hash.digest('hex')];
+  const stamp = join(generated, `${name}.stamp`);
+  const digest = hash.digest('hex');
   if (existsSync(join(root, product)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
-  mkdirSync(join(root, 'build'), { recursive: true });
+  mkdirSync(generated, { recursive: true });
   rmSync(stamp, { force: true });
   await make();
   writeFileSync(stamp, digest);
 }
 
+async function buildPackage() {
+  // Imported late, since they need the packages.
+  const { buildJs } = await import('./build-js.mjs');
+  const { checkBudgets } = await import('./budgets.mjs');
+  await buildJs();
+  buildTypes();
+  if (!oneWasm) await checkBudgets();
+}
+
 try {
   ensurePackages();
-  await step(
-    'wasm',
-    ['src', 'tools', 'Cargo.toml', 'Cargo.lock', 'scripts/build-wasm.mjs'],
-    'build/core_bg.wasm',
-    buildWasm,
-  );
-  // Imported late, since it needs the packages.
-  const { buildJs, buildTypes } = await import('./build-js.mjs');
-  const inputs = [
-    'www',
-    'scripts/build-js.mjs',
-    'build/core_bg.wasm',
-    'pkg.json',
-    'package-lock.json',
-    'tsconfig.types.json',
-  ];
-  await step('js', inputs, 'dist/cli.js', () => buildJs().then(buildTypes));
+  const settings = ['pkg.json', 'scripts/generated.mjs'];
+  const rust = ['src', 'tools', 'Cargo.toml', 'Cargo.lock', 'scripts/build-wasm.mjs', ...settings];
+  await step('wasm', rust, 'build/crates.txt', buildWasm);
+  const scripts = ['build-js', 'build-types', 'bundle', 'budgets'].map((name) => `scripts/${name}.mjs`);
+  const web = ['www', 'build/wasm.stamp', 'package.json', 'package-lock.json', 'tsconfig.json', 'tsconfig.types.json'];
+  await step('js', [...web, ...scripts], 'dist/cli.js', buildPackage);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exit(1);

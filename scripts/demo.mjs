@@ -6,7 +6,7 @@ import { basename, join, resolve, sep } from 'node:path';
 import { root, run } from './shell.mjs';
 
 await import('./build.mjs');
-const { bundleScript } = await import('./build-js.mjs');
+const { bundleScript } = await import('./bundle.mjs');
 
 /** `from` is under tests/fixtures: one folder, or files to put in one. */
 const SAMPLES = [

@@ -4,8 +4,8 @@ import { delimiter, join } from 'node:path';
 import { cache, output, root, run, which } from './shell.mjs';
 
 /**
- * @type {{ toolchain: { rust: string, target: string }, wasm: { profile: string, features: string[] },
- *   entries: Record<string, string>, gzipBudgets: Record<string, number> }}
+ * @type {{ toolchain: { rust: string, target: string }, wasm: { profile: string, modules: string[] },
+ *   entries: Record<string, string>, parts: string[], gzipBudgets: Record<string, number> }}
  */
 export const pkg = JSON.parse(readFileSync(join(root, 'pkg.json'), 'utf8'));
 

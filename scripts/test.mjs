@@ -38,7 +38,7 @@ const stages = {
   },
   rust() {
     const deny = ['--', '-D', 'warnings'];
-    const wasm = ['--target', pkg.toolchain.target, '--features', pkg.wasm.features.join(',')];
+    const wasm = ['--target', pkg.toolchain.target, '--all-features'];
     cargo('fmt', '--all', '--check');
     cargo('clippy', '--locked', '--quiet', '--workspace', '--all-targets', ...deny);
     cargo('clippy', '--locked', '--quiet', ...wasm, ...deny);

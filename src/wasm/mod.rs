@@ -1,17 +1,41 @@
 //! Conversions between JavaScript values and the core's types. No logic lives here.
+//!
+//! Each file belongs to one wasm module, by its feature. Modules share no memory and no classes.
 
-mod archives;
-mod autotune;
-mod boosted;
-mod checksum;
+// Each module uses only some of it.
+#[allow(dead_code)]
 mod convert;
-mod half_floats;
-mod metrics;
-mod operand;
-mod panels;
+mod panic;
+
+#[cfg(feature = "logs")]
+mod checksum;
+#[cfg(feature = "logs")]
 mod query;
+#[cfg(feature = "logs")]
 mod reader;
-mod statistic;
+#[cfg(feature = "logs")]
 mod store;
-mod tensor;
+#[cfg(feature = "logs")]
 mod text;
+
+#[cfg(feature = "metrics")]
+mod half_floats;
+#[cfg(feature = "metrics")]
+mod metrics;
+
+#[cfg(feature = "tensors")]
+mod boosted;
+#[cfg(feature = "tensors")]
+mod operand;
+#[cfg(feature = "tensors")]
+mod panels;
+#[cfg(feature = "tensors")]
+mod statistic;
+#[cfg(feature = "tensors")]
+mod tensor;
+
+#[cfg(feature = "pipelines")]
+mod autotune;
+
+#[cfg(feature = "archives")]
+mod archives;

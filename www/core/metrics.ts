@@ -1,2 +1,10 @@
 /** The wasm module for nested metrics, natural order and patterns. */
-export { core as metricsCore } from './whole.js';
+import * as glue from '../../build/metrics/glue.js';
+import { packed } from '../../build/metrics/packed.js';
+import { moduleOf } from './module.js';
+
+const metricsModule = moduleOf(glue, packed);
+
+export function metricsCore(): typeof glue {
+  return metricsModule.exports();
+}

@@ -1,7 +1,7 @@
 /** The slim platform: the wasm and the worker are files beside this one. */
 import { failure, messageOf } from '../base/errors.js';
 import { browserCores, browserPort, type Platform } from './platform.js';
-import { provideModule } from './whole.js';
+import { logsModule } from './logs.js';
 
 export interface InitOptions {
   /** By default, `tensorpane.wasm` beside the module. */
@@ -29,7 +29,8 @@ async function compile(wasm: NonNullable<InitOptions['wasm']>): Promise<WebAssem
 export function init(options: InitOptions = {}): Promise<void> {
   workerUrl = options.worker ?? workerUrl;
   loading ??= compile(options.wasm ?? new URL('./tensorpane.wasm', import.meta.url)).then(
-    (module) => provideModule(() => module),
+    // In the slim bundles every loader has this one module.
+    (module) => logsModule.provide(module),
     (error: unknown) => {
       loading = undefined;
       throw error;

@@ -1,2 +1,10 @@
 /** The wasm module for tensors, their statistics and boosted trees. */
-export { core as tensorsCore } from './whole.js';
+import * as glue from '../../build/tensors/glue.js';
+import { packed } from '../../build/tensors/packed.js';
+import { moduleOf } from './module.js';
+
+const tensorsModule = moduleOf(glue, packed);
+
+export function tensorsCore(): typeof glue {
+  return tensorsModule.exports();
+}

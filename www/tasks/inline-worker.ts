@@ -1,10 +1,7 @@
 /** The task worker of `tensorpane/viewer`, whose script is a string in this chunk. */
-import { worker } from '../../build/inline-tasks.js';
+import { script } from '../../build/workers/tasks.js';
+import { inlinePlatform } from '../core/inline.js';
 import { inlinePort } from '../core/platform.js';
-import { compiledModule } from '../core/whole.js';
-import type { TaskWorker } from './with-tasks.js';
+import { workerOn } from '../engine/workers/pool.js';
 
-export const taskWorker: TaskWorker = {
-  spawn: () => inlinePort(worker),
-  prepare: () => Promise.resolve(compiledModule()),
-};
+export const taskWorker = workerOn({ ...inlinePlatform, spawn: () => inlinePort(script) });

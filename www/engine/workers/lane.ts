@@ -12,8 +12,8 @@ export type Offer = Record<string, (...args: never[]) => unknown> & { dispose():
 export interface Role<Calls extends Offer> {
   /** Undefined where there are no workers. */
   spawn(): WorkerPort | undefined;
-  /** Resolves once the core can be used, with the module to give the worker if it has none of its own. */
-  prepare(): Promise<WebAssembly.Module | undefined>;
+  /** Resolves once the core can be used, with the module to give the worker. */
+  prepare(): Promise<WebAssembly.Module>;
   /** The same functions, for the calling thread. */
   offer(): Calls;
   /** The calls whose arguments are moved to the worker, and lost to the caller. */

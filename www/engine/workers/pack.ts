@@ -1,5 +1,5 @@
 /** Writes a report's data from the store. Nothing is kept between calls, so a report can be abandoned at any point. */
-import type { Store } from '../../../build/core.js';
+import type { Store } from '../../../build/logs/glue.js';
 import { concat } from '../../base/streams.js';
 import { logsCore } from '../../core/logs.js';
 import type { SeriesToPack } from '../../protocol/pack.js';

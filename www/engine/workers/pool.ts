@@ -1,7 +1,7 @@
 /** The workers that read logs. */
 import { closedError } from '../../base/signals.js';
 import type { Platform } from '../../core/platform.js';
-import { compiledModule } from '../../core/whole.js';
+import { logsModule } from '../../core/logs.js';
 import { type Role, WorkerLane } from './lane.js';
 import { createService, type Service } from './service.js';
 
@@ -13,7 +13,7 @@ export function workerOn(platform: Platform): Pick<Role<Service>, 'spawn' | 'pre
     spawn: () => platform.spawn(),
     async prepare() {
       await platform.prepare();
-      return compiledModule();
+      return logsModule.compiled();
     },
   };
 }

@@ -2,8 +2,8 @@
 import { toPlainError, transferablesIn } from '../../base/messages.js';
 import type { WorkerCall, WorkerReply } from './messages.js';
 
-/** A worker's functions, and `start`, which is given the compiled module if the lane has one. */
-export type Methods = Record<string, (...args: never[]) => unknown> & { start(module?: WebAssembly.Module): void };
+/** A worker's functions, and `start`, which is given the compiled module. */
+export type Methods = Record<string, (...args: never[]) => unknown> & { start(module: WebAssembly.Module): void };
 
 /** Returns the handler for a worker's messages. */
 export function serve(

@@ -1,7 +1,6 @@
 /** Everything that a worker can be asked to do. Each is given one job: parsing, or keeping the store. */
-import type { Store } from '../../../build/core.js';
-import { logsCore } from '../../core/logs.js';
-import { memoryBytes } from '../../core/whole.js';
+import type { Store } from '../../../build/logs/glue.js';
+import { logsCore, logsModule } from '../../core/logs.js';
 import type { Curves, Distribution, JsonValue, Kind, Layout, LineSummary, Series } from '../../protocol/data.js';
 import type { SeriesToPack } from '../../protocol/pack.js';
 import type { Catalog } from '../../protocol/state.js';
@@ -103,7 +102,7 @@ export function createService() {
     packStart,
     packSeries: (series: readonly SeriesToPack[]) => packSeries(store, series),
     packEnd,
-    memoryBytes,
+    memoryBytes: () => logsModule.memoryBytes(),
 
     dispose: () => store?.free(),
   };

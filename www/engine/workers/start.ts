@@ -1,8 +1,6 @@
-import { logsCore } from '../../core/logs.js';
-import { provideModule } from '../../core/whole.js';
+import { logsModule } from '../../core/logs.js';
 
-/** A worker that reads logs is given its module, which is then compiled only once for all of them. */
-export function startWithModule(module?: WebAssembly.Module): void {
-  if (module) provideModule(() => module);
-  logsCore();
+/** A worker is given the module for logs, which is so compiled only once. In some bundles it has everything. */
+export function startWithModule(module: WebAssembly.Module): void {
+  logsModule.provide(module);
 }
