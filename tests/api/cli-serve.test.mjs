@@ -6,7 +6,18 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { ask, configOf, expectedOf, expectedRows, logsOf, rowsIn, serve, serving, tensorpane } from './cli-support.mjs';
+import {
+  ask,
+  CLI,
+  configOf,
+  expectedOf,
+  expectedRows,
+  logsOf,
+  rowsIn,
+  serve,
+  serving,
+  tensorpane,
+} from './cli-support.mjs';
 import { contents, curve, EVENTS, folderOf, header, open, points, range, write } from './logs-support.mjs';
 
 const manifestOf = async (server, prefix = '') => JSON.parse((await ask(server, `${prefix}/manifest.json`)).body);
@@ -20,6 +31,13 @@ async function hold(t, port, host = '127.0.0.1') {
     () => holder.address().port,
     () => undefined,
   );
+}
+
+/** A server that only says where it would listen, and finds the default port taken. */
+async function serveWatched(t, ...args) {
+  const env = { ...process.env, TAKEN_PORT: await hold(t, 0) };
+  const preload = ['--import', new URL('watch-listen.mjs', import.meta.url).href];
+  return serving(t, spawn(process.execPath, [...preload, CLI, '--no-open', ...args], { env }));
 }
 
 for (const name of ['tff-fedavg', 'edge-tags', 'lightning-csv']) {
@@ -91,17 +109,16 @@ test('the Host header must name this server', async (t) => {
 test('it listens on loopback alone, unless told otherwise', { skip: process.platform !== 'linux' }, async (t) => {
   const local = await serve(t, oneRun(t), '--port=0');
   assert.equal(await hold(t, local.port, '127.0.0.2'), local.port);
-  const everywhere = await serve(t, oneRun(t), '--port=0', '--bind_all');
-  assert.equal(await hold(t, everywhere.port, '127.0.0.2'), undefined);
+  const everywhere = await serveWatched(t, oneRun(t), '--port=0', '--bind_all');
+  assert.match((await everywhere.stop()).stderr, /^listen 0 on every address$/m);
   assert.match((await everywhere.stop()).stderr, /anyone who can reach this address can read the logs/);
   assert.match((await serve(t, oneRun(t), '--port=0', '--host=localhost')).url, /^http:\/\/localhost:/);
 });
 
 test('it moves on from a taken default port, but not from one that was asked for', async (t) => {
-  await hold(t, 6006);
-  const server = await serve(t, oneRun(t));
-  assert.ok(server.port > 6006 && server.port <= 6106, server.url);
+  const server = await serveWatched(t, oneRun(t));
   assert.equal((await ask(server, '/')).status, 200);
+  assert.equal((await server.stop()).stderr, 'listen 6006 on 127.0.0.1\nlisten 6007 on 127.0.0.1\n');
   const port = await hold(t, 0);
   const refused = await tensorpane(oneRun(t), `--port=${port}`);
   assert.equal(refused.code, 1);
