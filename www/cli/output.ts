@@ -1,10 +1,11 @@
 /** Files are written whole or not at all: under a temporary name, which is changed at the end. */
-import { createWriteStream, rmSync } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { createWriteStream, rmSync, statSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
 import { constants } from 'node:os';
 import { pipeline } from 'node:stream/promises';
+import { messageOf } from '../base/errors.js';
 import { formatBytes } from '../base/format.js';
-import { status } from './terminal.js';
+import { say, status } from './terminal.js';
 
 type Chunks = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
 
@@ -18,7 +19,9 @@ export async function removingOnFailure(path: string, work: () => Promise<void>)
   try {
     await work();
   } catch (error) {
-    await rm(path, { recursive: true, force: true }).catch(() => undefined);
+    await rm(path, { recursive: true, force: true }).catch((cause: unknown) => {
+      say(`${path} could not be removed: ${messageOf(cause)}`);
+    });
     throw error;
   } finally {
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
@@ -30,20 +33,24 @@ export async function writeWhole(path: string, chunks: Chunks): Promise<number> 
   let size = 0;
   async function* counted() {
     for await (const chunk of chunks) {
-      status(`Writing ${formatBytes((size += Buffer.byteLength(chunk)))}`);
+      size += Buffer.byteLength(chunk);
+      status(`Writing ${formatBytes(size)}`);
       yield chunk;
     }
   }
-  const existing = await stat(path).catch(() => undefined);
+  const existing = statSync(path, { throwIfNoEntry: false });
   if (existing?.isDirectory()) throw new Error(`${path} is a folder; expected a file name`);
   const temporary = `${path}.${process.pid}.partial`;
   try {
     // A device or a pipe must not be replaced.
-    if (existing && !existing.isFile()) await pipeline(counted, createWriteStream(path));
-    else
-      await removingOnFailure(temporary, () =>
-        pipeline(counted, createWriteStream(temporary)).then(() => rename(temporary, path)),
-      );
+    if (existing && !existing.isFile()) {
+      await pipeline(counted, createWriteStream(path));
+    } else {
+      await removingOnFailure(temporary, async () => {
+        await pipeline(counted, createWriteStream(temporary));
+        await rename(temporary, path);
+      });
+    }
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw new Error(`${path} was not written: ${code === 'ENOENT' ? 'its folder does not exist' : message}`, {

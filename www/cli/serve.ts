@@ -36,8 +36,8 @@ function openBrowser(url: string): void {
   const opener = ({ darwin: 'open', win32: 'explorer' } as Record<string, string>)[process.platform];
   if (process.env.SSH_CONNECTION || (!opener && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)) return;
   const child = spawn(opener ?? 'xdg-open', [url], { stdio: 'ignore', detached: true });
-  // The address has been printed, so a missing opener is no loss.
-  child.on('error', () => undefined).unref();
+  child.on('error', (error) => say(`a browser could not be started (${error.message}); open the address yourself`));
+  child.unref();
 }
 
 export async function serve(options: Options): Promise<void> {

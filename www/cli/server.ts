@@ -1,5 +1,5 @@
 /** Serves the page, a manifest and the log files, read-only.  */
-import { open } from 'node:fs/promises';
+import { type FileHandle, open } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { messageOf } from '../base/errors.js';
 import { build } from '../engine/parsed.js';
@@ -32,8 +32,15 @@ function parseRange(header: string | undefined, size: number): [number, number] 
 }
 
 async function sendFile(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
-  const file = await open(path).catch(() => undefined);
-  if (!file) return send(response, 404, 'The file is gone.');
+  let file: FileHandle;
+  try {
+    file = await open(path);
+  } catch (error) {
+    // The code alone, since the message has the path on this disk.
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return send(response, 404, 'The file is gone.');
+    return send(response, code === 'EACCES' ? 403 : 500, `The file cannot be opened (${code}).`);
+  }
   try {
     const { size } = await file.stat();
     const range = parseRange(request.headers.range, size);
@@ -52,7 +59,11 @@ async function sendFile(request: IncomingMessage, response: ServerResponse, path
     const closed = new Promise((resolve) => response.once('close', resolve));
     for (let at = start; at < end && request.method === 'GET' && !response.destroyed;) {
       const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, end - at), at);
-      if (bytesRead === 0) return void response.destroy();
+      if (bytesRead === 0) {
+        // The file became shorter, and the promised length cannot be sent.
+        response.destroy();
+        return;
+      }
       await Promise.race([closed, new Promise((resolve) => response.write(buffer.subarray(0, bytesRead), resolve))]);
       at += bytesRead;
     }
@@ -83,8 +94,8 @@ export function logServer(
     let path: string;
     try {
       path = decodeURIComponent((request.url ?? '').split('?')[0]);
-    } catch {
-      return send(response, 400, 'The path is not valid.');
+    } catch (error) {
+      return send(response, 400, `The path is not valid: ${messageOf(error)}.`);
     }
     if (prefix && (path === prefix || path === '/')) {
       response.setHeader('Location', `${encodePath(prefix)}/`);

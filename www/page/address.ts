@@ -14,7 +14,9 @@ export function viewFromHash(hash: string): ParsedView | undefined {
   if (!hash.startsWith(PREFIX)) return undefined;
   try {
     return parseView(JSON.parse(decodeURIComponent(hash.slice(PREFIX.length))) ?? false);
-  } catch {
+  } catch (error) {
+    // Chat programs and hands damage links.
+    if (!(error instanceof URIError || error instanceof SyntaxError)) throw error;
     return { view: defaultView(), notice: DAMAGED_VIEW };
   }
 }

@@ -1,6 +1,7 @@
 /** The standalone page: one `<tensor-pane>` that owns the window, its address and its title. */
 import { fromBase64 } from '../base/base64.js';
 import { groupBy } from '../base/collections.js';
+import { messageOf } from '../base/errors.js';
 import { concat } from '../base/streams.js';
 import { CONFIG_ID, DATA_TYPE, type PageConfig } from '../export/document.js';
 import type { FileBytes } from '../lib/logs/types.js';
@@ -27,13 +28,14 @@ function embeddedFiles(): FileBytes[] {
   );
 }
 
-/** Storage may be forbidden, and the choice then lasts for this visit. */
 function storedTheme(theme?: string): Pane['theme'] {
   try {
-    if (theme) localStorage.setItem(THEME_KEY, theme);
-    return (['light', 'dark'] as const).find((name) => name === localStorage.getItem(THEME_KEY));
-  } catch {
-    return undefined;
+    if (theme) localStorage?.setItem(THEME_KEY, theme);
+    return (['light', 'dark'] as const).find((name) => name === localStorage?.getItem(THEME_KEY));
+  } catch (error) {
+    // Storage may be forbidden, and the choice then lasts for this visit.
+    if (error instanceof DOMException) return undefined;
+    throw error;
   }
 }
 
@@ -46,7 +48,8 @@ function keepViewInAddress(pane: Pane, initial: unknown): void {
   read(initial);
   addEventListener('hashchange', () => read(initial));
   // Browsers limit how often the address may change, so a burst of changes is written at its start and its end.
-  let [cooling, pending] = [false, false];
+  let cooling = false;
+  let pending = false;
   const write = () => {
     pending = cooling;
     if (cooling) return;
@@ -63,8 +66,13 @@ function keepViewInAddress(pane: Pane, initial: unknown): void {
 async function offerRecent(pane: Pane): Promise<void> {
   const folder = await recentFolder();
   if (!folder || !pane.page) return;
-  const open = async (ask: 'queryPermission' | 'requestPermission') =>
-    (await folder[ask]({ mode: 'read' })) === 'granted' && pane.open(folder);
+  const open = async (ask: 'queryPermission' | 'requestPermission') => {
+    try {
+      if ((await folder[ask]({ mode: 'read' })) === 'granted') await pane.open(folder);
+    } catch (error) {
+      pane.say(`${folder.name} could not be reopened: ${messageOf(error)}`);
+    }
+  };
   pane.page = { ...pane.page, recent: { name: folder.name, reopen: () => void open('requestPermission') } };
   // After a reload, the view needs its logs back.
   if (viewFromHash(location.hash)) await open('queryPermission');
@@ -77,8 +85,8 @@ function start(): void {
   pane.say(config.notice);
   try {
     files = embeddedFiles();
-  } catch {
-    pane.say("This report's data is damaged. Ask for the file again.");
+  } catch (error) {
+    pane.say(`This report's data is damaged. Ask for the file again. (${messageOf(error)})`);
   }
   if ((config.version ?? 1) > REPORT_VERSION)
     pane.say('This report is from a newer tensorpane, and parts of it may be missing.');
@@ -109,8 +117,12 @@ function start(): void {
 
   if (files.length > 0) void pane.open(files);
   else if (src) pane.src = src;
-  else void offerRecent(pane).catch(() => undefined);
-  if (config.serviceWorker) navigator.serviceWorker?.register(config.serviceWorker).catch(() => undefined);
+  else void offerRecent(pane);
+  if (config.serviceWorker) {
+    navigator.serviceWorker?.register(config.serviceWorker).catch((error: unknown) => {
+      console.warn(`tensorpane will not work offline here: ${messageOf(error)}`);
+    });
+  }
 }
 
 // In a task of its own: with compiling this script, it would be a long one.

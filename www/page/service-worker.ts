@@ -39,9 +39,16 @@ async function activate(): Promise<void> {
 }
 
 async function answer(request: Request, url: string): Promise<Response> {
-  const response = await fetch(request).catch(() => Response.error());
-  if (response.type !== 'error' && response.status < 500) return response;
-  return (await caches.match(url, { cacheName, ignoreVary: true })) ?? response;
+  const stored = () => caches.match(url, { cacheName, ignoreVary: true });
+  try {
+    const response = await fetch(request);
+    return response.status < 500 ? response : ((await stored()) ?? response);
+  } catch (error) {
+    // Offline.
+    const copy = await stored();
+    if (!copy) throw error;
+    return copy;
+  }
 }
 
 scope.addEventListener('install', (event) => event.waitUntil(install()));
