@@ -2,6 +2,8 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
+const SWALLOWED = 'Report the error, or catch only the one that is expected and say why.';
+
 export default tseslint.config(
   { ignores: ['build', '**/dist', 'site', '**/target', 'tests/fixtures'] },
   js.configs.recommended,
@@ -11,7 +13,15 @@ export default tseslint.config(
     files: ['www/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
-    // Lit calls event listeners with the element as `this`.
-    rules: { '@typescript-eslint/unbound-method': 'off' },
+    rules: {
+      // Lit calls event listeners with the element as `this`.
+      '@typescript-eslint/unbound-method': 'off',
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'CatchClause[param=null]', message: SWALLOWED },
+        { selector: "CallExpression[callee.property.name='catch'] > :function[params.length=0]", message: SWALLOWED },
+        { selector: 'SequenceExpression', message: 'Write one statement for each thing.' },
+      ],
+    },
   },
 );

@@ -35,6 +35,8 @@ const stages = {
     node('node_modules/prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.');
     node('node_modules/eslint/bin/eslint.js', '--max-warnings', '0', '.');
     node('node_modules/typescript/bin/tsc');
+    node('node_modules/dependency-cruiser/bin/dependency-cruise.mjs', '--no-progress', 'www');
+    node('scripts/check-rust-layers.mjs');
   },
   rust() {
     const deny = ['--', '-D', 'warnings'];
