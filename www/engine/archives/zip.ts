@@ -1,5 +1,5 @@
 /** Lists a zip archive by ranged reads, so that its members can be read in place, one at a time. */
-import type { ZipDirectory } from '../../../build/core.js';
+import type { ZipDirectory } from '../../../build/archives/glue.js';
 import { concat } from '../../base/streams.js';
 import { type Location, readRange } from '../../sources/bytes.js';
 import { provideCrc32 } from '../../sources/member.js';
