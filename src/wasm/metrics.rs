@@ -1,12 +1,12 @@
 use super::convert::{array, object};
 use crate::base::natural;
-use crate::metrics::{self, Nested, Pattern};
+use crate::metrics::{self, Nested};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    /// Tells maps from leaves, which is a matter of JavaScript's types: see `www/lib/metrics.ts`.
+    /// Tells maps from leaves, which is a matter of JavaScript's types: see `www/lib/nested.ts`.
     pub type Maps;
     #[wasm_bindgen(method)]
     fn entries(this: &Maps, value: &JsValue) -> Option<Array>;
@@ -68,19 +68,4 @@ pub fn group_tags(tags: Vec<String>) -> JsValue {
     array(
         &mut groups.into_iter().map(|(name, members)| object(&[("name", name.into()), ("members", indices(members))])),
     )
-}
-
-#[wasm_bindgen(js_name = Pattern)]
-pub struct JsPattern(Pattern);
-
-#[wasm_bindgen(js_class = Pattern)]
-impl JsPattern {
-    #[wasm_bindgen(constructor)]
-    pub fn new(source: &str) -> Result<Self, JsValue> {
-        Ok(Self(Pattern::new(source)?))
-    }
-
-    pub fn capture(&self, text: &str) -> Option<String> {
-        self.0.capture(text)
-    }
 }

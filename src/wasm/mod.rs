@@ -1,6 +1,6 @@
 //! Conversions between JavaScript values and the core's types. No logic lives here.
 //!
-//! Each file belongs to one wasm module, by its feature. Modules share no memory and no classes.
+//! A feature says which files a wasm module exports. Modules share no memory and no classes.
 
 // Each module uses only some of it.
 #[allow(dead_code)]
@@ -10,6 +10,8 @@ mod panic;
 #[cfg(feature = "logs")]
 mod checksum;
 #[cfg(feature = "logs")]
+mod half_floats;
+#[cfg(feature = "logs")]
 mod query;
 #[cfg(feature = "logs")]
 mod reader;
@@ -18,10 +20,11 @@ mod store;
 #[cfg(feature = "logs")]
 mod text;
 
-#[cfg(feature = "metrics")]
-mod half_floats;
-#[cfg(feature = "metrics")]
+// `append` flattens metrics, which costs the logs module far less than a second module would.
+#[cfg(any(feature = "logs", feature = "metrics"))]
 mod metrics;
+#[cfg(feature = "metrics")]
+mod pattern;
 
 #[cfg(feature = "tensors")]
 mod boosted;

@@ -5,7 +5,7 @@ import { importSource } from './source-support.mjs';
 
 test('a panic throws its message and its place', async () => {
   const { logsCore } = await importSource('core/logs');
-  const reader = new (logsCore().Reader)({});
+  const reader = new (logsCore().Reader)('events', { start: 0, aligned: true }, new Uint8Array());
   assert.throws(
     () => reader.space(2 ** 31),
     (error) => error instanceof WebAssembly.RuntimeError && /panicked at \S+\.rs:\d+:\d+:\n\w+/.test(error.message),

@@ -1,11 +1,16 @@
 /** The arrays and pipeline snapshots among the logs. They are listed, and read only when a panel asks. */
-import { sortNaturally } from '../core/natural-order.js';
+import { logsCore } from '../core/logs.js';
 import type { Attachment } from '../protocol/state.js';
 import type { Found } from './found.js';
 
 function describe({ path, format, arrays = [], size, packedSize, modified }: Found): Attachment {
   const stored = packedSize ?? size;
   return { path, kind: format.name as Attachment['kind'], arrays, size: stored, version: `${stored}-${modified}` };
+}
+
+function inNaturalOrder(files: Found[]): Found[] {
+  const order = logsCore().naturalOrder(files.map(({ path }) => path)) as number[];
+  return order.map((index) => files[index]);
 }
 
 export class Attachments {
@@ -30,7 +35,7 @@ export class Attachments {
   private update(): void {
     const lists = this.current().filter((files) => files.length > 0);
     if (lists.length === this.lists.length && lists.every((files, i) => files === this.lists[i])) return;
-    const files = sortNaturally(lists.flat(), ({ path }) => path);
+    const files = inNaturalOrder(lists.flat());
     this.lists = lists;
     this.described = files.map(describe);
     this.byPath = new Map(files.map((file) => [file.path, file]));

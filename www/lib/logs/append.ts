@@ -1,16 +1,16 @@
 /** From a program's nested metrics to the numbers of one step. */
-import { metricsCore } from '../../core/metrics.js';
+import { logsCore } from '../../core/logs.js';
 import { expect } from '../../engine/query.js';
 import type { AppendedStep } from '../../protocol/loading.js';
-import { extractAndRewrapMetrics, flattenMetrics, isTensorLike } from '../metrics.js';
+import { flattenWith, isTensorLike, rewrapWith } from '../nested.js';
 
 /** A leaf's value, if it is one real number. */
 function toNumber(leaf: unknown): number | undefined {
   if (typeof leaf === 'number' || typeof leaf === 'bigint' || typeof leaf === 'boolean') return Number(leaf);
   if (!isTensorLike(leaf) || leaf.data.length !== 1) return undefined;
   if (leaf.data instanceof Uint16Array) {
-    if (leaf.dtype === 'float16') return metricsCore().fromFloat16(leaf.data[0]);
-    if (leaf.dtype === 'bfloat16') return metricsCore().fromBfloat16(leaf.data[0]);
+    if (leaf.dtype === 'float16') return logsCore().fromFloat16(leaf.data[0]);
+    if (leaf.dtype === 'bfloat16') return logsCore().fromBfloat16(leaf.data[0]);
   }
   return toNumber(leaf.data[0]);
 }
@@ -28,7 +28,8 @@ export function toAppendedStep(
   expect(typeof step === 'bigint' || Number.isFinite(step), 'step', step, 'a finite number');
   const values = new Map<string, number>();
   const skipped: string[] = [];
-  for (const [tag, leaf] of flattenMetrics(rewrap ? extractAndRewrapMetrics(metrics, { path: rewrap }) : metrics)) {
+  const nested = rewrap ? rewrapWith(logsCore(), metrics, rewrap) : metrics;
+  for (const [tag, leaf] of flattenWith(logsCore(), nested)) {
     const value = toNumber(leaf);
     if (value !== undefined) values.set(tag, value);
     else if (!isEmpty(leaf)) skipped.push(tag);
