@@ -25,7 +25,7 @@ function workerScript(entry, plugins, format = 'iife') {
 /** @param {Plugin[]} plugins Which wasm modules the bundles that inline these scripts have. */
 async function writeBrowserWorkers(plugins) {
   writeString('workers/browser', 'script', await workerScript('www/engine/workers/browser-main.ts', plugins));
-  writeString('workers/tasks', 'script', await workerScript('www/tasks/main.ts', plugins));
+  writeString('workers/tasks', 'script', await workerScript('www/task-worker.ts', plugins));
 }
 
 /**

@@ -1,6 +1,7 @@
 /** The backend that reads logs itself, on workers. */
 import { unlessAborted } from '../base/collections.js';
 import { closedError } from '../base/signals.js';
+import type { Source } from '../base/source.js';
 import type { Platform } from '../core/platform.js';
 import type { Backend } from '../protocol/backend.js';
 import type { AppendedStep, Loading, ReadOptions } from '../protocol/loading.js';
@@ -8,14 +9,11 @@ import type { Reply, Request } from '../protocol/queries.js';
 import type { Change, State, Status } from '../protocol/state.js';
 import type { Origin } from '../sources/origin.js';
 import { resolveSource } from '../sources/resolve.js';
-import type { Source } from '../sources/source.js';
 import { answer, expectNames, factsOf } from './answers.js';
 import { Holdings } from './holdings.js';
 import { expect } from './query.js';
 import { Turns } from './turns.js';
 import { watchChanges } from './watch.js';
-
-export type { FileBytes, Source } from '../sources/source.js';
 
 /** WebAssembly can address 4 GiB, and queries need some of that. */
 const DEFAULT_MEMORY_LIMIT = 3 * 2 ** 30;

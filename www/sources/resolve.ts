@@ -1,9 +1,9 @@
 /** Sorts whatever the user passed into origins. It is synchronous, because dropped items expire with their event. */
 import { failure } from '../base/errors.js';
+import type { FileBytes, Source } from '../base/source.js';
 import { droppedOrigin, entryOrigin, fileOrigins, handleOrigin } from './browser.js';
 import { urlOrigin } from './manifest.js';
 import type { Entry, Origin } from './origin.js';
-import type { FileBytes, Source } from './source.js';
 
 let additions = 0;
 

@@ -1,6 +1,5 @@
 /** Lightning's `hparams.yaml`. */
 import { failure, messageOf } from '../../base/errors.js';
-import { logsCore } from '../../core/logs.js';
 import type { JsonValue } from '../../protocol/data.js';
 import { MAX_DEPTH, parseDocument } from './document.js';
 
@@ -27,10 +26,15 @@ function expandAliases(document: unknown): JsonValue {
   return expand(document, 0);
 }
 
-export function parseHparams(bytes: Uint8Array, limit: number): Record<string, JsonValue> {
+/** It is given `textOf`, since a chunk that loads on first use must not import the logs module: see docs/architecture.md. */
+export function parseHparams(
+  bytes: Uint8Array,
+  limit: number,
+  textOf: (bytes: Uint8Array) => string,
+): Record<string, JsonValue> {
   try {
     if (bytes.length > limit) throw new Error('it is over the limit of 1 MiB');
-    const hparams = expandAliases(parseDocument(logsCore().textOfFile(bytes)) ?? {});
+    const hparams = expandAliases(parseDocument(textOf(bytes)) ?? {});
     if (typeof hparams !== 'object' || hparams === null || Array.isArray(hparams)) throw new Error('it is not a map');
     return hparams;
   } catch (error) {

@@ -1,5 +1,6 @@
 /** The public shapes of the logs API. */
 import type { Problem } from '../../base/problem.js';
+import type { Source } from '../../base/source.js';
 import type {
   Center,
   CurveOptions,
@@ -15,12 +16,11 @@ import type {
   TagInfo,
 } from '../../protocol/data.js';
 import type { ReadOptions } from '../../protocol/loading.js';
-import type { Source } from '../../sources/source.js';
 
 export type * from '../../base/problem.js';
 export type * from '../../protocol/data.js';
 export type { ReadOptions } from '../../protocol/loading.js';
-export type * from '../../sources/source.js';
+export type * from '../../base/source.js';
 
 export interface LogsOptions {
   /** Loading stops, with a problem, when the stored data reaches this many bytes. The default is 3 GiB. */
