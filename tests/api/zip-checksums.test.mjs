@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { zipSync } from 'fflate';
+import { configOf, embeddedIn, tensorpane } from './cli-support.mjs';
 import { curve, EVENTS, folderOf, header, open, range, write } from './logs-support.mjs';
 import { fixture, load, problemsOf, scalarsOf } from './tables-support.mjs';
 
@@ -102,4 +103,21 @@ test('a directory that is longer than the tail is read too', async () => {
   const images = Object.fromEntries(range(3000, (i) => [`images/${i}.png`, Uint8Array.of(1)]));
   const bytes = zipSync({ 't.csv': Buffer.from('step,a\n1,5\n'), ...images }, { level: 0 });
   assert.deepEqual((await load({ path: 'logs.zip', bytes })).runs, { 't.csv': { a: [[1, 5]] } });
+});
+
+test('a report leaves out a damaged array, says why, and keeps the rest', async (t) => {
+  const folder = folderOf(t);
+  const archive = write(
+    folder,
+    'logs.zip',
+    flipped(readFileSync(fixture('archives/kinds-zipfile.zip')), ARRAYS[1], 10),
+  );
+  const path = join(folder, 'report.html');
+  assert.equal((await tensorpane('report', archive, '-o', path)).code, 0);
+  const html = readFileSync(path, 'utf8');
+  assert.deepEqual(
+    embeddedIn(html).map((file) => file.path),
+    ['report.tensorpane', ARRAYS[0]],
+  );
+  assert.ok(configOf(html).notice.includes(`could not be read (${ARRAYS[1]}: ${STORED})`));
 });

@@ -1,8 +1,9 @@
-/** Chooses the series of a report, and as many of their images and sounds as fit. */
+/** Chooses the series of a report, and as many images, sounds and attachments as fit. */
 import { messageOf } from '../base/errors.js';
 import type { Backend } from '../protocol/backend.js';
 import { tagsIn } from '../protocol/catalog.js';
 import type { SeriesToPack } from '../protocol/pack.js';
+import type { Attachment } from '../protocol/state.js';
 import type { Selection } from './points.js';
 
 export interface Item extends SeriesToPack {
@@ -36,7 +37,7 @@ function readStep(backend: Backend, item: Item, index: number, signal: AbortSign
 export interface Filled {
   /** The bytes that are left. */
   room: number;
-  /** Why the first step that could not be read failed. It is left out, with the earlier steps of its series. */
+  /** Why the first step or file that could not be read failed. It is left out, and so are a series' earlier steps. */
   unreadable?: string;
 }
 
@@ -65,4 +66,25 @@ export async function fillMedia(backend: Backend, items: Item[], limit: number, 
     going = continuing;
   }
   return filled;
+}
+
+/** Reads, by path, those that fit into the room that is left. */
+export async function fillAttachments(
+  backend: Backend,
+  attachments: readonly Attachment[],
+  filled: Filled,
+  signal: AbortSignal,
+): Promise<Map<string, Uint8Array>> {
+  const kept = new Map<string, Uint8Array>();
+  for (const { path, size } of attachments) {
+    if (size > filled.room) continue;
+    try {
+      kept.set(path, await backend.query({ type: 'attachment', path }, signal));
+      filled.room -= size;
+    } catch (error) {
+      signal.throwIfAborted();
+      filled.unreadable ??= messageOf(error);
+    }
+  }
+  return kept;
 }

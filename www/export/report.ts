@@ -6,10 +6,9 @@ import { neverAborted } from '../base/signals.js';
 import { concat, through } from '../base/streams.js';
 import type { Backend } from '../protocol/backend.js';
 import type { PackNote, SeriesToPack } from '../protocol/pack.js';
-import type { Attachment } from '../protocol/state.js';
 import { configurePage, dataElement } from './document.js';
 import type { Selection } from './points.js';
-import { fillMedia, listItems } from './report-media.js';
+import { fillAttachments, fillMedia, listItems } from './report-media.js';
 
 export const DEFAULT_MEDIA_MIB = 25;
 
@@ -40,17 +39,6 @@ async function* embed(path: string, chunks: AsyncIterable<Uint8Array> | Iterable
     size = 0;
   }
   if (size > 0) yield dataElement(path, toBase64(concat(held)));
-}
-
-function thoseThatFit(attachments: readonly Attachment[], limit: number): Attachment[] {
-  const kept = [];
-  let room = limit;
-  for (const attachment of attachments) {
-    if (attachment.size > room) continue;
-    room -= attachment.size;
-    kept.push(attachment);
-  }
-  return kept;
 }
 
 function noticeOf(omitted: { steps: number; files: number }, limit: number, unreadable?: string): string | undefined {
@@ -97,21 +85,21 @@ export async function* reportHtml(
   signal: AbortSignal = neverAborted(),
 ): AsyncGenerator<string> {
   const items = await listItems(backend, options, signal);
-  const { room, unreadable } = await fillMedia(backend, items, options.mediaLimit, signal);
+  const filled = await fillMedia(backend, items, options.mediaLimit, signal);
   const offered = await backend.query({ type: 'attachments' }, signal);
-  const attachments = thoseThatFit(offered, room);
+  const attachments = await fillAttachments(backend, offered, filled, signal);
 
   const omitted = {
     steps: items.reduce((sum, { counts, media }) => sum + counts.length - media.filter(Boolean).length, 0),
-    files: offered.length - attachments.length,
+    files: offered.length - attachments.size,
   };
-  const notice = noticeOf(omitted, options.mediaLimit, unreadable) ?? options.notice;
+  const notice = noticeOf(omitted, options.mediaLimit, filled.unreadable) ?? options.notice;
   if (notice) options.onNotice?.(notice);
   const note = await noteOf(backend, options.runs, signal);
 
   const [head, rest] = configurePage(template, { version: 1, title: options.title, view: options.view, notice });
   yield head;
   yield* embed('report.tensorpane', through(pack(backend, items, note, signal), new CompressionStream('gzip')));
-  for (const { path } of attachments) yield* embed(path, [await backend.query({ type: 'attachment', path }, signal)]);
+  for (const [path, bytes] of attachments) yield* embed(path, [bytes]);
   yield rest;
 }
