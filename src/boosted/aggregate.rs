@@ -2,13 +2,12 @@
 
 use super::input::{Input, index_below, invalid};
 use super::nodes::Nodes;
+use super::summary::{Summary, check_summary_size};
 use super::sums::Sums;
 use crate::base::error::Result;
 use crate::tensor::{Reader, TensorView, zeroed};
 use ndarray::{Array2, Axis};
 
-/// Occupied cells times statistics.
-pub const MAX_SUMMARY_VALUES: usize = 1 << 25;
 /// Instances times features times statistics: absent features cost time too.
 pub const MAX_ADDITIONS: u64 = 1 << 35;
 
@@ -27,15 +26,6 @@ pub struct Batch<'a> {
     pub feature_shape: TensorView<'a>,
     pub max_splits: i32,
     pub num_buckets: i32,
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Summary {
-    /// Node, feature, bucket and statistic of each value, ascending.
-    pub indices: Vec<[i32; 4]>,
-    pub values: Vec<f32>,
-    /// Its bucket count includes the last one, for missing values.
-    pub shape: [i32; 4],
 }
 
 pub fn aggregate(batch: &Batch) -> Result<Summary> {
@@ -122,14 +112,6 @@ fn side_by_side(matrices: [Input; 2], rows: usize, columns: usize) -> Result<Arr
         }
     }
     Ok(joined)
-}
-
-pub(super) fn check_summary_size(cells: usize, statistics: usize) -> Result<()> {
-    if cells.saturating_mul(statistics) > MAX_SUMMARY_VALUES {
-        let message = format!("the summary would hold more than the limit of {MAX_SUMMARY_VALUES} values");
-        return Err(invalid("TOO_LARGE", message));
-    }
-    Ok(())
 }
 
 /// What the rows of `featureIndices` and `featureValues` must keep to.

@@ -7,10 +7,12 @@ mod input;
 mod nodes;
 mod slots;
 mod split;
+mod summary;
 mod sums;
 
-pub use aggregate::{Batch, MAX_ADDITIONS, MAX_SUMMARY_VALUES, Summary, aggregate};
+pub use aggregate::{Batch, MAX_ADDITIONS, aggregate};
 pub use cells::SummaryView;
 pub use explain::{Bars, bucket_bars, rank_features, split_nodes};
 pub use nodes::Nodes;
 pub use split::{Regularisation, Scope, Split, best_splits};
+pub use summary::{MAX_SUMMARY_VALUES, Summary};

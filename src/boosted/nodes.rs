@@ -1,8 +1,8 @@
 //! The nodes that a batch's instances occupy.
 
-use super::aggregate::check_summary_size;
 use super::input::{Input, index_below};
 use super::slots::Slots;
+use super::summary::check_summary_size;
 use crate::base::error::Result;
 use crate::tensor::{Reader, TensorView};
 

@@ -6,9 +6,9 @@
 //! Entries come a chunk at a time, and each step is a short loop over the chunk. The cache misses of such a loop
 //! overlap, and a wasm engine switches to optimised code only between calls.
 
-use super::aggregate::{Summary, check_summary_size};
 use super::nodes::Nodes;
 use super::slots::Slots;
+use super::summary::{Summary, check_summary_size};
 use crate::base::error::Result;
 use crate::base::simd::add_masked;
 use crate::tensor::{reserve, zeroed};
