@@ -29,13 +29,14 @@ mod pattern;
 #[cfg(feature = "tensors")]
 mod boosted;
 #[cfg(feature = "tensors")]
-mod operand;
-#[cfg(feature = "tensors")]
-mod panels;
-#[cfg(feature = "tensors")]
 mod statistic;
 #[cfg(feature = "tensors")]
 mod tensor;
+
+#[cfg(any(feature = "tensors", feature = "panels"))]
+mod operand;
+#[cfg(feature = "panels")]
+mod panels;
 
 #[cfg(feature = "pipelines")]
 mod autotune;

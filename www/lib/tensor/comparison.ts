@@ -1,5 +1,5 @@
 /** What the Compare panel works out from a candidate `x` and a reference `y`. Samples run along the first axis. */
-import { tensorsCore } from '../../core/tensors.js';
+import { panelsCore } from '../../core/panels.js';
 import { operand } from './check.js';
 import { asTensor } from './create.js';
 import { Gatherer } from './gatherer.js';
@@ -49,29 +49,29 @@ interface CoreSpread {
 export function dequantise(stored: Tensor, scale: number, zeroPoint: number): Tensor<'float64'> {
   const gatherer = new Gatherer();
   gatherer.expect(stored.data.length * Float64Array.BYTES_PER_ELEMENT);
-  tensorsCore().dequantise(operand(stored), scale, zeroPoint, gatherer);
+  panelsCore().dequantise(operand(stored), scale, zeroPoint, gatherer);
   return { dtype: 'float64', shape: stored.shape, data: new Float64Array(gatherer.finish()) };
 }
 
 /** Throws unless every value is a whole number. */
 export function checkLabels(labels: Tensor): void {
-  tensorsCore().checkLabels(operand(labels));
+  panelsCore().checkLabels(operand(labels));
 }
 
 /** At least 0. */
 export function highestLabel(labels: Float64Array): number {
-  return tensorsCore().highestLabel(operand(asTensor(labels, 'labels')));
+  return panelsCore().highestLabel(operand(asTensor(labels, 'labels')));
 }
 
 /** Undefined unless the outputs have a row of class scores for each label. */
 export function labelledAccuracy(x: Tensor, y: Tensor, labels: Float64Array): Accuracy | undefined {
   const labelsOperand = operand(asTensor(labels, 'labels'));
-  return tensorsCore().labelledAccuracy(operand(x), operand(y), labelsOperand) as Accuracy | undefined;
+  return panelsCore().labelledAccuracy(operand(x), operand(y), labelsOperand) as Accuracy | undefined;
 }
 
 export function errorSpread(metric: MetricName, x: Tensor, y: Tensor, sizes: { bins: number; worst: number }): Spread {
-  const errors = tensorsCore().measureSamples(metric, operand(x), operand(y));
-  const { distribution, worst, threshold } = tensorsCore().errorSpread(errors, sizes.bins, sizes.worst) as CoreSpread;
+  const errors = panelsCore().measureSamples(metric, operand(x), operand(y));
+  const { distribution, worst, threshold } = panelsCore().errorSpread(errors, sizes.bins, sizes.worst) as CoreSpread;
   return {
     errors,
     distribution: { ...distribution, counts: Uint32Array.from(distribution.counts) },
@@ -82,10 +82,10 @@ export function errorSpread(metric: MetricName, x: Tensor, y: Tensor, sizes: { b
 
 /** How many errors are strictly below `threshold`. */
 export function countPasses(errors: Float64Array, threshold: number): number {
-  return tensorsCore().countPasses(errors, threshold);
+  return panelsCore().countPasses(errors, threshold);
 }
 
 /** At most `count` values of one sample. */
 export function sampleValues(x: Tensor, y: Tensor, sample: number, count: number): SampleValues {
-  return tensorsCore().sampleValues(operand(x), operand(y), sample, count) as SampleValues;
+  return panelsCore().sampleValues(operand(x), operand(y), sample, count) as SampleValues;
 }

@@ -1,5 +1,5 @@
 /** What the Splits panel works out from a summary with one gradient and one hessian. */
-import { tensorsCore } from '../../core/tensors.js';
+import { panelsCore } from '../../core/panels.js';
 import type { SparseSummary } from './boosted.js';
 import { operand } from './check.js';
 import type { Tensor } from './types.js';
@@ -35,21 +35,21 @@ function operands({ indices, values, shape }: SparseSummary) {
 
 /** The number of instances in each occupied node, by ascending id. */
 export function nodePopulations(nodeIds: Tensor, maxSplits: number): Map<number, number> {
-  return tensorsCore().nodePopulations(operand(nodeIds), maxSplits) as Map<number, number>;
+  return panelsCore().nodePopulations(operand(nodeIds), maxSplits) as Map<number, number>;
 }
 
 /** The kernel's split of each node that has one, by id. */
 export function splitNodes(summary: SparseSummary, regularisation: Regularisation): Map<number, Split> {
-  return tensorsCore().splitNodes(operands(summary), regularisation) as Map<number, Split>;
+  return panelsCore().splitNodes(operands(summary), regularisation) as Map<number, Split>;
 }
 
 /** The best split by each feature of a node: the kernel's choice, then the rest by descending gain. */
 export function rankFeatures(summary: SparseSummary, node: number, regularisation: Regularisation): Split[] {
-  return tensorsCore().rankFeatures(operands(summary), node, regularisation) as Split[];
+  return panelsCore().rankFeatures(operands(summary), node, regularisation) as Split[];
 }
 
 /** Beyond `maxBars` buckets, neighbours share a bar. */
 export function bucketBars(summary: SparseSummary, node: number, feature: number, maxBars: number): Buckets {
-  const bars = tensorsCore().bucketBars(operands(summary), node, feature, maxBars) as CoreBars;
+  const bars = panelsCore().bucketBars(operands(summary), node, feature, maxBars) as CoreBars;
   return { ...bars, gradients: Float64Array.from(bars.gradients), hessians: Float64Array.from(bars.hessians) };
 }

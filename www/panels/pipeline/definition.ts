@@ -7,5 +7,5 @@ export const pipeline: PanelDefinition = {
   applies: ({ attachments }) => attachments.some(isSnapshot),
   element: 'tensorpane-pipeline',
   load: () => import('./element.js'),
-  tasks: async () => (await import('./tasks.js')).pipelineTasks,
+  tasks: () => import('./tasks.js'),
 };

@@ -33,7 +33,7 @@ interface About<Value> {
  * `reversed`.
  */
 @define('tensorpane-pipeline')
-export class PipelinePanel extends FilePanel<(typeof import('./tasks.js'))['pipelineTasks']> {
+export class PipelinePanel extends FilePanel<typeof import('./tasks.js')> {
   static override styles = [base, pipelineStyles];
 
   private readonly recorded = new Latest<About<Outline>>(this);

@@ -75,21 +75,23 @@ function tune(snapshot: PipelineSnapshot, options: OptimizePipelineOptions, ids:
   }
 }
 
-export const pipelineTasks = {
-  outlinePipeline(context: TaskContext, path: string, parallelism: Record<string, number>): Promise<Outline> {
-    return withSnapshot(context, path, (snapshot) => snapshot.outline(parallelism, inspector, MAX_ROWS) as Outline);
-  },
+export function outlinePipeline(
+  context: TaskContext,
+  path: string,
+  parallelism: Record<string, number>,
+): Promise<Outline> {
+  return withSnapshot(context, path, (snapshot) => snapshot.outline(parallelism, inspector, MAX_ROWS) as Outline);
+}
 
-  /** Reports the settings of the nodes in `ids` only. */
-  tunePipeline(
-    context: TaskContext,
-    path: string,
-    options: { algorithms: AutotuneAlgorithm[]; cpuBudget: number; ramBudget: number; ids: string[] },
-  ): Promise<Tuning[]> {
-    const { algorithms, cpuBudget, ramBudget } = options;
-    const ids = new Set(options.ids);
-    return withSnapshot(context, path, (snapshot) =>
-      algorithms.map((algorithm) => tune(snapshot, { algorithm, cpuBudget, ramBudget }, ids)),
-    );
-  },
-};
+/** Reports the settings of the nodes in `ids` only. */
+export function tunePipeline(
+  context: TaskContext,
+  path: string,
+  options: { algorithms: AutotuneAlgorithm[]; cpuBudget: number; ramBudget: number; ids: string[] },
+): Promise<Tuning[]> {
+  const { algorithms, cpuBudget, ramBudget } = options;
+  const ids = new Set(options.ids);
+  return withSnapshot(context, path, (snapshot) =>
+    algorithms.map((algorithm) => tune(snapshot, { algorithm, cpuBudget, ramBudget }, ids)),
+  );
+}

@@ -10,7 +10,6 @@ import { unlessEqual } from '../model/memo.js';
 import { viewerHost } from './host.js';
 
 export interface Snapshot extends State {
-  logs: Logs;
   backend: Backend;
   /** Whether a read was running. */
   partial: boolean;
@@ -206,7 +205,6 @@ export class Session implements ReactiveController {
       problems: unlessEqual(before?.problems, state.problems),
       attachments: unlessEqual(before?.attachments, state.attachments),
       status: state.status,
-      logs: hold.logs,
       backend: hold.backend,
       partial: this.opening > 0 || state.status.progress !== undefined,
       revision: (before?.revision ?? 0) + 1,
