@@ -91,3 +91,14 @@ let y = floats(&[ys.len()], &ys);
         }
     }
 }
+
+#[test]
+fn an_error_of_two_digits_passes_its_own_threshold() {
+    for exponent in -12..6 {
+        for digits in 10..100 {
+            let error: f64 = format!("{digits}e{exponent}").parse().unwrap();
+            let above = tensorpane::statistic::threshold::round_above(error);
+            assert_eq!((above.digits, above.exponent), (digits + 1, exponent), "{error}");
+        }
+    }
+}

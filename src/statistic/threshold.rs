@@ -9,6 +9,13 @@ pub struct Decimal {
     pub exponent: i32,
 }
 
+impl Decimal {
+    /// The nearest float, as a user who types the number gets it.
+    fn value(&self) -> f64 {
+        format!("{}e{}", self.digits, self.exponent).parse().expect("two integers and an e are a float")
+    }
+}
+
 /// Passing is strict, so an error of 0 needs a threshold above it too.
 const ABOVE_ZERO: Decimal = Decimal { digits: 1, exponent: -6 };
 
@@ -19,7 +26,12 @@ pub fn round_above(error: f64) -> Decimal {
     if unit == 0.0 {
         return ABOVE_ZERO;
     }
-    Decimal { digits: (error / unit) as u32 + 1, exponent: exponent as i32 }
+    let mut above = Decimal { digits: (error / unit) as u32 + 1, exponent: exponent as i32 };
+    // The division may round down, as 0.29 / 0.01 does.
+    if above.value() <= error {
+        above.digits += 1;
+    }
+    above
 }
 
 /// How many errors are strictly below `threshold`. NaN never is.
