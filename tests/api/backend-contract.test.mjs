@@ -1,7 +1,9 @@
 // What every Backend must do. Expected values are the numbers that were logged, and arithmetic on them.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { appendFileSync, cpSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { createLogs } from '../../dist/node.js';
@@ -297,4 +299,38 @@ test('a cancelled query is cancelled on the other side of the channel too', asyn
     assert.rejects(behindChannel(t, { query }).query({ type: 'catalog' }, stop.signal), { name: 'AbortError' });
   });
   assert.deepEqual(await cancelled, { type: 'catalog' });
+});
+
+test('however many calls of Logs are open, each reads its arguments at once and keeps its place', async (t) => {
+  const logs = await open(t, folderOf(t, { a: range(40, (i) => curve(`tag${i}`, [i])) }));
+  const line = { run: 'a' };
+  const summaries = range(40, (i) => logs.summarize([Object.assign(line, { tag: `tag${i}` })]));
+  const runs = logs.runs();
+  await logs.append('later', 0, { loss: 1 });
+  assert.deepEqual(
+    (await Promise.all(summaries)).map(([{ last }]) => last.value),
+    range(40),
+  );
+  assert.deepEqual(await runs, ['a']);
+});
+
+test('reads of files that stall do not hold up the charts', async (t) => {
+  const files = { 'a.csv': Buffer.from('step,loss\n0,4\n'), 'labels.npy': readFileSync(ARRAY) };
+  const manifest = {
+    format: 'tensorpane-manifest',
+    version: 1,
+    files: Object.entries(files).map(([path, { length }]) => ({ path, size: length })),
+  };
+  const server = createServer(({ url }, response) => {
+    if (url !== '/labels.npy') response.end(files[url.slice(1)] ?? JSON.stringify(manifest));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close().closeAllConnections());
+  const { backend } = connectionOf(await open(t, `http://127.0.0.1:${server.address().port}/manifest.json`));
+  const stop = new AbortController();
+  const stalled = range(40, () => backend.query({ type: 'attachment', path: 'labels.npy' }, stop.signal));
+  const { values } = await backend.query({ type: 'scalars', run: 'a.csv', tag: 'loss' }, lifetimeOf(t));
+  stop.abort();
+  assert.ok((await Promise.allSettled(stalled)).every(({ reason }) => reason.name === 'AbortError'));
+  assert.deepEqual([...values], [4]);
 });

@@ -3,11 +3,16 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { importSource } from './source-support.mjs';
 
-test('a panic throws its message and its place', async () => {
-  const { logsCore } = await importSource('core/logs');
-  const reader = new (logsCore().Reader)('events', { start: 0, aligned: true }, new Uint8Array());
-  assert.throws(
-    () => reader.space(2 ** 31),
-    (error) => error instanceof WebAssembly.RuntimeError && /panicked at \S+\.rs:\d+:\d+:\n\w+/.test(error.message),
-  );
+test('a panic throws its message and its place, and cleaning up does not hide them', async () => {
+  const { logsCore, release } = await importSource('core/logs', 'core/release');
+  const options = { file: { path: 'events', direct: true }, start: 0, aligned: true };
+  const reader = new (logsCore().Reader)('events', options, new Uint8Array());
+  function misuse() {
+    try {
+      reader.space(2 ** 31);
+    } finally {
+      release(reader);
+    }
+  }
+  assert.throws(misuse, { name: 'RuntimeError', message: /panicked at \S+\.rs:\d+:\d+:\ncapacity overflow/ });
 });

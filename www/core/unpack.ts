@@ -3,5 +3,5 @@ import { fromBase64 } from '../base/base64.js';
 
 /** An inlined wasm file is deflated, since base64 would otherwise spoil the server's compression. */
 export function unpack(packed: string): Uint8Array<ArrayBuffer> {
-  return inflateSync(fromBase64(packed)) as Uint8Array<ArrayBuffer>;
+  return inflateSync(fromBase64(packed));
 }

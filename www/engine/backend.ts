@@ -27,7 +27,9 @@ export interface Environment extends Platform {
 
 export class LocalBackend implements Backend, Loading<Source> {
   private readonly holdings: Holdings;
-  private readonly turns = new Turns(QUERIES_AT_ONCE);
+  private readonly storeTurns = new Turns(QUERIES_AT_ONCE);
+  /** Apart, so that a slow server's images do not hold up the charts. */
+  private readonly fileTurns = new Turns(QUERIES_AT_ONCE);
   private readonly subscribers = new Set<() => void>();
 
   constructor(
@@ -54,9 +56,15 @@ export class LocalBackend implements Backend, Loading<Source> {
   }
 
   async query<Asked extends Request>(request: Asked, signal: AbortSignal): Promise<Reply<Asked>> {
-    if (this.isClosed) throw closedError();
-    const reply = this.turns.take(signal, () => answer(this.holdings, request));
+    const turns = request.type === 'media' || request.type === 'attachment' ? this.fileTurns : this.storeTurns;
+    const reply = turns.take(signal, () => this.queryNow(request));
     return unlessAborted(reply, signal);
+  }
+
+  /** A query that cannot be cancelled need not wait its turn. Its arguments are read now, and it keeps its order. */
+  async queryNow<Asked extends Request>(request: Asked): Promise<Reply<Asked>> {
+    if (this.isClosed) throw closedError();
+    return answer(this.holdings, request);
   }
 
   async add(source: Source, options: ReadOptions = {}): Promise<void> {

@@ -50,7 +50,8 @@ export class Holdings {
   /** The store's worker, which starts on first use. */
   store(): Lane {
     if (this.closed) throw closedError();
-    if (!this.lane) {
+    // A lane that could not load the core has ended without storing anything, and the next may succeed.
+    if (!this.lane || this.lane.ended) {
       this.lane = startLane(this.platform, (error) => this.recover(error));
       this.lane.tell('createStore', this.memoryLimit);
     }

@@ -25,7 +25,9 @@ export interface ReportOptions extends Selection {
 
 /** A browser's strings are limited in length, so data goes in elements of about this many bytes. */
 const ELEMENT_BYTES = 3 << 20;
+/** What a backend does not take of a request is sent again, so a request is not much more than it takes. */
 const SERIES_IN_A_REQUEST = 256;
+const MEDIA_BYTES_IN_A_REQUEST = 4 << 20;
 
 async function* embed(path: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<string> {
   let held: Uint8Array[] = [];
@@ -61,6 +63,17 @@ async function noteOf(backend: Backend, runs: readonly string[], signal: AbortSi
   };
 }
 
+function nextRequest(all: readonly SeriesToPack[], from: number): SeriesToPack[] {
+  const request = [];
+  let mediaBytes = 0;
+  for (const series of all.slice(from, from + SERIES_IN_A_REQUEST)) {
+    request.push(series);
+    for (const sample of series.media.flat()) mediaBytes += sample?.length ?? 0;
+    if (mediaBytes >= MEDIA_BYTES_IN_A_REQUEST) break;
+  }
+  return request;
+}
+
 async function* pack(
   backend: Backend,
   all: readonly SeriesToPack[],
@@ -70,7 +83,7 @@ async function* pack(
   yield await backend.query({ type: 'packStart', runs: note.runs.map(({ name }) => name) }, signal);
   let done = 0;
   while (done < all.length) {
-    const series = all.slice(done, done + SERIES_IN_A_REQUEST);
+    const series = nextRequest(all, done);
     const packed = await backend.query({ type: 'packSeries', series }, signal);
     done += packed.count;
     yield packed.bytes;

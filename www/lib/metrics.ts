@@ -1,5 +1,6 @@
 /** Nested metrics and tag names. */
 import { metricsCore } from '../core/metrics.js';
+import { release } from '../core/release.js';
 import { flattenWith, rewrapWith, strings } from './nested.js';
 
 /** Plain objects or Maps, nested to any depth. Everything else is a leaf, arrays and tensors included. */
@@ -46,6 +47,6 @@ export function captureAll(pattern: string, names: readonly string[]): (string |
   try {
     return names.map((name) => compiled.capture(fold(name)));
   } finally {
-    compiled.free();
+    release(compiled);
   }
 }

@@ -7,7 +7,7 @@ export type Folder = FileSystemDirectoryHandle & { queryPermission: Permission; 
 function resultOf<Result>(request: IDBRequest<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error as DOMException);
+    request.onerror = () => reject(request.error ?? new DOMException('the request failed'));
   });
 }
 

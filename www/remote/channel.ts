@@ -34,7 +34,7 @@ export class ChannelBackend implements Backend {
   async query<Asked extends Request>(request: Asked, signal: AbortSignal): Promise<Reply<Asked>> {
     const id = this.nextId++;
     try {
-      return (await this.call({ id, action: 'query', request }, signal)) as Reply<Asked>;
+      return await this.call({ id, action: 'query', request }, signal);
     } finally {
       if (signal.aborted) this.send({ id, action: 'cancel' });
     }

@@ -3,7 +3,7 @@ import { unlessAborted } from '../base/collections.js';
 import { closedError } from '../base/signals.js';
 import { type Role, WorkerLane } from '../engine/workers/lane.js';
 import type { Backend } from '../protocol/backend.js';
-import type { Reply, Request } from '../protocol/queries.js';
+import type { Request } from '../protocol/queries.js';
 import type { TaskOwner } from '../protocol/task.js';
 import { serveBackend } from '../remote/serve.js';
 import { createTaskService, type TaskService } from './service.js';
@@ -20,6 +20,7 @@ export interface TaskSetup {
 /** The same backend, but it answers `task` queries too, in a worker that starts with the first and ends with `lifetime`. */
 export function withTasks(backend: Backend, { panels, loadWorker }: TaskSetup, lifetime: AbortSignal): Backend {
   let running: { lane: WorkerLane<TaskService>; disconnect: AbortController } | undefined;
+  const ended = new AbortController();
 
   function stop(): void {
     running?.lane.close();
@@ -46,12 +47,17 @@ export function withTasks(backend: Backend, { panels, loadWorker }: TaskSetup, l
     return lane.call('task', panel, name, args);
   }
 
-  lifetime.addEventListener('abort', stop);
+  lifetime.addEventListener('abort', () => {
+    stop();
+    ended.abort(closedError());
+  });
   return {
     watch: (signal) => backend.watch(signal),
     query<Asked extends Request>(request: Asked, signal: AbortSignal) {
       if (request.type !== 'task') return backend.query(request, signal);
-      return unlessAborted(runTask(request, signal), signal) as Promise<Reply<Asked>>;
+      // In the calling thread, a task that is waiting for a file would otherwise wait for ever once the channel closes.
+      const reply = unlessAborted(runTask(request, signal), ended.signal);
+      return unlessAborted(reply, signal);
     },
   };
 }

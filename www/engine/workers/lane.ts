@@ -98,7 +98,7 @@ export class WorkerLane<Calls extends Offer> {
 
   /** A page's policy may forbid workers, or their scripts. All still works, but holds up the page. */
   private doWithoutWorker(cause: unknown): void {
-    console.info(`tensorpane works in the calling thread, since a worker did not start: ${messageOf(cause)}`);
+    console.warn(`tensorpane works in the calling thread, since a worker did not start: ${messageOf(cause)}`);
     this.dropPort(closedError());
   }
 

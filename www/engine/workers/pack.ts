@@ -2,6 +2,7 @@
 import type { Store } from '../../../build/logs/glue.js';
 import { concat } from '../../base/streams.js';
 import { logsCore } from '../../core/logs.js';
+import { release } from '../../core/release.js';
 import type { SeriesToPack } from '../../protocol/pack.js';
 
 /** Enough to share steps and times between many series, without holding up other queries for long. */
@@ -23,7 +24,7 @@ export function packSeries(store: Store, series: readonly SeriesToPack[]): { byt
       if (size >= STRETCH_BYTES) break;
     }
   } finally {
-    packer.free();
+    release(packer);
   }
   return { bytes: concat(pieces), count: pieces.length };
 }

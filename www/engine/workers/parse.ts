@@ -2,6 +2,7 @@
 import { failure, messageOf } from '../../base/errors.js';
 import type { Problem } from '../../base/problem.js';
 import { logsCore } from '../../core/logs.js';
+import { release } from '../../core/release.js';
 import { type Location, read, readRange } from '../../sources/bytes.js';
 import { emptyPart, extendPart, outOfCore, type PartChecksum } from '../archives/checksum.js';
 
@@ -112,7 +113,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
     const outcome = { ...(reader.outcome() as Outcome), end: at, atEnd: wanted, interrupted, checksum };
     return { batches: reader.takeBatches() as Uint8Array[], outcome };
   } finally {
-    reader.free();
+    release(reader);
   }
 }
 

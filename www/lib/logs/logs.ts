@@ -1,5 +1,4 @@
 /** `Logs`: the public face of a backend. */
-import { neverAborted } from '../../base/signals.js';
 import { expectNames } from '../../engine/answers.js';
 import { type Environment, LocalBackend } from '../../engine/backend.js';
 import { tagsIn } from '../../protocol/catalog.js';
@@ -10,8 +9,7 @@ import type { Logs, LogsOptions, ReadOptions, Source } from './types.js';
 
 /** Closures rather than a class, so that it works through a framework's proxy. */
 function facadeOver(backend: LocalBackend): Logs & { [CONNECTION]: () => Connection } {
-  const signal = neverAborted();
-  const ask = <Asked extends Request>(request: Asked) => backend.query(request, signal);
+  const ask = <Asked extends Request>(request: Asked) => backend.queryNow(request);
   async function factsOf(run: string) {
     const [facts] = await ask({ type: 'facts', runs: [run] });
     return facts;

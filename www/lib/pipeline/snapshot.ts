@@ -1,6 +1,7 @@
 /** A model that the core holds, which spares the viewer and the command an object for every node. */
 import { failure, messageOf } from '../../base/errors.js';
 import { pipelinesCore } from '../../core/pipelines.js';
+import { release } from '../../core/release.js';
 import { builder } from './builder.js';
 import { describe, inspector } from './inspector.js';
 import type {
@@ -51,7 +52,7 @@ export function consume<Result>(snapshot: PipelineSnapshot, use: (snapshot: Pipe
   try {
     return use(snapshot);
   } finally {
-    snapshot.free();
+    release(snapshot);
   }
 }
 

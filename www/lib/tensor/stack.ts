@@ -1,5 +1,6 @@
 /** Stacking, after TensorFlow Federated's `to_stacked_tensor`, and its inverse. */
 import { failure } from '../../base/errors.js';
+import { release } from '../../core/release.js';
 import { tensorsCore } from '../../core/tensors.js';
 import { checkedSize, isTensor, operand, sizeOf, wrongType } from './check.js';
 import { asTensor } from './create.js';
@@ -169,7 +170,7 @@ class Stacking {
   }
 
   free(): void {
-    this.stacker.free();
+    release(this.stacker);
   }
 
   private declare(example: unknown, place: string, specOf: (leaf: unknown, place: string) => TensorSpec): Structure {

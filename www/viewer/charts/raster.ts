@@ -141,7 +141,8 @@ export class Raster {
     const redBlue = color & 0xff00ff;
     const green = color & 0xff00;
     const full = (alpha * 256) | 0;
-    for (let row = first, at = first * width + column; row <= last; row++, at += width) {
+    for (let row = first; row <= last; row++) {
+      const at = row * width + column;
       const weight = row > first && row < last ? full : (full * (Math.min(to, row + 1) - Math.max(from, row))) | 0;
       const old = pixels[at];
       const outer = (Math.imul(old & 0xff00ff, 256 - weight) + Math.imul(redBlue, weight)) >>> 8;

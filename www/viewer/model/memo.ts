@@ -9,5 +9,6 @@ export function memo<Args extends unknown[], Result>(compute: (...args: Args) =>
 
 /** The earlier value if the two are equal, so that what was derived from it stands. */
 export function unlessEqual<Value>(earlier: Value | undefined, next: Value): Value {
-  return earlier !== undefined && JSON.stringify(earlier) === JSON.stringify(next) ? earlier : next;
+  if (earlier === undefined || earlier === next) return next;
+  return JSON.stringify(earlier) === JSON.stringify(next) ? earlier : next;
 }

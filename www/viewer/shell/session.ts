@@ -35,12 +35,14 @@ const isAbort = (error: unknown) => error instanceof Error && error.name === 'Ab
 
 export class Session implements ReactiveController {
   snapshot: Snapshot | undefined;
-  /** Why the latest source could not be opened. */
-  error: string | undefined;
   /** Reads that the user is waiting for. */
   opening = 0;
   /** Whether to look for new data every few seconds. */
   live = true;
+  /** Why the latest read that the user asked for failed. */
+  private openError: string | undefined;
+  /** Why the logs cannot be followed or refreshed just now. The next success clears it. */
+  private liveError: string | undefined;
   private hold: Hold | undefined;
   private inputs: { given: Logs | undefined; src: string } | undefined;
   /** Whether the snapshot was taken after the latest read that the user asked for. */
@@ -48,6 +50,10 @@ export class Session implements ReactiveController {
 
   constructor(private readonly host: ReactiveControllerHost & HTMLElement) {
     host.addController(this);
+  }
+
+  get error(): string | undefined {
+    return this.openError ?? this.liveError;
   }
 
   get logs(): Logs | undefined {
@@ -79,7 +85,7 @@ export class Session implements ReactiveController {
       if (given) this.attach(given, false);
       else if (src) void this.open(src);
     } catch (error) {
-      this.error = messageOf(error);
+      this.openError = messageOf(error);
     }
   }
 
@@ -117,7 +123,8 @@ export class Session implements ReactiveController {
     const { hold } = this;
     this.hold = undefined;
     this.snapshot = undefined;
-    this.error = undefined;
+    this.openError = undefined;
+    this.liveError = undefined;
     this.opening = 0;
     this.host.requestUpdate();
     if (!hold) return;
@@ -158,23 +165,24 @@ export class Session implements ReactiveController {
 
   private async waitFor(hold: Hold, read: Promise<void> | undefined): Promise<void> {
     this.opening++;
-    this.error = undefined;
+    this.openError = undefined;
     this.host.requestUpdate();
     try {
       await read;
     } catch (error) {
-      this.report(hold, error);
+      // The user may have cancelled it, or gone on to other logs.
+      if (hold === this.hold && !isAbort(error)) this.openError = messageOf(error);
     }
     if (hold !== this.hold) return;
     this.opening--;
+    this.host.requestUpdate();
     // A new watch starts with the state as it is now, where the old one may be pausing or be about to give an older.
     void this.follow(hold);
   }
 
-  /** Shows a failure, unless the user has cancelled the work or gone on to other logs. */
-  private report(hold: Hold, error: unknown): void {
-    if (hold !== this.hold || isAbort(error)) return;
-    this.error = messageOf(error);
+  private setLiveError(hold: Hold, message: string | undefined): void {
+    if (hold !== this.hold || message === this.liveError) return;
+    this.liveError = message;
     this.host.requestUpdate();
   }
 
@@ -191,7 +199,13 @@ export class Session implements ReactiveController {
       // Otherwise it ended because the logs closed.
       if (!signal.aborted) hold.lifetime.abort();
     } catch (error) {
-      this.report(hold, error);
+      if (signal.aborted) return;
+      this.setLiveError(hold, messageOf(error));
+      // The next change tries again. That aborts this signal, as letting go of the logs does.
+      signal.addEventListener(
+        'abort',
+        hold.logs.subscribe(() => void this.follow(hold)),
+      );
     }
   }
 
@@ -210,6 +224,7 @@ export class Session implements ReactiveController {
       revision: (before?.revision ?? 0) + 1,
     };
     this.caughtUp = true;
+    this.liveError = undefined;
     this.host.requestUpdate();
     this.scheduleRefresh(hold);
   }
@@ -223,10 +238,14 @@ export class Session implements ReactiveController {
   private async refreshUnasked(hold: Hold): Promise<void> {
     const isIdle = this.opening === 0 && !this.status?.progress;
     try {
-      if (this.live && isIdle && !document.hidden && !hold.lifetime.signal.aborted) await hold.loading?.refresh();
+      if (this.live && isIdle && !document.hidden && !hold.lifetime.signal.aborted) {
+        await hold.loading?.refresh();
+        this.setLiveError(hold, undefined);
+      }
     } catch (error) {
-      // The host page may close its logs at any time.
-      if ((error as { code?: string }).code !== 'CLOSED') this.report(hold, error);
+      // The user may cancel it, and the host page may close its logs at any time.
+      const isExpected = isAbort(error) || (error as { code?: string }).code === 'CLOSED';
+      if (!isExpected) this.setLiveError(hold, messageOf(error));
     }
     hold.refreshTimer = undefined;
     this.scheduleRefresh(hold);
