@@ -34,6 +34,18 @@ export function output(command, args) {
   return status === 0 ? stdout.trim() : undefined;
 }
 
+/** @param {string} path */
+function isProgram(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch (error) {
+    // PATH may name folders that are missing, closed or no folders at all.
+    if (/^E(NOENT|ACCES|NOTDIR|LOOP|PERM)$/.test(/** @type {NodeJS.ErrnoException} */ (error).code ?? '')) return false;
+    throw error;
+  }
+}
+
 /**
  * The full path of the first of these programs that is on PATH.
  * @param {...string} names
@@ -41,14 +53,5 @@ export function output(command, args) {
 export function which(...names) {
   const suffix = process.platform === 'win32' ? '.exe' : '';
   const folders = (process.env.PATH ?? '').split(delimiter);
-  return names
-    .flatMap((name) => folders.map((folder) => join(folder, name + suffix)))
-    .find((path) => {
-      try {
-        accessSync(path, constants.X_OK);
-        return true;
-      } catch {
-        return false;
-      }
-    });
+  return names.flatMap((name) => folders.map((folder) => join(folder, name + suffix))).find(isProgram);
 }

@@ -1,9 +1,10 @@
 /** The default platform: the wasm and the worker are strings in this bundle, so no bundler needs configuring. */
 import { script } from '../../build/workers/browser.js';
+import { logsModule } from './logs.js';
 import { browserCores, inlinePort, type Platform } from './platform.js';
 
 export const inlinePlatform: Platform = {
-  prepare: () => Promise.resolve(),
+  prepare: () => logsModule.prepare(),
   spawn: () => inlinePort(script),
   cores: browserCores,
 };

@@ -1,4 +1,5 @@
 /** A wasm module, compiled and started in the calling thread on first use. */
+import { fromBase64 } from '../base/base64.js';
 import { failure } from '../base/errors.js';
 import { unpack } from './unpack.js';
 
@@ -9,6 +10,7 @@ interface Glue {
 
 export class WasmModule<Exports extends Glue> {
   private module: WebAssembly.Module | undefined;
+  private compiling: Promise<void> | undefined;
   private memory: WebAssembly.Memory | undefined;
 
   /** `packed` is empty in a bundle that is given its module from outside: a worker's, or a slim entry's. */
@@ -19,6 +21,12 @@ export class WasmModule<Exports extends Glue> {
 
   provide(module: WebAssembly.Module): void {
     this.module = module;
+  }
+
+  /** Compiles the inlined bytes without holding up the page, for a caller that can wait. */
+  prepare(): Promise<void> {
+    this.compiling ??= this.compileInBackground();
+    return this.compiling;
   }
 
   compiled(): WebAssembly.Module {
@@ -35,6 +43,15 @@ export class WasmModule<Exports extends Glue> {
 
   memoryBytes(): number {
     return this.memory?.buffer.byteLength ?? 0;
+  }
+
+  private async compileInBackground(): Promise<void> {
+    if (this.module) return;
+    const deflated = new Response(fromBase64(this.packed)).body;
+    const bytes = await new Response(deflated?.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
+    const module = await WebAssembly.compile(bytes);
+    // A synchronous call may have compiled it in the meantime.
+    this.module ??= module;
   }
 }
 

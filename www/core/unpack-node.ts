@@ -1,6 +1,6 @@
 /** Takes the place of `unpack.ts` in Node's bundles, where the native inflater starts several times faster. */
-import { inflateRawSync } from 'node:zlib';
+import { inflateSync } from 'node:zlib';
 
 export function unpack(packed: string): Uint8Array<ArrayBuffer> {
-  return inflateRawSync(Buffer.from(packed, 'base64'));
+  return inflateSync(Buffer.from(packed, 'base64'));
 }
