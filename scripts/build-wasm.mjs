@@ -54,7 +54,7 @@ function writeCrates() {
 
 export function buildWasm() {
   ensureRust();
-  console.error('Compiling the core (about three minutes the first time)');
+  console.error('Compiling the core (a few minutes)');
   buildModule(WHOLE, modules);
   for (const name of modules) {
     if (oneWasm) cpSync(join(generated, WHOLE), join(generated, name), { recursive: true });
