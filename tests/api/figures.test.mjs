@@ -5,28 +5,20 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
 import { openLogs } from '../../dist/node.js';
 import { figureCases, measure, TIME_ZONE, writeLogs } from './figure-cases.mjs';
+import { importSource } from './source-support.mjs';
 
 process.env.TZ = TIME_ZONE;
 
-// These modules are not exported by the package.
-const modules = [
-  'cards/pr-curve/figure',
-  'charts/histogram-figure',
-  'charts/picture',
-  'charts/scalar-figure',
-  'charts/svg',
-  'model/colors',
-];
-const stdin = {
-  contents: modules.map((name) => `export * from './${name}.js';`).join(''),
-  resolveDir: fileURLToPath(new URL('../../www/viewer', import.meta.url)),
-};
-const [bundle] = buildSync({ stdin, bundle: true, format: 'esm', write: false }).outputFiles;
-const charts = await import(`data:text/javascript,${encodeURIComponent(bundle.text)}`);
+const charts = await importSource(
+  'viewer/cards/pr-curve/figure',
+  'viewer/charts/histogram-figure',
+  'viewer/charts/picture',
+  'viewer/charts/scalar-figure',
+  'viewer/charts/svg',
+  'viewer/model/colors',
+);
 
 const dir = mkdtempSync(join(tmpdir(), 'tensorpane-figures-'));
 const logs = await openLogs(writeLogs(dir));

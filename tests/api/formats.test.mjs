@@ -2,21 +2,12 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
 import { open } from './logs-support.mjs';
+import { importSource } from './source-support.mjs';
 import { fixture, scalarsOf } from './tables-support.mjs';
 
-// These modules are not exported by the package.
-const modules = ['engine/node', 'engine/formats/registry', 'engine/survey'];
-const stdin = {
-  contents: modules.map((name) => `export * from './${name}.js';`).join(''),
-  resolveDir: fileURLToPath(new URL('../../www', import.meta.url)),
-};
-const [bundle] = buildSync({ stdin, bundle: true, format: 'esm', platform: 'node', write: false }).outputFiles;
-const { fileFormats, nodeEnvironment, Surveyor } = await import(
-  `data:text/javascript;base64,${Buffer.from(bundle.contents).toString('base64')}`
-);
+const source = await importSource('engine/node', 'engine/formats/registry', 'engine/survey');
+const { fileFormats, nodeEnvironment, Surveyor } = source;
 
 /** By role, that the logs have what such a file is for. A settings file needs a log beside it. */
 const CHECKS = {

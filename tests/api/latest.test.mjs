@@ -2,13 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate as settled } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
+import { importSource } from './source-support.mjs';
 
-// This module is not exported by the package.
-const entryPoints = [fileURLToPath(new URL('../../www/viewer/ui/latest.ts', import.meta.url))];
-const [bundle] = buildSync({ entryPoints, bundle: true, format: 'esm', write: false }).outputFiles;
-const { Latest } = await import(`data:text/javascript,${encodeURIComponent(bundle.text)}`);
+const { Latest } = await importSource('viewer/ui/latest');
 
 /** `asked` holds each question that was sent, with the means to settle it. */
 function connected() {

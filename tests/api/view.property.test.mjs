@@ -2,21 +2,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { mutationsOf, settings } from './property-support.mjs';
+import { importSource } from './source-support.mjs';
 
-// These modules are not exported by the package.
-const modules = ['page/address', 'viewer/model/view', 'viewer/charts/axis', 'engine/query'];
-const stdin = {
-  contents: modules.map((name) => `export * from './${name}.js';`).join(''),
-  resolveDir: fileURLToPath(new URL('../../www', import.meta.url)),
-};
-const [bundle] = buildSync({ stdin, bundle: true, format: 'esm', write: false }).outputFiles;
-const { fit, parseView, ticksAcross, ticksOf, toQuery, viewFromHash, viewToHash } = await import(
-  `data:text/javascript,${encodeURIComponent(bundle.text)}`
-);
+const source = await importSource('page/address', 'viewer/model/view', 'viewer/charts/axis', 'engine/query');
+const { fit, parseView, ticksAcross, ticksOf, toQuery, viewFromHash, viewToHash } = source;
 
 const stored = JSON.parse(readFileSync(new URL('../fixtures/views/version-1.json', import.meta.url)));
 
