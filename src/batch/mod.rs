@@ -73,6 +73,9 @@ pub struct Batch {
     /// Runs that exist even if no column names them.
     #[prost(string, repeated, tag = "6")]
     pub runs: Vec<String>,
+    /// What a table's steps are, for users to read: a column's name, or how they were worked out.
+    #[prost(string, optional, tag = "7")]
+    pub step_name: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Message)]

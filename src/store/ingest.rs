@@ -99,6 +99,10 @@ impl Store {
             file.layout = batch.layout.or(file.layout.take());
             self.structure += 1;
         }
+        if batch.step_name.is_some() && batch.step_name != file.step_name {
+            file.step_name = batch.step_name;
+            self.structure += 1;
+        }
         for run in &batch.runs {
             self.join_run(id, Some(run));
         }

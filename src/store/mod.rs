@@ -1,6 +1,7 @@
 //! Keeps every point of every run, in chunked columns, by the file that it came from.
 
 mod catalog;
+mod facts;
 mod ingest;
 mod restarts;
 
@@ -30,6 +31,7 @@ struct File {
     span: Option<TimeSpan>,
     hparams: Vec<Hparam>,
     layout: Option<Layout>,
+    step_name: Option<String>,
     /// The series whose last chunk from this file is provisional.
     provisional: Vec<SeriesId>,
     bytes: usize,
@@ -120,15 +122,6 @@ impl Store {
             let message = format!("run \"{}\" has no {} tag \"{tag}\"", run.name, kind.name());
             Error::new(ErrorKind::Key, "UNKNOWN_TAG", message)
         })
-    }
-
-    /// In file order, so that of two with one name the later counts.
-    pub fn hparams(&self, run: &str) -> Result<impl Iterator<Item = &Hparam>> {
-        Ok(self.run(run)?.files.iter().flat_map(|&file| &self.files[file].hparams))
-    }
-
-    pub fn layout(&self, run: &str) -> Result<Option<&Layout>> {
-        Ok(self.run(run)?.files.iter().rev().find_map(|&file| self.files[file].layout.as_ref()))
     }
 }
 

@@ -10,6 +10,8 @@ mod panic;
 #[cfg(feature = "logs")]
 mod checksum;
 #[cfg(feature = "logs")]
+mod facts;
+#[cfg(feature = "logs")]
 mod half_floats;
 #[cfg(feature = "logs")]
 mod query;

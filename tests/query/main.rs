@@ -1,4 +1,4 @@
-//! Queries against the formulas of docs/logs.md, each written out here in its plainest form.
+//! Queries against the formulas of docs/curves.md, each written out here in its plainest form.
 
 #[path = "../support/mod.rs"]
 mod support;

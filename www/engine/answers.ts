@@ -2,11 +2,10 @@
 import { failure, messageOf } from '../base/errors.js';
 import type { Kind, Series } from '../protocol/data.js';
 import type { Queries, QueryType, Request } from '../protocol/queries.js';
-import type { RunFacts } from '../protocol/state.js';
-import { fileFacts } from './facts.js';
 import type { Holdings } from './holdings.js';
 import { toAudio, toImage, toPrCurve, toText } from './payloads.js';
 import { expectWhole, toQuery } from './query.js';
+import { factsOf } from './run-facts.js';
 import type { Payload } from './workers/service.js';
 
 const DEFAULT_BINS = 30;
@@ -71,23 +70,6 @@ async function attachment(holdings: Holdings, { path }: Request<'attachment'>): 
   }
 }
 
-/** What event files say of a run comes before what other files do. */
-export async function factsOf(holdings: Holdings, runs: readonly string[]): Promise<RunFacts[]> {
-  for (const run of runs) expectNames(run, '');
-  const stored = await holdings.store().call('facts', [...runs]);
-  const ofFiles = new Map(
-    holdings.loader.mounts.flatMap(({ files, prefix = '' }) => [...fileFacts([...files.values()], prefix)]),
-  );
-  return stored.map(({ hparams, layout }, i) => {
-    const other = ofFiles.get(runs[i]);
-    return {
-      hparams: { ...structuredClone(other?.hparams), ...Object.fromEntries(hparams) },
-      layout: layout.length > 0 || !Array.isArray(other?.layout) ? layout : other.layout,
-      secondary: other?.secondary === true,
-    };
-  });
-}
-
 type Answers = {
   [Type in QueryType]: (
     holdings: Holdings,
@@ -97,7 +79,10 @@ type Answers = {
 
 const ANSWERS: Answers = {
   catalog: (holdings) => holdings.catalog(),
-  facts: (holdings, { runs }) => factsOf(holdings, runs),
+  facts(holdings, { runs }) {
+    for (const run of runs) expectNames(run, '');
+    return factsOf(holdings, runs);
+  },
   problems: (holdings) => holdings.problems(),
   attachments: (holdings) => holdings.attachments.all(),
   memory: (holdings) => holdings.store().call('memoryBytes'),

@@ -13,6 +13,8 @@ export interface RunFacts {
   layout: Layout;
   /** A table beside event files, which mostly repeats them, and so starts unselected. */
   secondary: boolean;
+  /** For a run from a table: the column that x is, or how it was worked out. */
+  stepName?: string;
 }
 
 /** A file that a panel analyses: an array or a pipeline snapshot. It is read only when a task asks for it. */

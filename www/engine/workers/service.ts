@@ -1,12 +1,13 @@
 /** Everything that a worker can be asked to do. Each is given one job: parsing, or keeping the store. */
 import type { Store } from '../../../build/logs/glue.js';
 import { logsCore, logsModule } from '../../core/logs.js';
-import type { Curves, Distribution, JsonValue, Kind, Layout, LineSummary, Series } from '../../protocol/data.js';
+import type { Curves, Distribution, Kind, LineSummary, Series } from '../../protocol/data.js';
 import type { SeriesToPack } from '../../protocol/pack.js';
 import type { Catalog } from '../../protocol/state.js';
 import { type Location, readRange } from '../../sources/bytes.js';
 import { provideCrc32 } from '../../sources/member.js';
 import { checksumOf, extendCrc32 } from '../archives/checksum.js';
+import { storedFacts } from './facts.js';
 import { packEnd, packSeries, packStart } from './pack.js';
 import { hasAnchors, type Job, parse, type Piece, type ReadProblem } from './parse.js';
 
@@ -91,11 +92,7 @@ export function createService() {
       store.series(run, tag, kind, repeat) as Series<Float64Array | Payload[]>,
     media: (run: string, tag: string, kind: Kind, index: number, sample: number) =>
       store.media(run, tag, kind, index, sample) as Uint8Array | MediaPlace | undefined,
-    facts: (runs: string[]) =>
-      runs.map((run) => ({
-        hparams: store.hparams(run) as [string, JsonValue][],
-        layout: store.layout(run) as Layout,
-      })),
+    facts: (runs: string[]) => runs.map((run) => storedFacts(store, run)),
     curves: (query: object) => store.curves(query) as Curves,
     summarize: (query: object) => store.summarize(query) as LineSummary[],
     distribution: (run: string, tag: string, bins: number) => store.distribution(run, tag, bins) as Distribution,
