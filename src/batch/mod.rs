@@ -64,7 +64,7 @@ pub struct Batch {
     #[prost(double, repeated, tag = "2")]
     pub restarts: Vec<f64>,
     #[prost(message, repeated, tag = "3")]
-    pub hparams: Vec<Hparam>,
+    pub hparams: Vec<HparamSet>,
     #[prost(message, optional, tag = "4")]
     pub layout: Option<Layout>,
     /// From a table's unfinished last line. The file's next batch replaces it.
@@ -125,6 +125,13 @@ pub struct Place {
     /// Which of the event's values.
     #[prost(uint32, tag = "4")]
     pub index: u32,
+}
+
+/// The hyperparameters of one call. It is also TensorBoard's `SessionStartInfo`, as far as that is read.
+#[derive(Clone, PartialEq, Message)]
+pub struct HparamSet {
+    #[prost(message, repeated, tag = "1")]
+    pub hparams: Vec<Hparam>,
 }
 
 #[derive(Clone, PartialEq, Message)]

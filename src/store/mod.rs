@@ -6,11 +6,12 @@ mod ingest;
 mod restarts;
 
 pub use catalog::{Catalog, RunEntry, TagEntry};
+pub use facts::FileHparams;
 pub use restarts::Standing;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::Names;
-use crate::batch::{Chunk, Column, Hparam, Kind, Layout, Output, Packed, Payload};
+use crate::batch::{Chunk, Column, HparamSet, Kind, Layout, Output, Packed, Payload};
 
 /// Chosen by the caller, counting from zero.
 pub type FileId = usize;
@@ -29,7 +30,7 @@ struct File {
     restarts: Vec<f64>,
     /// Of its summaries.
     span: Option<TimeSpan>,
-    hparams: Vec<Hparam>,
+    hparams: Vec<HparamSet>,
     layout: Option<Layout>,
     step_name: Option<String>,
     /// The series whose last chunk from this file is provisional.

@@ -1,9 +1,10 @@
 /** What is known about a run besides its series, gathered from the store, settings files and reports. */
 import { dirName } from '../base/paths.js';
 import type { PackNote } from '../protocol/pack.js';
-import type { RunFacts } from '../protocol/state.js';
 import type { LogFile } from './file.js';
 import { isFolderRun, runOf } from './found.js';
+import type { FolderSettings } from './hparams/inherit.js';
+import { isEmpty } from './hparams/sets.js';
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 const objects = <Item>(list: Item[] | undefined): Item[] => (Array.isArray(list) ? list.filter(isObject) : []);
@@ -28,17 +29,48 @@ export function packNotes(file: LogFile): PackNote[] {
   });
 }
 
-/** The facts that do not come from the store, by run. */
-export function fileFacts(files: readonly LogFile[], prefix: string): Map<string, Partial<RunFacts>> {
-  const facts = new Map<string, Partial<RunFacts>>();
+/** Where a run's files are. */
+interface Place {
+  folder: string;
+  isFolder: boolean;
+  secondary: boolean;
+}
+
+/** The facts of one source that do not come from the store. */
+export interface FileFacts {
+  /** By run. */
+  places: Map<string, Place>;
+  /** By folder. */
+  settings: Map<string, FolderSettings>;
+  /** The runs of reports, under the names that they have here. */
+  saved: PackNote['runs'];
+}
+
+function folderSettings(files: readonly LogFile[]): Map<string, FolderSettings> {
+  const settings = new Map<string, FolderSettings>();
+  for (const { found, hparams } of files) {
+    if (hparams && !isEmpty(hparams)) settings.set(dirName(found.path), { hparams, base: hparams });
+  }
+  return settings;
+}
+
+export function fileFacts(files: readonly LogFile[], prefix: string): FileFacts {
+  const logs = files.filter(({ found }) => found.format.role === 'log');
   const folderOf = (file: LogFile) => dirName(file.found.path);
-  const settings = new Map(files.filter((file) => file.hparams).map((file) => [folderOf(file), file.hparams]));
-  const runFolders = new Set(files.filter(({ found }) => isFolderRun(found)).map(folderOf));
-  for (const file of files) {
+  const runFolders = new Set(logs.filter(({ found }) => isFolderRun(found)).map(folderOf));
+  const places = new Map<string, Place>();
+  for (const file of logs) {
     const { format, direct } = file.found;
     const secondary = format.oftenCopies === true && !direct && runFolders.has(folderOf(file));
-    facts.set(runOf(file.found), { hparams: settings.get(folderOf(file)), secondary });
-    for (const run of packNotes(file).flatMap((note) => note.runs)) facts.set(prefix + run.name, run);
+    places.set(runOf(file.found), { folder: folderOf(file), isFolder: isFolderRun(file.found), secondary });
   }
-  return facts;
+  const saved = logs
+    .flatMap(packNotes)
+    .flatMap((note) => note.runs)
+    .map((run) => ({
+      ...run,
+      name: prefix + run.name,
+      partOf: typeof run.partOf === 'string' ? prefix + run.partOf : undefined,
+    }));
+  return { places, settings: folderSettings(files), saved };
 }

@@ -21,6 +21,8 @@ export class Holdings {
   readonly loader: Loader;
   readonly attachments: Attachments;
   closed = false;
+  /** Counts changes of any kind. */
+  revision = 0;
   /** For each run that was appended to, its file in the store. */
   private readonly appended = new Map<string, number>();
   /** Those that belong to no file. */
@@ -34,7 +36,7 @@ export class Holdings {
   constructor(
     private readonly platform: Platform,
     private readonly memoryLimit: number,
-    private readonly changed: () => void,
+    private readonly onChange: () => void,
   ) {
     this.pool = new Pool(platform);
     this.loader = new Loader({
@@ -42,7 +44,7 @@ export class Holdings {
       prepare: () => platform.prepare(),
       store: () => this.store(),
       newFileId: () => this.nextFileId++,
-      changed,
+      changed: () => this.changed(),
     });
     this.attachments = new Attachments(() => this.loader.mounts.map((mount) => mount.attachments));
   }
@@ -109,6 +111,11 @@ export class Holdings {
     this.loader.cancel(closedError());
     this.pool.close();
     this.lane?.close();
+  }
+
+  private changed(): void {
+    this.revision += 1;
+    this.onChange();
   }
 
   /** The store's data went with its worker. Files are read again, once by itself and after that on `refresh`. */

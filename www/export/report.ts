@@ -6,6 +6,7 @@ import { neverAborted } from '../base/signals.js';
 import { concat, through } from '../base/streams.js';
 import type { Backend } from '../protocol/backend.js';
 import type { PackNote, SeriesToPack } from '../protocol/pack.js';
+import type { RunFacts } from '../protocol/state.js';
 import { configurePage, dataElement } from './document.js';
 import type { Selection } from './points.js';
 import { fillAttachments, fillMedia, listItems } from './report-media.js';
@@ -53,12 +54,24 @@ function noticeOf(omitted: { steps: number; files: number }, limit: number, unre
   return `This report leaves out ${parts.join(' and ')}: ${why}${also}.`;
 }
 
+/** The chosen runs, and then the folders that the viewer shows as parts of them. */
+async function withParts(backend: Backend, runs: readonly string[], signal: AbortSignal): Promise<string[]> {
+  const chosen = new Set(runs);
+  const catalog = await backend.query({ type: 'catalog' }, signal);
+  const others = catalog.runs.map(({ name }) => name).filter((name) => !chosen.has(name));
+  const facts = await backend.query({ type: 'facts', runs: others }, signal);
+  const isPart = ({ partOf }: RunFacts) => partOf !== undefined && chosen.has(partOf);
+  return [...runs, ...others.filter((_, i) => isPart(facts[i]))];
+}
+
 async function noteOf(backend: Backend, runs: readonly string[], signal: AbortSignal): Promise<PackNote> {
   const facts = await backend.query({ type: 'facts', runs }, signal);
   const problems = await backend.query({ type: 'problems' }, signal);
+  const kept = new Set(runs);
+  const ifKept = (run: string | undefined) => (run !== undefined && kept.has(run) ? run : undefined);
   const isInRuns = ({ file }: Problem) => runs.some((run) => run === '.' || file === run || file.startsWith(`${run}/`));
   return {
-    runs: runs.map((name, i) => ({ name, ...facts[i] })),
+    runs: runs.map((name, i) => ({ name, ...facts[i], partOf: ifKept(facts[i].partOf) })),
     problems: problems.filter((problem) => problem.kind !== 'skipped' && isInRuns(problem)),
   };
 }
@@ -97,7 +110,8 @@ export async function* reportHtml(
   options: ReportOptions,
   signal: AbortSignal = neverAborted(),
 ): AsyncGenerator<string> {
-  const items = await listItems(backend, options, signal);
+  const runs = await withParts(backend, options.runs, signal);
+  const items = await listItems(backend, { runs, tags: options.tags }, signal);
   const filled = await fillMedia(backend, items, options.mediaLimit, signal);
   const offered = await backend.query({ type: 'attachments' }, signal);
   const attachments = await fillAttachments(backend, offered, filled, signal);
@@ -108,7 +122,7 @@ export async function* reportHtml(
   };
   const notice = noticeOf(omitted, options.mediaLimit, filled.unreadable) ?? options.notice;
   if (notice) options.onNotice?.(notice);
-  const note = await noteOf(backend, options.runs, signal);
+  const note = await noteOf(backend, runs, signal);
 
   const [head, rest] = configurePage(template, { version: 1, title: options.title, view: options.view, notice });
   yield head;

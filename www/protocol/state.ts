@@ -9,7 +9,15 @@ export interface Catalog {
 }
 
 export interface RunFacts {
+  /** Its own, or else those that it inherits. Of several trainings in one folder, the last one's. */
   hparams: Record<string, JsonValue>;
+  /** One for each of the run's repeats. Set only if they differ. */
+  repeatHparams?: Record<string, JsonValue>[];
+  /**
+   * For a timestamp folder that holds only what `add_hparams` writes: the run that it is the result of, and that the
+   * viewer folds it into. That run is in the catalog, and is part of no other.
+   */
+  partOf?: string;
   layout: Layout;
   /** A table beside event files, which mostly repeats them, and so starts unselected. */
   secondary: boolean;

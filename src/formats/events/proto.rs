@@ -2,7 +2,7 @@
 //!
 //! Large fields are `Bytes`, which share the record's buffer, and names are bytes so that bad UTF-8 loses no data.
 
-use crate::batch::Hparam;
+use crate::batch::HparamSet;
 use prost::Message;
 use prost::bytes::Bytes;
 
@@ -148,11 +148,5 @@ pub struct Dim {
 #[derive(Clone, PartialEq, Message)]
 pub struct HparamsPluginData {
     #[prost(message, optional, tag = "3")]
-    pub session_start: Option<SessionStart>,
-}
-
-#[derive(Clone, PartialEq, Message)]
-pub struct SessionStart {
-    #[prost(message, repeated, tag = "1")]
-    pub hparams: Vec<Hparam>,
+    pub session_start: Option<HparamSet>,
 }

@@ -150,7 +150,7 @@ fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Result<
             let column = out.builder.column(None, &tag, kind, plugin)?;
             out.builder.push_payload(column, step, time, payload);
         }
-        Ok(Content::Hparams(hparams)) => out.builder.rest.hparams.extend(hparams),
+        Ok(Content::Hparams(set)) => out.builder.rest.hparams.extend(set),
         Ok(Content::Layout(layout)) => out.builder.rest.layout = Some(layout),
         Ok(Content::Other) => {
             out.builder.column(None, &tag, Kind::Other, plugin)?;

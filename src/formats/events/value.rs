@@ -4,14 +4,15 @@ use super::crc::CRC;
 use super::proto::{Event, Histogram, HparamsPluginData, Tensor, Value};
 use super::tensor::STRING;
 use crate::base::error::{Error, Result};
-use crate::batch::{Hparam, Kind, Layout, Packed, Payload, Place};
+use crate::batch::{HparamSet, Kind, Layout, Packed, Payload, Place};
 use prost::Message;
 use prost::bytes::Bytes;
 
 pub enum Content {
     Scalar(f64),
     Payload(Kind, Payload),
-    Hparams(Vec<Hparam>),
+    /// Nothing for the plugin's other records, which describe the experiment or end a session.
+    Hparams(Option<HparamSet>),
     Layout(Layout),
     /// Listed by its tag, and not drawn.
     Other,
@@ -71,7 +72,7 @@ impl Value {
                 let content = self.metadata.as_ref().and_then(|metadata| metadata.plugin.as_ref());
                 let data = HparamsPluginData::decode(content.map(|plugin| plugin.content.clone()).unwrap_or_default());
                 let start = data.map_err(|_| "its hyperparameters do not decode")?.session_start;
-                return Ok(Content::Hparams(start.unwrap_or_default().hparams));
+                return Ok(Content::Hparams(start));
             }
             "custom_scalars" => {
                 const DAMAGED: &str = "its layout does not decode";
