@@ -1,19 +1,28 @@
 /** Which files may leave the machine, by the server or in a site: the logs, and nothing else. */
 import { realpath } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { groupBy } from '../base/collections.js';
 import { messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
+import { listZip } from '../engine/archives/zip.js';
 import type { FileFormat } from '../engine/formats/file-format.js';
+import { formatByName } from '../engine/formats/registry.js';
 import { byPath, type Found } from '../engine/found.js';
 import { sniff } from '../engine/sniff.js';
 import { Surveyor } from '../engine/survey.js';
-import { type Manifest, MANIFEST_FORMAT } from '../sources/manifest.js';
+import { isSeekable } from '../sources/bytes.js';
+import { type Manifest, MANIFEST_FORMAT, type ManifestFile } from '../sources/manifest.js';
 import { baseName, type Entry, type Origin } from '../sources/origin.js';
+import { SettingsCleaner } from './cleaned-settings.js';
 
+/** Its bytes are at its `location`. */
 export interface PublishedFile extends Entry {
+  /** The file that it is, or was taken from. Only if `location` is on disk may that file be given out. */
   onDisk: string;
-  /** None for an archive of logs. */
+  /** Only for a file on disk that is not an archive of logs. */
   format?: FileFormat;
+  /** It stands for a folder's settings files. */
+  isCleaned?: boolean;
 }
 
 export interface Published {
@@ -23,19 +32,48 @@ export interface Published {
   problems: Problem[];
 }
 
-/** Some files are taken for logs by name alone. A link of such a name has to lead to one. */
+/** A listed file, and the logs and settings that it is or holds. */
+interface Container {
+  entry: Entry;
+  onDisk: string;
+  found: Found[];
+}
+
+const isPrivateName = (name: string) => formatByName({ name, gunzipped: true })?.isPrivate === true;
+const isPrivate = ({ format }: Found) => format.isPrivate === true;
+
+/** Some files are taken for logs by name alone. A link of such a name has to lead to one, and no link to settings. */
 async function isWhatItSays(file: Found, onDisk: string): Promise<boolean> {
   const { format } = file;
-  if (!format.isNamed || file.path !== file.container || file.size === 0) return true;
+  if (file.size === 0) return true;
   const target = basename(await realpath(onDisk));
   if (target === baseName(file.path)) return true;
+  if (isPrivateName(target) || isPrivate(file)) return isPrivateName(target) && isPrivate(file);
+  if (!format.isNamed) return true;
   if (format.nameMark !== undefined && target.includes(format.nameMark)) return true;
   const verdict = await sniff(file);
   return verdict.type === 'file' && verdict.format === format;
 }
 
+/** Hydra's other files, and an editor's copies, repeat the settings. An archive within may hold anything. */
+function mayHoldSettings(member: string): boolean {
+  const name = baseName(member);
+  const isCopy = /^[.#]?(config|params|args)\b.*\.(json|ya?ml)/i.test(name);
+  return isPrivateName(name) || isCopy || /(^|\/)\.hydra\/|\.(zip|tar|tgz|tar\.\w+|7z)$/i.test(member);
+}
+
+/** A member of an archive as a file of its own. One that is gzipped stays so. */
+function asItIsStored({ path, location, size, packedSize, modified, direct, loose }: Found): Entry {
+  const entry = { path, location, size, modified, direct, loose };
+  if (location.type !== 'inflate' || packedSize === undefined) return entry;
+  return { ...entry, location: location.of, size: packedSize };
+}
+
 export class Publisher {
   private readonly surveyor: Surveyor;
+  private readonly cleaner = new SettingsCleaner();
+  /** By path: whether the archive, at that stamp, may hold settings. */
+  private readonly archives = new Map<string, { stamp: string; holdsSettings: boolean }>();
 
   constructor(
     private readonly origin: Origin,
@@ -48,44 +86,84 @@ export class Publisher {
     const listing = await this.origin.list();
     const survey = await this.surveyor.survey(listing.entries);
     const entries = new Map(listing.entries.map((entry) => [entry.path, entry]));
+    const containers = new Map<string, Container>();
+    for (const [path, found] of groupBy(survey.found, ({ container }) => container)) {
+      const entry = entries.get(path);
+      if (entry?.location.type === 'disk') containers.set(path, { entry, onDisk: entry.location.path, found });
+    }
+
     const files: Published['files'] = new Map();
     const problems = [...listing.problems, ...survey.problems];
-    const admit = async (file: Found) => {
-      const entry = entries.get(file.container);
-      if (entry?.location.type !== 'disk') return;
-      const onDisk = entry.location.path;
-      const format = file.path === file.container ? file.format : undefined;
-      try {
-        if (await isWhatItSays(file, onDisk)) files.set(entry.path, { ...entry, onDisk, format });
-        else problems.push({ kind: 'skipped', file: file.path, message: 'it links to a file that is not a log' });
-      } catch (error) {
-        // A file that was deleted since it was listed is simply gone.
-        if ((error as NodeJS.ErrnoException).code === 'ENOENT') return;
-        problems.push({ kind: 'error', file: file.path, message: messageOf(error) });
+    const settings: Found[] = [];
+    const wholeArchives: string[] = [];
+    const admit = async ({ entry, onDisk, found }: Container) => {
+      const [file] = found;
+      if (file.path === entry.path) {
+        if (!(await isWhatItSays(file, onDisk))) {
+          problems.push({ kind: 'skipped', file: file.path, message: 'it links to a file that is not a log' });
+        } else if (isPrivate(file)) settings.push(file);
+        else files.set(entry.path, { ...entry, onDisk, format: file.format });
+      } else if (found.some(isPrivate) || (await this.holdsSettings(entry))) {
+        for (const member of found) {
+          if (isPrivate(member)) settings.push(member);
+          else files.set(member.path, { ...asItIsStored(member), onDisk });
+        }
+      } else {
+        files.set(entry.path, { ...entry, onDisk });
+        wholeArchives.push(entry.path);
       }
     };
-    await Promise.all(survey.found.map(admit));
-    const archives = new Set(survey.found.filter((file) => file.path !== file.container).map((file) => file.container));
-    // The page looks inside archives itself, and finds the same problems there.
-    const outside = ({ file }: Problem) => archives.size === 0 || entries.has(file);
-    return { name: listing.folder ?? basename(this.origin.name), files, problems: problems.filter(outside) };
+    const noteFailure = ({ entry }: Container, error: unknown) => {
+      // A file that was deleted since it was listed is simply gone.
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return;
+      problems.push({ kind: 'error', file: entry.path, message: messageOf(error) });
+    };
+    await Promise.all([...containers.values()].map((one) => admit(one).catch((error) => noteFailure(one, error))));
+
+    const cleaned = await this.cleaner.clean(settings.sort(byPath));
+    for (const [{ container }, copy] of cleaned.copies) {
+      files.set(copy.path, { ...copy, onDisk: containers.get(container)?.onDisk ?? '', isCleaned: true });
+    }
+    // The page looks inside the archives that it is sent, and finds the same problems there.
+    const isWithin = (file: string, archive: string) =>
+      entries.size === 1 || file.startsWith(`${archive.replace(/\.zip$/i, '')}/`);
+    const isOutside = ({ file }: Problem) => entries.has(file) || !wholeArchives.some((path) => isWithin(file, path));
+    const name = listing.folder ?? basename(this.origin.name);
+    return { name, files, problems: [...problems.filter(isOutside), ...cleaned.problems] };
   }
 
+  private async holdsSettings({ path, location, size, modified }: Entry): Promise<boolean> {
+    const stamp = `${size} ${modified}`;
+    let known = this.archives.get(path);
+    if (known?.stamp !== stamp) {
+      const members = await listZip(location, size);
+      known = { stamp, holdsSettings: members.some(({ name }) => mayHoldSettings(name)) };
+      this.archives.set(path, known);
+    }
+    return known.holdsSettings;
+  }
+
+  /** With `live`, for the server. */
   manifest(
     { name, files, problems }: Published,
     urlOf: (entry: Entry) => string,
     live?: Pick<Manifest, 'interval' | 'parser'>,
   ): string {
+    const describe = (entry: Entry): ManifestFile => {
+      const { path, size, modified, direct, loose, location } = entry;
+      const sequential = live && !isSeekable(location) ? true : undefined;
+      return { path, url: urlOf(entry), size, modified, direct, loose, sequential };
+    };
+    const sorted = [...files.values()].sort(byPath);
+    const settings = sorted.filter(({ isCleaned }) => isCleaned).map(describe);
     const manifest: Manifest = {
       format: MANIFEST_FORMAT,
       version: 1,
       name,
       ...live,
       stepColumn: this.stepColumn,
-      files: [...files.values()].sort(byPath).map((entry) => {
-        const { path, size, modified, direct, loose } = entry;
-        return { path, url: urlOf(entry), size, modified, direct, loose };
-      }),
+      files: sorted.filter(({ isCleaned }) => !isCleaned).map(describe),
+      settings: settings.length > 0 ? settings : undefined,
       problems,
     };
     return JSON.stringify(manifest);

@@ -63,7 +63,8 @@ export async function serve(options: Options): Promise<void> {
   if (!LOOPBACK.includes(name) || everywhere) say('warning: anyone who can reach this address can read the logs');
   if (published.files.size === 0) say(`${origin.name} has no logs yet; waiting for logs`);
   // Formatting the number for a locale would load ICU's data, the slowest part of starting.
-  const files = `${published.files.size} log file${published.files.size === 1 ? '' : 's'}`;
+  const logs = [...published.files.values()].filter(({ isCleaned }) => !isCleaned);
+  const files = `${logs.length} log file${logs.length === 1 ? '' : 's'}`;
   console.log(`tensorpane is serving ${files} at ${url} (Ctrl+C to stop)`);
   if (!options.no_open && process.stdout.isTTY) openBrowser(url);
   await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);

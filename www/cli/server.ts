@@ -1,11 +1,13 @@
 /** Serves the page, a manifest and the log files, read-only.  */
 import { type FileHandle, open } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../base/errors.js';
 import { build } from '../engine/parsed.js';
+import { read } from '../sources/bytes.js';
 import { encodePath, MANIFEST_FILE } from '../sources/manifest.js';
 import { Parser } from './parser.js';
-import type { Published, Publisher } from './published.js';
+import type { Published, PublishedFile, Publisher } from './published.js';
 
 export interface ServerOptions {
   page: string;
@@ -31,6 +33,32 @@ function parseRange(header: string | undefined, size: number): [number, number] 
   return to && Number(to) < Number(from) ? undefined : [Number(from), to ? Math.min(size, Number(to) + 1) : size];
 }
 
+/** Sends the headers, and gives the start and end of the bytes to follow. Nothing if the answer is complete. */
+function beginBytes(request: IncomingMessage, response: ServerResponse, size: number): [number, number] | undefined {
+  const range = parseRange(request.headers.range, size);
+  const [start, end] = range ?? [0, size];
+  if (range) response.setHeader('Content-Range', start < end ? `bytes ${start}-${end - 1}/${size}` : `bytes */${size}`);
+  if (range && start >= end) {
+    send(response, 416, 'The range is past the end of the file.');
+    return undefined;
+  }
+  const headers = {
+    'Content-Type': 'application/octet-stream',
+    'Content-Length': end - start,
+    'Accept-Ranges': 'bytes',
+  };
+  response.writeHead(range ? 206 : 200, headers);
+  if (request.method === 'GET') return [start, end];
+  response.end();
+  return undefined;
+}
+
+/** A member of an archive, or cleaned settings. */
+async function sendPart(request: IncomingMessage, response: ServerResponse, file: PublishedFile): Promise<void> {
+  const range = beginBytes(request, response, file.size);
+  if (range) await pipeline(read(file.location, ...range), response);
+}
+
 async function sendFile(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
   let file: FileHandle;
   try {
@@ -43,21 +71,13 @@ async function sendFile(request: IncomingMessage, response: ServerResponse, path
   }
   try {
     const { size } = await file.stat();
-    const range = parseRange(request.headers.range, size);
-    const [start, end] = range ?? [0, size];
-    if (range)
-      response.setHeader('Content-Range', start < end ? `bytes ${start}-${end - 1}/${size}` : `bytes */${size}`);
-    if (range && start >= end) return send(response, 416, 'The range is past the end of the file.');
-    const headers = {
-      'Content-Type': 'application/octet-stream',
-      'Content-Length': end - start,
-      'Accept-Ranges': 'bytes',
-    };
-    response.writeHead(range ? 206 : 200, headers);
+    const range = beginBytes(request, response, size);
+    if (!range) return;
+    const [start, end] = range;
     // One buffer, reused: a stream's fresh buffer for every chunk costs as much as the copying.
     const buffer = Buffer.allocUnsafe(Math.min(CHUNK, end - start));
     const closed = new Promise((resolve) => response.once('close', resolve));
-    for (let at = start; at < end && request.method === 'GET' && !response.destroyed;) {
+    for (let at = start; at < end && !response.destroyed;) {
       const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, end - at), at);
       if (bytesRead === 0) {
         // The file became shorter, and the promised length cannot be sent.
@@ -115,7 +135,11 @@ export function logServer(
     const file = route.startsWith(LOGS) ? published.files.get(route.slice(LOGS.length)) : undefined;
     if (!file) return send(response, 404, 'Not found.');
     const segment = /\?parse=(.*)/.exec(request.url ?? '')?.[1];
-    if (segment === undefined) return sendFile(request, response, file.onDisk);
+    if (segment === undefined) {
+      return file.location.type === 'disk'
+        ? sendFile(request, response, file.onDisk)
+        : sendPart(request, response, file);
+    }
     const parsed = await parser.parse(file, segment);
     if (!parsed) return send(response, 400, 'This segment cannot be parsed here.');
     response

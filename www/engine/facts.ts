@@ -1,8 +1,8 @@
 /** What is known about a run besides its series, gathered from the store, settings files and reports. */
 import { dirName } from '../base/paths.js';
-import type { PackNote } from '../protocol/pack.js';
+import { decodeNote, type PackNote } from '../protocol/pack.js';
 import type { LogFile } from './file.js';
-import { isFolderRun, runOf } from './found.js';
+import { byRank, describedFolder, isFolderRun, runOf } from './found.js';
 import type { FolderSettings } from './hparams/inherit.js';
 import { isEmpty } from './hparams/sets.js';
 
@@ -12,7 +12,7 @@ const objects = <Item>(list: Item[] | undefined): Item[] => (Array.isArray(list)
 /** Nothing if it is damaged. */
 function parseNote(json: string): Partial<PackNote> | null | undefined {
   try {
-    return JSON.parse(json) as Partial<PackNote> | null;
+    return decodeNote(json) as Partial<PackNote> | null;
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
     throw error;
@@ -48,8 +48,11 @@ export interface FileFacts {
 
 function folderSettings(files: readonly LogFile[]): Map<string, FolderSettings> {
   const settings = new Map<string, FolderSettings>();
-  for (const { found, hparams } of files) {
-    if (hparams && !isEmpty(hparams)) settings.set(dirName(found.path), { hparams, base: hparams });
+  const ranked = files.filter(({ found }) => found.format.role === 'settings').sort((a, b) => byRank(a.found, b.found));
+  for (const { found, hparams } of ranked) {
+    const folder = describedFolder(found);
+    if (!hparams || isEmpty(hparams) || settings.has(folder)) continue;
+    settings.set(folder, { hparams, base: found.format.isPrivate ? undefined : hparams });
   }
   return settings;
 }

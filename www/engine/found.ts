@@ -25,4 +25,13 @@ export function runOf(file: Found): string {
   return isFolderRun(file) ? dirName(file.path) || '.' : file.path;
 }
 
+/** The folder that a settings file describes. */
+export const describedFolder = ({ format, path }: Found): string => format.folderOf?.(path) ?? dirName(path);
+
+/** Puts the settings file that counts first. */
+export function byRank(a: Found, b: Found): number {
+  const rankOf = ({ format, path }: Found) => format.rankOf?.(path) ?? 0;
+  return rankOf(a) - rankOf(b) || byPath(a, b);
+}
+
 export const byPath = (a: Entry, b: Entry): number => (a.path < b.path ? -1 : 1);

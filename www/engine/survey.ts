@@ -2,9 +2,11 @@
 import { inParallel } from '../base/collections.js';
 import { dirName } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
-import type { Entry } from '../sources/origin.js';
+import { baseName, type Entry } from '../sources/origin.js';
 import { examine } from './examine.js';
+import { formatByName } from './formats/registry.js';
 import { byPath, type Found, type Survey } from './found.js';
+import { withLogsUnmasked, withoutIdleSettings } from './settings-files.js';
 
 const MAX_LISTED_SKIPS = 1000;
 
@@ -26,7 +28,8 @@ export class Surveyor {
     const sorted = entries.toSorted(byPath);
     await inParallel(sorted, 8, async (entry) => {
       signal?.throwIfAborted();
-      const growing = isGrowing?.(entry);
+      // A log that has the name of a settings file may have been replaced by one.
+      const growing = formatByName({ name: baseName(entry.path) })?.mayBeLog ? undefined : isGrowing?.(entry);
       const survey = growing
         ? { found: [{ ...growing, ...entry }], problems: [] }
         : await this.verdictOn(entry, entries.length === 1);
@@ -34,17 +37,16 @@ export class Surveyor {
     });
     this.verdicts = verdicts;
     const surveys = sorted.flatMap(({ path }) => verdicts.get(path)?.survey ?? []);
-    const { found, problems } = withoutCopies({
-      found: surveys.flatMap(({ found }) => found),
-      problems: surveys.flatMap(({ problems }) => problems),
-    });
+    const all = { found: surveys.flatMap(({ found }) => found), problems: surveys.flatMap(({ problems }) => problems) };
+    const { found, problems } = withoutIdleSettings(withoutCopies(all));
     return { found, problems: withFewerSkips(problems) };
   }
 
   private async verdictOn(entry: Entry, alone: boolean): Promise<Survey> {
     const known = this.verdicts.get(entry.path);
     if (known?.stamp === stampOf(entry) && !known.survey.failed) return known.survey;
-    const survey = await examine(entry, { stepColumn: this.stepColumn, alone });
+    const options = { stepColumn: this.stepColumn, alone };
+    const survey = await withLogsUnmasked(await examine(entry, options), options);
     if (survey.failed && known) {
       // A file that cannot be reached for now keeps what was loaded from it.
       const paths = new Set(survey.found.map(({ path }) => path));

@@ -5,7 +5,7 @@ import type { Problem } from '../base/problem.js';
 import { neverAborted } from '../base/signals.js';
 import { concat, through } from '../base/streams.js';
 import type { Backend } from '../protocol/backend.js';
-import type { PackNote, SeriesToPack } from '../protocol/pack.js';
+import { encodeNote, type PackNote, type SeriesToPack } from '../protocol/pack.js';
 import type { RunFacts } from '../protocol/state.js';
 import { configurePage, dataElement } from './document.js';
 import type { Selection } from './points.js';
@@ -101,7 +101,7 @@ async function* pack(
     done += packed.count;
     yield packed.bytes;
   }
-  yield await backend.query({ type: 'packEnd', note: JSON.stringify(note) }, signal);
+  yield await backend.query({ type: 'packEnd', note: encodeNote(note) }, signal);
 }
 
 export async function* reportHtml(

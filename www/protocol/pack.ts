@@ -16,3 +16,20 @@ export interface SeriesToPack {
   /** For images and audio: the samples, at the index of each point to keep. */
   media: (Uint8Array[] | undefined)[];
 }
+
+/** JSON has no NaN or infinity, which a hyperparameter may be. */
+const NOT_FINITE = 'tensorpane:number';
+
+export function encodeNote(note: PackNote): string {
+  const isNotFinite = (value: unknown) => typeof value === 'number' && !Number.isFinite(value);
+  return JSON.stringify(note, (_, value: unknown) => (isNotFinite(value) ? { [NOT_FINITE]: String(value) } : value));
+}
+
+/** Throws a `SyntaxError` for damaged text. What it gives is not checked. */
+export function decodeNote(json: string): unknown {
+  if (!json.includes(NOT_FINITE)) return JSON.parse(json);
+  return JSON.parse(json, (_, value: Record<string, unknown> | null) => {
+    const spelled = value?.[NOT_FINITE];
+    return typeof spelled === 'string' ? Number(spelled) : value;
+  });
+}

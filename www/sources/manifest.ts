@@ -8,6 +8,18 @@ import { baseName, type Entry, type Listing, type Origin } from './origin.js';
 export const MANIFEST_FILE = 'manifest.json';
 export const MANIFEST_FORMAT = 'tensorpane-manifest';
 
+export interface ManifestFile {
+  path: string;
+  /** Relative to the manifest. By default, the path. */
+  url?: string;
+  size: number;
+  modified?: number;
+  direct?: boolean;
+  loose?: boolean;
+  /** Reading from its middle costs the host as much as reading from its start. */
+  sequential?: boolean;
+}
+
 /** Version 1. Sites keep theirs, so every version stays readable. */
 export interface Manifest {
   format: typeof MANIFEST_FORMAT;
@@ -18,8 +30,9 @@ export interface Manifest {
   stepColumn?: string;
   /** Only from the command's server: the build whose parsed segments it can send. */
   parser?: string;
-  /** `url` is relative to the manifest, and is the path by default. */
-  files: { path: string; url?: string; size: number; modified?: number; direct?: boolean; loose?: boolean }[];
+  files: ManifestFile[];
+  /** Files with the cleaned values of settings files. Listed apart, so that a reader that predates them sees none. */
+  settings?: ManifestFile[];
   problems?: Problem[];
 }
 
@@ -38,14 +51,14 @@ function parseManifest(text: string, base: string): Listing {
   } catch (error) {
     throw badManifest(`is not valid JSON: ${messageOf(error)}`);
   }
-  const { version, name, files, problems, stepColumn, interval } = manifest;
+  const { version, name, files, settings, problems, stepColumn, interval } = manifest;
   if (typeof version === 'number' && version > 1) {
     throw failure('ValueError', 'NEWER_FORMAT', `the manifest has version ${version}; update tensorpane to open it`);
   }
   if (!Array.isArray(files)) throw badManifest('needs a list of files');
   const entries = new Map<string, Entry>();
-  files.forEach((file, i) => {
-    const { path, url, size, modified, direct, loose } = { ...file };
+  [...files, ...(Array.isArray(settings) ? settings : [])].forEach((file, i) => {
+    const { path, url, size, modified, direct, loose, sequential } = { ...file };
     if (!textOr(path) || !Number.isSafeInteger(size) || size < 0)
       throw badManifest(`needs a path and a size for file ${i + 1}`);
     let address: URL;
@@ -54,7 +67,12 @@ function parseManifest(text: string, base: string): Listing {
     } catch (error) {
       throw badManifest(`has no valid URL for "${path}"`, error);
     }
-    const location: Location = { type: 'url', url: address.href, ranges: true, parser: textOr(manifest.parser) };
+    const location: Location = {
+      type: 'url',
+      url: address.href,
+      ranges: sequential !== true,
+      parser: textOr(manifest.parser),
+    };
     const time = typeof modified === 'number' ? modified : 0;
     entries.set(path, { path, location, size, modified: time, direct: direct === true, loose: loose === true });
   });
@@ -107,7 +125,7 @@ export function urlOrigin(given: string | URL): Origin {
     const listing = parseManifest(await blob.text(), response.url || url);
     const large = listing.entries.find(({ size }) => size > LARGE)?.location;
     if (large?.type === 'url') ranges ??= await answersRanges(large.url);
-    for (const { location } of listing.entries) Object.assign(location, { ranges: ranges ?? true });
+    if (ranges === false) for (const { location } of listing.entries) Object.assign(location, { ranges });
     return listing;
   }
 

@@ -12,7 +12,7 @@ export interface FileName {
 
 /** What a format that is read in JavaScript finds in a file. */
 export interface Contents {
-  /** Of the runs in the file's folder. */
+  /** Of the runs in the file's folder. They hold no secret. */
   hparams: Record<string, JsonValue>;
 }
 
@@ -23,7 +23,7 @@ export interface Contents {
 export interface FileFormat {
   /** Also the name of its folder in `tests/fixtures/formats`, and the `kind` of an attachment. */
   name: string;
-  /** A log has points, a settings file describes the runs beside it, and an attachment is only listed, for a panel. */
+  /** A log has points, a settings file describes the runs around it, and an attachment is only listed, for a panel. */
   role: 'log' | 'settings' | 'attachment';
 
   /** Whether the name alone settles it. The file is then taken unread. */
@@ -45,6 +45,18 @@ export interface FileFormat {
    * then left alone until it changes. Without this, a log is parsed by the core.
    */
   read?(file: Entry): Promise<Contents>;
+
+  /** For settings: the folder that a file describes, with those below it. By default, the one that it is in. */
+  folderOf?(path: string): string;
+  /** For settings: of several files that describe one folder, the lowest counts. 0 by default. */
+  rankOf?(path: string): number;
+  /**
+   * For settings that any program may have written, under a common name. Such a file may hold credentials, so it never
+   * leaves the machine, and it is read only where it describes a log.
+   */
+  isPrivate?: boolean;
+  /** Whether a file that has this format's name may hold a log all the same. Its first bytes then decide. */
+  mayBeLog?(file: Entry): Promise<boolean>;
 
   nameMark?: string;
   /** 'file' by default. */

@@ -16,6 +16,8 @@ interface Wording {
   say(found: { before: string; after: string; name: string }): string;
   /** The parser notices only further down, so the line to name is where the latest value starts. */
   atValue?: boolean;
+  /** What it says has a part of the text in it. */
+  quotes?: boolean;
 }
 
 const firstLine = (text: string) => text.slice(0, 20).split(/[\r\n]/)[0];
@@ -24,13 +26,18 @@ const WORDINGS: Wording[] = [
   { reason: /within a \w+ quoted scalar/, say: () => 'a quote is not closed', atValue: true },
   { reason: /^can not read (a block|an implicit) mapping/, say: () => 'expected a key and a colon', atValue: true },
   { reason: /flow collection/, say: () => 'expected "," or "]" or "}"' },
-  { reason: /^bad indentation|^end of the stream or/, say: ({ after }) => `unexpected "${firstLine(after)}"` },
-  { reason: /^unidentified alias "(.*)"/, say: ({ name }) => `*${name} has no anchor` },
+  {
+    reason: /^bad indentation|^end of the stream or/,
+    say: ({ after }) => `unexpected "${firstLine(after)}"`,
+    quotes: true,
+  },
+  { reason: /^unidentified alias "(.*)"/, say: ({ name }) => `*${name} has no anchor`, quotes: true },
   { reason: /^nesting exceeded/, say: () => `it is nested more than ${MAX_DEPTH} deep` },
   {
     reason: /^expected hexadecimal|^unknown escape/,
     say: ({ before, after }) =>
       `"${before.slice(before.lastIndexOf('\\'))}${/^\w{0,8}/.exec(after)?.[0]}" is not a valid escape`,
+    quotes: true,
   },
 ];
 
@@ -40,8 +47,15 @@ function errorAt(text: string, position: number, message: string): Error {
 }
 
 /** `valueStart` is at the latest value that the parser began, or at the white space before it. */
-function inPlainWords({ reason, mark: { position } }: YAMLException, text: string, valueStart: number): Error {
+function inPlainWords(
+  { reason, mark: { position } }: YAMLException,
+  text: string,
+  valueStart: number,
+  mayQuote: boolean,
+): Error {
   const wording = WORDINGS.find((wording) => wording.reason.test(reason));
+  // Some of the parser's own reasons quote too.
+  if (!mayQuote && (!wording || wording.quotes)) return errorAt(text, position, 'it is not valid YAML');
   if (!wording) return errorAt(text, position, reason);
   const name = wording.reason.exec(reason)?.[1] ?? '';
   const message = wording.say({ before: text.slice(0, position), after: text.slice(position), name });
@@ -54,7 +68,7 @@ function flatKey(tuple: unknown[]): unknown[] {
 }
 
 /** An alias gives the very object of its anchor, or null from inside it, so the result has no cycles. */
-export function parseDocument(text: string): unknown {
+export function parseDocument(text: string, mayQuote: () => boolean): unknown {
   const finished = new WeakSet<object>();
   const openStarts: number[] = [];
   let valueStart = 0;
@@ -80,6 +94,6 @@ export function parseDocument(text: string): unknown {
     // With `json`, the later of two equal keys counts, as in PyYAML.
     return load(text, { schema: pyyamlSchema(), json: true, listener });
   } catch (error) {
-    throw error instanceof YAMLException ? inPlainWords(error, text, valueStart) : error;
+    throw error instanceof YAMLException ? inPlainWords(error, text, valueStart, mayQuote()) : error;
   }
 }

@@ -1,7 +1,11 @@
-/** Lightning's `hparams.yaml`. */
+/** The values of a settings file. */
 import { failure, messageOf } from '../../base/errors.js';
 import type { JsonValue } from '../../protocol/data.js';
 import { MAX_DEPTH, parseDocument } from './document.js';
+import { parseJson } from './json.js';
+import { mentionsSecret, withoutSecrets } from './secrets.js';
+import type { Hparams } from './sets.js';
+import type { SettingsText } from './text.js';
 
 /** Aliases can make a small file stand for an enormous value. */
 const MAX_VALUES = 100_000;
@@ -26,17 +30,20 @@ function expandAliases(document: unknown): JsonValue {
   return expand(document, 0);
 }
 
-/** It is given `textOf`, since a chunk that loads on first use must not import the logs module: see docs/architecture.md. */
-export function parseHparams(
-  bytes: Uint8Array,
-  limit: number,
-  textOf: (bytes: Uint8Array) => string,
-): Record<string, JsonValue> {
+export interface Dialect {
+  syntax: 'json' | 'yaml';
+  /** Whether an error may quote the file. It never quotes one that mentions a secret. */
+  mayQuote: boolean;
+}
+
+/** Without secrets. */
+export function parseSettings({ text, isCut }: SettingsText, { syntax, mayQuote }: Dialect): Hparams {
   try {
-    if (bytes.length > limit) throw new Error('it is over the limit of 1 MiB');
-    const hparams = expandAliases(parseDocument(textOf(bytes)) ?? {});
+    if (isCut) throw new Error('it is over the limit of 1 MiB');
+    const document = syntax === 'json' ? parseJson(text) : parseDocument(text, () => mayQuote && !mentionsSecret(text));
+    const hparams = expandAliases(document ?? {});
     if (typeof hparams !== 'object' || hparams === null || Array.isArray(hparams)) throw new Error('it is not a map');
-    return hparams;
+    return withoutSecrets(hparams);
   } catch (error) {
     throw failure('ValueError', 'BAD_YAML', `its hyperparameters cannot be read: ${messageOf(error).split('\n')[0]}`);
   }

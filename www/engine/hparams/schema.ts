@@ -22,13 +22,16 @@ const NUMBERS: [RegExp, (digits: string) => number][] = [
   [/^\.(nan|NaN|NAN)$/, () => NaN],
 ];
 
+/** PyYAML writes a commit such as `12e4567` without quotes, and nobody writes a number so. */
+const HASH = /^(?=.{7})(?![1-9]\d{0,2}0*e\d\d?$)\d+e\d+$/i;
+
 /** A scalar without quotes. A date stays text, as JSON has no dates. */
 function plainScalar(text: string): unknown {
   if (/^(~|null|Null|NULL|)$/.test(text)) return null;
   if (/^(true|True|TRUE|yes|Yes|YES|on|On|ON)$/.test(text)) return true;
   if (/^(false|False|FALSE|no|No|NO|off|Off|OFF)$/.test(text)) return false;
   const valueOf = NUMBERS.find(([spelling]) => spelling.test(text))?.[1];
-  if (!valueOf) return text;
+  if (!valueOf || HASH.test(text)) return text;
   const size = valueOf(text.replace(/^[-+]|_/g, ''));
   return text.startsWith('-') ? -size : size;
 }

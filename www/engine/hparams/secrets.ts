@@ -12,11 +12,11 @@ function wordsOf(key: string): string {
 const SECRET_PARTS =
   /passw(or)?d|passphrase|secret(?!ar|ion)|credential|authorization|connectionstring|webhook|(api|access|private|license)key/;
 
-const SECRET_WORDS = /\b(pwd|creds|cookies?|bearer|jwt|dsn|netrc)\b|(^|\b(basic|http|proxy) )auth$/;
+const SECRET_WORDS = /\b(pwd|creds|cookies?|bearer|jwt|netrc)\b|(^|\b(basic|http|proxy) )auth$/;
 
 /** Whose key or token is a credential. */
 const OWNERS = [
-  'access|account|admin|api|app|auth|oauth|bearer|bot|client|id|login|master|personal|refresh|sas|security|service',
+  'access|account|admin|api|app|auth|oauth|bearer|bot|client|login|master|personal|refresh|sas|security|service',
   'session|ssh|subscription|encryption|signing|anthropic|aws|azure|clearml|comet|databricks|discord|gcp|gemini|gh',
   'git|github|gitlab|google|hf|hub|huggingface|hugging ?face|kaggle|mlflow|neptune|openai|slack|telegram|wandb',
 ].join('|');
@@ -28,28 +28,30 @@ const TEXT_TOKENS = [
   'pad|padding|eos|bos|sos|unk|unknown|sep|cls|class|mask|masked|eot|eod|eol|eop|eoi|boi|start|end|stop|begin|blank',
   'special|image|img|video|audio|vision|patch|register|reg|dist|distill|prefix|suffix|middle|fim|prompt|response',
   'delimiter|separator|placeholder|initializer|instance|oov|null|lang|language|task|think|query|global|context',
-  'first|last|next|new|per|by|max|min|num|n|single|multi|one|each|no|on|to|with|use|add',
+  'first|last|next|new|per|by|max|min|num|n|single|multi|one|each',
 ].join('|');
 const TEXT_TOKEN = new RegExp(`\\b(${TEXT_TOKENS})\\b`);
+/** Such as `<|user|>`, `[CLS]` and `10B`. */
+const MARKER_OR_AMOUNT = /^(<.{1,40}>|\[.{1,40}\]|[\d.]{1,6}[kmbt])$/i;
 
 function namesSecret(key: string, value: JsonValue): boolean {
   const words = wordsOf(key);
   if (SECRET_PARTS.test(words.replaceAll(' ', ''))) return true;
   if (SECRET_WORDS.test(words) || OWNED.test(words) || OWNED_PASS.test(words)) return true;
-  if (/^tokens?$/.test(words) && typeof value === 'string') return true;
-  if (!words.endsWith('token')) return false;
-  return words === 'token' || (typeof value === 'string' && !TEXT_TOKEN.test(words));
+  if (words === 'token') return true;
+  if (typeof value !== 'string' || MARKER_OR_AMOUNT.test(value)) return false;
+  return /^tokens$|token( value| str| string)?$/.test(words) && !TEXT_TOKEN.test(words);
 }
 
-/** A map that holds settings of all kinds: its credential is called just `key`, but so is a column's name elsewhere. */
+/** Below such a name, a credential may be called just `key`. Elsewhere that is more likely a column's name. */
 const SERVICE = new RegExp(`\\b(${OWNERS})$`);
 
 const HIDDEN = '***';
 /** A user and password, or a token, before a URL's host. A password may hold anything but white space. */
 const URL_USER = /(?<=:\/\/)(?:[^\s/:@]*:(?!\d+\/)\S{0,512}|[^\s/]{1,512})@/g;
 /** `name=` in a URL, a command line or a connection string; `--name `; and `name:` in a header or a printed map. */
-const NAME = /(?<![\w.-])(?:(--[\w.-]{1,100}) +(?!-)|([\w.-]{1,100})['"]? ?(?:=|:(?!\/\/)) ?)/g;
-const VALUE = /'[^']*'|"[^"]*"|(?:(?:Bearer|Basic|token) )?[^\s&;]+/y;
+const NAME = /(?<![\w.-])(?:(--[\w.-]{1,100})(?:['"],)? +(?!-)|([\w.-]{1,100})['"]? ?(?:=|:(?!\/\/)) ?)/g;
+const VALUE = /'[^']*'?|"[^"]*"?|\{[^}]*\}?|\[[^\]]*\]?|(?:(?:Bearer|Basic|token) )?[^\s&;]+/y;
 const URL_SECRET = /^(key|sig|auth|code)$|signature$/i;
 /** The shapes that some services give their keys. */
 const KNOWN_KEY =
@@ -76,13 +78,21 @@ function cleanText(text: string): string {
   return withoutNamedValues(text.replace(URL_USER, '')).replace(KNOWN_KEY, HIDDEN);
 }
 
+/** Whether the text of a file has a secret's name in it, or a credential. */
+export function mentionsSecret(text: string): boolean {
+  const quoted = Array.from(text.matchAll(/"([\w. -]{1,100})"/g), ([, name]) => name);
+  const named = Array.from(text.matchAll(NAME), ([, flag, key]) => flag ?? key);
+  return [...new Set([...quoted, ...named])].some((name) => namesSecret(name, '')) || cleanText(text) !== text;
+}
+
 const isSecretName = (name: JsonValue | undefined) =>
   typeof name === 'string' && /^[\w.-]+$/.test(name) && namesSecret(name, '');
 
 /** In a command line and in a pair, a secret's name comes just before it. */
 function cleanList(items: JsonValue[], owner: string): JsonValue[] {
   const namesNext = (name: JsonValue | undefined) =>
-    isSecretName(name) && (items.length === 2 || (name as string).startsWith('-'));
+    isSecretName(name) &&
+    ((name as string).startsWith('-') || (items.length === 2 && name !== 'token' && name !== 'tokens'));
   return items.map((item, i) => (namesNext(items[i - 1]) ? HIDDEN : clean(item, owner)));
 }
 
