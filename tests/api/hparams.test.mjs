@@ -173,6 +173,7 @@ test('a report keeps what its runs inherit and their parts, and names no other r
     a: training(),
     'a/1700000001.5': result({ lr: 1 }),
     b: [session({ lr: 2 }), training(1000), session({ lr: 3 }), training(2000)],
+    'a/private': [training(), Buffer.alloc(40, 1), training()],
   });
   async function report(run) {
     const path = join(folderOf(t), 'report.html');
@@ -183,6 +184,8 @@ test('a report keeps what its runs inherit and their parts, and names no other r
   const parent = await report('^a$');
   assert.deepEqual(await factByRun(parent, 'hparams'), { a: { lr: 1 }, 'a/1700000001.5': { lr: 1 } });
   assert.deepEqual(await factByRun(parent, 'partOf'), { 'a/1700000001.5': 'a' });
+  assert.deepEqual(await parent.problems(), []);
+  assert.notDeepEqual(await (await report('private')).problems(), []);
   const others = await report('^b$|/17');
   assert.deepEqual(await others.runs(), ['a/1700000001.5', 'b']);
   assert.deepEqual(await factByRun(others, 'partOf'), {});

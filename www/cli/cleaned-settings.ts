@@ -17,7 +17,7 @@ interface Cleaned {
 }
 
 /** JSON, but for the numbers that only YAML has. */
-function toYaml(value: JsonValue): string {
+export function toYaml(value: JsonValue): string {
   if (Number.isNaN(value)) return '.nan';
   if (value === Infinity || value === -Infinity) return value > 0 ? '.inf' : '-.inf';
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);

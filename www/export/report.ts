@@ -1,6 +1,7 @@
 /** A report: the standalone page with the logs and the view inside it. */
 import { toBase64 } from '../base/base64.js';
 import { count, formatBytes } from '../base/format.js';
+import { foldersAbove } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
 import { neverAborted } from '../base/signals.js';
 import { concat, through } from '../base/streams.js';
@@ -69,7 +70,11 @@ async function noteOf(backend: Backend, runs: readonly string[], signal: AbortSi
   const problems = await backend.query({ type: 'problems' }, signal);
   const kept = new Set(runs);
   const ifKept = (run: string | undefined) => (run !== undefined && kept.has(run) ? run : undefined);
-  const isInRuns = ({ file }: Problem) => runs.some((run) => run === '.' || file === run || file.startsWith(`${run}/`));
+  const catalog = await backend.query({ type: 'catalog' }, signal);
+  const all = new Set(catalog.runs.map(({ name }) => name));
+  // A folder may hold other runs, which the report must not name if it leaves them out.
+  const runOf = (file: string) => [file, ...foldersAbove(file).map((path) => path || '.')].find((run) => all.has(run));
+  const isInRuns = ({ file }: Problem) => ifKept(runOf(file)) !== undefined;
   return {
     runs: runs.map((name, i) => ({ name, ...facts[i], partOf: ifKept(facts[i].partOf) })),
     problems: problems.filter((problem) => problem.kind !== 'skipped' && isInRuns(problem)),

@@ -12,9 +12,11 @@ const IN_JSON = new Map([
 /** The error never quotes the text, as those of `JSON.parse` do. */
 export function parseJson(text: string): unknown {
   if (text.trim() === '') return null;
-  const strict = text.replace(STRING_OR_WORD, (token) => IN_JSON.get(token) ?? token);
+  const isPythons = /Infinity|NaN/.test(text);
+  const strict = isPythons ? text.replace(STRING_OR_WORD, (token) => IN_JSON.get(token) ?? token) : text;
+  const revive = (_: string, value: unknown) => (value === NAN ? NaN : value);
   try {
-    return JSON.parse(strict, (_, value: unknown) => (value === NAN ? NaN : value));
+    return JSON.parse(strict, isPythons ? revive : undefined);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw new SyntaxError('it is nested too deeply', { cause: error });
     const position = /in JSON at position (\d+)/.exec(error.message)?.[1];

@@ -34,13 +34,26 @@ const TEXT_TOKEN = new RegExp(`\\b(${TEXT_TOKENS})\\b`);
 /** Such as `<|user|>`, `[CLS]` and `10B`. */
 const MARKER_OR_AMOUNT = /^(<.{1,40}>|\[.{1,40}\]|[\d.]{1,6}[kmbt])$/i;
 
-function namesSecret(key: string, value: JsonValue): boolean {
+/** For 'token', the value decides. */
+type Meaning = 'secret' | 'token' | 'plain';
+
+function meaningOf(key: string): Meaning {
   const words = wordsOf(key);
-  if (SECRET_PARTS.test(words.replaceAll(' ', ''))) return true;
-  if (SECRET_WORDS.test(words) || OWNED.test(words) || OWNED_PASS.test(words)) return true;
-  if (words === 'token') return true;
-  if (typeof value !== 'string' || MARKER_OR_AMOUNT.test(value)) return false;
-  return /^tokens$|token( value| str| string)?$/.test(words) && !TEXT_TOKEN.test(words);
+  if (words === 'token' || SECRET_PARTS.test(words.replaceAll(' ', ''))) return 'secret';
+  if (SECRET_WORDS.test(words) || OWNED.test(words) || OWNED_PASS.test(words)) return 'secret';
+  return /^tokens$|token( value| str| string)?$/.test(words) && !TEXT_TOKEN.test(words) ? 'token' : 'plain';
+}
+
+/** The runs of a sweep have the same keys, and judging them costs more than parsing them. */
+const meanings = new Map<string, Meaning>();
+const MAX_MEANINGS = 2000;
+
+function namesSecret(key: string, value: JsonValue): boolean {
+  const meaning = meanings.get(key) ?? meaningOf(key);
+  if (meanings.size >= MAX_MEANINGS) meanings.clear();
+  meanings.set(key, meaning);
+  if (meaning === 'token') return typeof value === 'string' && !MARKER_OR_AMOUNT.test(value);
+  return meaning === 'secret';
 }
 
 /** Below such a name, a credential may be called just `key`. Elsewhere that is more likely a column's name. */
@@ -48,7 +61,7 @@ const SERVICE = new RegExp(`\\b(${OWNERS})$`);
 
 const HIDDEN = '***';
 /** A user and password, or a token, before a URL's host. A password may hold anything but white space. */
-const URL_USER = /(?<=:\/\/)(?:[^\s/:@]*:(?!\d+\/)\S{0,512}|[^\s/]{1,512})@/g;
+const URL_USER = /(?<=:\/\/)(?:[^\s/:@]*:(?!\d+\/)(?:(?!:\/\/)\S){0,512}|[^\s/]{1,512})@/g;
 /** `name=` in a URL, a command line or a connection string; `--name `; and `name:` in a header or a printed map. */
 const NAME = /(?<![\w.-])(?:(--[\w.-]{1,100})(?:['"],)? +(?!-)|([\w.-]{1,100})['"]? ?(?:=|:(?!\/\/)) ?)/g;
 const VALUE = /'[^']*'?|"[^"]*"?|\{[^}]*\}?|\[[^\]]*\]?|(?:(?:Bearer|Basic|token) )?[^\s&;]+/y;
@@ -74,6 +87,8 @@ function withoutNamedValues(text: string): string {
 }
 
 function cleanText(text: string): string {
+  // Most keys and values are one word, too short to be a service's key.
+  if (text.length < 20 && /^[\w./-]*$/.test(text)) return text;
   if (text.includes('PRIVATE KEY-----')) return HIDDEN;
   return withoutNamedValues(text.replace(URL_USER, '')).replace(KNOWN_KEY, HIDDEN);
 }

@@ -25,6 +25,7 @@ export const areAllSame = (sets: readonly Hparams[]): boolean => sets.every((set
 
 /** The values on which all the sets agree. */
 export function commonTo(sets: readonly Hparams[]): Hparams {
+  if (areAllSame(sets)) return sets[0];
   const isCommon = ([key, value]: [string, JsonValue]) =>
     sets.every((set) => Object.hasOwn(set, key) && isSame(set[key], value));
   return Object.fromEntries(Object.entries(sets[0]).filter(isCommon));
