@@ -35,6 +35,7 @@ const seeds = {
   formats: () => fixturesLike(/fixtures[\\/]formats[\\/]/),
   tables: () => fixturesLike(/(logs|tables)[\\/].*\.(csv|jsonl?)$/),
   archives: () => fixturesLike(/\.(zip|npz)$/),
+  gzip: () => fixturesLike(/\.gz$/),
   npy: () => fixturesLike(/\.np[yz]$/),
   model_json: () =>
     fixturesLike(/pipelines[\\/]\w+\.json$/).map((facts) =>

@@ -105,3 +105,58 @@ fn of_two_files_with_one_name_the_later_counts() {
     let files: Vec<_> = directory.files().iter().map(|member| (member.name.as_str(), member.crc32)).collect();
     assert_eq!(files, [("run/t.csv", crc32fast::hash(b"step,a\n1,6\n"))]);
 }
+
+/// An archive of stored members with one byte each, from their raw names and extra fields. APPNOTE 4.3.12 and 4.3.16.
+fn directory_of(members: &[(&[u8], Vec<u8>)]) -> Vec<String> {
+    let mut records = Vec::new();
+    for (name, extra) in members {
+        let mut record = [0; 46];
+        record[..4].copy_from_slice(b"PK\x01\x02");
+        record[16..20].copy_from_slice(&crc32fast::hash(b"x").to_le_bytes());
+        record[20] = 1;
+        record[24] = 1;
+        record[28] = name.len() as u8;
+        record[30] = extra.len() as u8;
+        records.extend([&record[..], name, extra].concat());
+    }
+    let count = (members.len() as u16).to_le_bytes();
+    let length = (records.len() as u32).to_le_bytes();
+    let bytes = [&records, &b"PK\x05\x06\0\0\0\0"[..], &count, &count, &length, &[0; 6]].concat();
+    let size = bytes.len() as u64;
+    let directory = Directory::read(Excerpt { start: 0, bytes }, size).unwrap();
+    directory.files().iter().map(|member| member.name.clone()).collect()
+}
+
+fn names_of(names: &[&[u8]]) -> Vec<String> {
+    directory_of(&names.iter().map(|&name| (name, Vec::new())).collect::<Vec<_>>())
+}
+
+fn unicode_field(plain: &[u8], name: &[u8]) -> Vec<u8> {
+    [&[0x75, 0x70, 5 + name.len() as u8, 0, 1], &crc32fast::hash(plain).to_le_bytes()[..], name].concat()
+}
+
+#[test]
+fn the_unicode_path_field_names_a_member_unless_it_is_stale_or_invalid() {
+    let members: [(&[u8], _); 5] = [
+        (b"?/t.csv", unicode_field(b"?/t.csv", "λ/t.csv".as_bytes())),
+        (b"?/t.csv", unicode_field(b"?/t.csv", "η\\t.csv".as_bytes())),
+        (b"renamed.csv", unicode_field(b"old.csv", "λ.csv".as_bytes())),
+        (b"invalid.csv", unicode_field(b"invalid.csv", b"\xff.csv")),
+        (b"empty.csv", unicode_field(b"empty.csv", b"")),
+    ];
+    assert_eq!(directory_of(&members), ["λ/t.csv", "η/t.csv", "renamed.csv", "invalid.csv", "empty.csv"]);
+}
+
+#[test]
+fn a_backslash_that_ends_a_character_separates_no_folders() {
+    // 表 and 能 in Shift JIS.
+    assert_eq!(names_of(&[b"\x95\\/t.csv", b"\x94\\/t.csv"]), ["ò\\/t.csv", "ö\\/t.csv"]);
+    assert_eq!(names_of(&[b"\x95\\"]), ["ò\\"]);
+    assert_eq!(names_of(&[b"caf\x82\\t.csv"]), ["café/t.csv"]);
+}
+
+#[test]
+fn a_folder_has_one_name_whatever_its_files_are_called() {
+    // 实 in GBK is also UTF-8, and 验 is not.
+    assert_eq!(names_of(&[b"\xca\xb5/t.csv", b"\xca\xb5/\xd1\xe9.csv"]), ["ʵ/t.csv", "ʵ/╤Θ.csv"]);
+}

@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod float;
+pub mod gzip;
 pub mod limits;
 pub mod names;
 pub mod natural;

@@ -15,6 +15,8 @@ struct Open {
     mark: u32,
     /// Whether the store has heard of this column.
     announced: bool,
+    /// It has a name over the limit, so its points go nowhere.
+    skipped: bool,
 }
 
 impl Open {
@@ -32,10 +34,10 @@ impl Open {
 
     #[inline(never)]
     fn seal(&mut self) {
-        if !self.points.is_empty() {
+        if !self.points.is_empty() && !self.skipped {
             self.column.chunks.push(Chunk::new(&self.points, self.mark));
-            self.points.clear();
         }
+        self.points.clear();
     }
 }
 
@@ -48,6 +50,18 @@ pub struct Builder {
     pub rest: Batch,
     /// The mark of the points to come.
     pub mark: u32,
+    /// The step of the point that was pushed last, until the output takes it.
+    pub(super) latest_step: Option<f64>,
+    /// A message for each column with a name over the limit. If nobody will report them, such a name is an error.
+    pub(super) skips: Option<Vec<String>>,
+}
+
+/// Enough of a name to recognise it by.
+fn abridged(name: &str) -> String {
+    match name.char_indices().nth(60) {
+        Some((end, _)) => format!("{}…", &name[..end]),
+        None => name.into(),
+    }
 }
 
 impl Builder {
@@ -58,7 +72,7 @@ impl Builder {
         }
         let refuse = |what: &str, limit: usize| Err(Error::value("LIMIT", format!("more than {limit} {what}")));
         if name[0].len().max(tag.len()).max(plugin.len()) > limits::NAME_BYTES {
-            return refuse("bytes in a name", limits::NAME_BYTES);
+            return self.skipped_column(run, tag);
         }
         if self.tags.intern(&[tag.as_bytes()]) >= limits::TAGS {
             return refuse("tags", limits::TAGS);
@@ -70,8 +84,26 @@ impl Builder {
         let tag = tag.into();
         let plugin = plugin.into();
         let column = Column { run, tag, kind: kind.into(), plugin, ..Column::default() };
-        self.open.push(Open { column, points: Vec::new(), mark: self.mark, announced: false });
+        self.open.push(Open { column, points: Vec::new(), mark: self.mark, announced: false, skipped: false });
         Ok(self.names.intern(&name))
+    }
+
+    #[cold]
+    fn skipped_column(&mut self, run: Option<&str>, tag: &str) -> Result<ColumnId> {
+        let cause = format!("more than {} bytes in a name", limits::NAME_BYTES);
+        let Some(skips) = self.skips.as_mut().filter(|_| self.open.len() < limits::SERIES_PER_READ) else {
+            return Err(Error::value("LIMIT", cause));
+        };
+        let of_run = run.map(|run| format!(" in run \"{}\"", abridged(run))).unwrap_or_default();
+        let message = format!("{cause}; skipped the values of \"{}\"{of_run}", abridged(tag));
+        // Having one part, this is no other column's name.
+        let id = self.names.intern(&[message.as_bytes()]);
+        if id == self.open.len() {
+            let column = Column::default();
+            self.open.push(Open { column, points: Vec::new(), mark: self.mark, announced: true, skipped: true });
+            skips.push(message);
+        }
+        Ok(id)
     }
 
     pub fn scalar_column(&mut self, run: Option<&str>, tag: &str) -> Result<ColumnId> {
@@ -80,6 +112,7 @@ impl Builder {
 
     #[inline(always)]
     pub fn push(&mut self, id: ColumnId, point: Point) {
+        self.latest_step = Some(point[0]);
         let open = &mut self.open[id];
         if open.points.len() < open.points.capacity() && open.mark == self.mark {
             open.points.push(point);
@@ -90,11 +123,26 @@ impl Builder {
 
     pub fn push_payload(&mut self, id: ColumnId, step: f64, time: f64, payload: Payload) {
         self.push(id, [step, time, 0.0]);
-        self.open[id].column.payloads.push(payload);
+        let open = &mut self.open[id];
+        if !open.skipped {
+            open.column.payloads.push(payload);
+        }
     }
 
     pub fn column_count(&self) -> usize {
         self.open.len()
+    }
+
+    /// The runs that columns have named so far, each once.
+    pub fn named_runs(&self) -> Vec<&str> {
+        let mut seen = Names::default();
+        let mut runs = Vec::new();
+        for run in self.open.iter().filter_map(|open| open.column.run.as_deref()) {
+            if seen.intern(&[run.as_bytes()]) == runs.len() {
+                runs.push(run);
+            }
+        }
+        runs
     }
 
     pub fn restart(&mut self, step: f64) {

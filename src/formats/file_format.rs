@@ -19,6 +19,9 @@ pub struct FileFormat {
     pub extension: Option<&'static str>,
     pub runs: Runs,
     pub splitting: Splitting,
+    /// Its writers never change a byte that they have written. Other files are checksummed, so that a refresh can tell.
+    #[serde(skip)]
+    pub append_only: bool,
     /// Its files are read again when the user chooses another step column.
     pub uses_step_column: bool,
     /// Its files often repeat another log. One starts unselected beside a folder's run, and is skipped in a checkpoint.
@@ -114,6 +117,7 @@ impl FileFormat {
             extension: None,
             runs: Runs::File,
             splitting: Splitting::Never,
+            append_only: false,
             uses_step_column: false,
             often_copies: false,
         }
@@ -121,7 +125,8 @@ impl FileFormat {
 
     pub fn reader(&self, options: &ReadOptions) -> Result<Reader> {
         match self.role {
-            Role::Log(open) => Ok(Reader::new(open(options)?, options.start)),
+            Role::Log(open) if self.append_only => Ok(Reader::new(open(options)?, options.start)),
+            Role::Log(open) => Ok(Reader::new(open(options)?, options.start).checksummed()),
             Role::Attachment => Err(Error::value("INTERNAL", format!("{} files have no points to read", self.name))),
         }
     }

@@ -243,6 +243,7 @@ impl Pack {
 
 impl Parser for Pack {
     fn read(&mut self, window: &mut Window, last: bool, out: &mut Output) -> Result<bool> {
+        out.skip_long_names();
         if !self.started && window.bytes().len() > SIGNATURE.len() {
             match window.bytes().strip_prefix(SIGNATURE) {
                 Some([VERSION, ..]) => window.consume(SIGNATURE.len() + 1),
@@ -265,6 +266,7 @@ impl Parser for Pack {
                 Entry::decode(Bytes::copy_from_slice(encoded)).map_err(|_| damaged("an entry does not decode"))?,
                 out,
             )?;
+            out.report_long_names(window.offset(), None);
             window.consume(4 + length);
         }
         if last { Err(damaged("it ends early")) } else { Ok(true) }

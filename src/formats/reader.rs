@@ -2,6 +2,7 @@
 
 use crate::base::error::Result;
 use crate::batch::{Batch, Output, ProblemKind};
+use crc32fast::Hasher;
 
 /// The part of a file that has arrived and is not yet consumed.
 #[derive(Default)]
@@ -61,6 +62,13 @@ impl Window {
         self.start += len;
         self.offset += len as u64;
     }
+
+    /// Bytes at these offsets of the file, consumed or not. Consumed ones are there until [`Window::space`] is called.
+    fn held(&self, from: u64, to: u64) -> Option<&[u8]> {
+        let origin = self.offset - self.start as u64;
+        let index = |offset: u64| usize::try_from(offset.checked_sub(origin)?).ok();
+        self.bytes[..self.end].get(index(from)?..index(to)?)
+    }
 }
 
 /// How far a read came, and how to go on from there.
@@ -85,6 +93,22 @@ pub trait Parser {
     }
 }
 
+/// The CRC-32 of a read's records, up to `end`.
+struct Checksum {
+    hasher: Hasher,
+    end: u64,
+}
+
+impl Checksum {
+    /// Adds what the parser has just consumed. If it went back instead, the sum no longer fits the file, which a refresh
+    /// then reads from its start.
+    fn extend(&mut self, window: &Window, position: &Position) {
+        let from = self.end.max(position.first.unwrap_or(0));
+        self.end = position.next.unwrap_or(window.offset());
+        self.hasher.update(window.held(from, self.end).unwrap_or_default());
+    }
+}
+
 /// One read of one file, or of a part of it.
 pub struct Reader {
     parser: Box<dyn Parser>,
@@ -93,11 +117,16 @@ pub struct Reader {
     /// An error stopped the read. What came before it is kept.
     pub failed: bool,
     done: bool,
+    checksum: Option<Checksum>,
 }
 
 impl Reader {
     pub fn new(parser: Box<dyn Parser>, offset: u64) -> Self {
-        Self { parser, window: Window::at(offset), out: Output::default(), failed: false, done: false }
+        Self { parser, window: Window::at(offset), out: Output::default(), failed: false, done: false, checksum: None }
+    }
+
+    pub fn checksummed(self) -> Self {
+        Self { checksum: Some(Checksum { hasher: Hasher::new(), end: self.window.offset() }), ..self }
     }
 
     /// Reads what is in the window. Returns whether more bytes are wanted.
@@ -110,6 +139,9 @@ impl Reader {
             self.failed = true;
             false
         });
+        if let Some(checksum) = &mut self.checksum {
+            checksum.extend(&self.window, &self.parser.position(&self.window));
+        }
         self.done = last || !wanted;
         if self.done {
             self.out.report_unlisted();
@@ -126,6 +158,11 @@ impl Reader {
         let mut batches = std::mem::take(&mut self.out.batches);
         batches.push(self.out.builder.take());
         batches
+    }
+
+    /// The CRC-32 of the bytes from this read's first record to [`Position::next`]. Those of successive reads join up.
+    pub fn crc32(&self) -> Option<u32> {
+        self.checksum.as_ref().map(|checksum| checksum.hasher.clone().finalize())
     }
 
     pub fn position(&self) -> Position {

@@ -12,6 +12,8 @@ mod checksum;
 #[cfg(feature = "logs")]
 mod facts;
 #[cfg(feature = "logs")]
+mod gzip;
+#[cfg(feature = "logs")]
 mod half_floats;
 #[cfg(feature = "logs")]
 mod query;

@@ -73,6 +73,11 @@ impl JsReader {
         array(&mut self.0.take_batches().iter().map(|batch| Uint8Array::from(batch.encode_to_vec().as_slice()).into()))
     }
 
+    #[wasm_bindgen(js_name = namedRuns)]
+    pub fn named_runs(&self) -> JsValue {
+        array(&mut self.0.out.builder.named_runs().into_iter().map(JsValue::from))
+    }
+
     pub fn outcome(&self) -> Result<JsValue, JsValue> {
         let position = self.0.position();
         Ok(object(&[
@@ -81,6 +86,9 @@ impl JsReader {
             ("state", Uint8Array::from(position.state.as_slice()).into()),
             ("head", Uint8Array::from(self.0.window.head.as_slice()).into()),
             ("tail", Uint8Array::from(self.0.window.tail.as_slice()).into()),
+            ("crc", self.0.crc32().into()),
+            ("firstStep", self.0.out.first_step.into()),
+            ("lastStep", self.0.out.last_step.into()),
             ("columns", (self.0.out.builder.column_count() as u32).into()),
             ("problems", to_js(&self.0.out.problems)?),
             ("notes", to_js(&self.0.out.notes)?),

@@ -139,6 +139,37 @@ test('a gzip file may have several members, or padding after them', async () => 
   }
 });
 
+test('a gzip file that was opened for each row, or for none, is read whole', async () => {
+  const rows = range(3000, (i) => gzipSync(i % 7 === 0 ? '' : `${i},${i / 4}\n`));
+  const { runs, problems } = await load({ path: 't.gz', bytes: Buffer.concat([gzipSync('step,a\n'), ...rows]) });
+  const steps = range(3000).filter((i) => i % 7 !== 0);
+  assert.deepEqual([runs['t.gz'].a, problems], [steps.map((i) => [i, i / 4]), []]);
+});
+
+test('an event file may be cut into gzip members anywhere', async (t) => {
+  const bytes = Buffer.concat([header(), curve('a', range(20_000, Math.sin))]);
+  const members = range(Math.ceil(bytes.length / 200_001), (i) =>
+    gzipSync(bytes.subarray(i * 200_001).subarray(0, 200_001)),
+  );
+  const logs = await open(t, { path: `run/${EVENTS}.gz`, bytes: Buffer.concat(members) });
+  assert.deepEqual(
+    [[...(await logs.scalars('run', 'a')).values], await logs.problems()],
+    [range(20_000, Math.sin), []],
+  );
+});
+
+test('a later member that is cut or fails its checksum is reported, and so is junk', async () => {
+  const second = gzipSync('2,6\n');
+  const wrongChecksum = Buffer.from(second);
+  wrongChecksum[second.length - 8] ^= 1;
+  const junk = Buffer.from('junk');
+  for (const rest of [second.subarray(0, 1), second.subarray(0, -1), wrongChecksum, junk, Buffer.from('\0\0junk')]) {
+    const { runs, problems } = await load({ path: 't.gz', bytes: Buffer.concat([gzipSync(TABLE), rest]) });
+    assert.deepEqual(runs['t.gz'].a[0], [1, 5]);
+    assert.deepEqual(problems, ['error t.gz: the compressed data is damaged or cut short']);
+  }
+});
+
 test('a decompression bomb is refused', async () => {
   const block = gzipSync(Buffer.alloc(8 << 20, `${' '.repeat(1 << 20)}\n`));
   const bomb = Buffer.concat([gzipSync(TABLE), ...range(2000, () => block)]);

@@ -132,10 +132,10 @@ test('links are followed, and loops are reported', async (t) => {
 });
 
 test('a file past a limit keeps what came before, and the other files load', async (t) => {
-  const long = event(1, 1, value.simple('x'.repeat(5000), 1));
-  const logs = await openRuns(t, { bad: [curve('loss', [1]), long], good: curve('loss', [2]) });
+  const tags = range(100, (i) => event(1, 1, ...range(1000, (j) => value.simple(`${i}/${j}`, 1))));
+  const logs = await openRuns(t, { bad: [curve('loss', [1]), ...tags], good: curve('loss', [2]) });
   assert.deepEqual([await losses(logs, 'bad'), await losses(logs, 'good')], [[1], [2]]);
-  assert.match(await described(logs), /^error bad\/.*more than 4096 bytes in a name$/);
+  assert.match(await described(logs), /^error bad\/.*more than 100000 tags$/);
 });
 
 test('the problems of a file that is damaged all over are not listed without end', async (t) => {

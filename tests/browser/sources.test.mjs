@@ -53,16 +53,18 @@ for (const [name, host] of Object.entries(HOSTS)) {
   });
 }
 
-test('a gzip file is read, and one that is cut short or has several members loses nothing silently', async (t) => {
+test('every member of a gzip file is read, and a cut or junk is reported', async (t) => {
   const table = 'step,a\n1,5\n';
   const files = {
     whole: gzipSync(table),
     cut: gzipSync(table, { finishFlush: constants.Z_SYNC_FLUSH }),
     members: Buffer.concat([gzipSync(table), gzipSync('2,6\n')]),
+    junk: Buffer.concat([gzipSync(table), gzipSync('2,6\n'), Buffer.from('junk')]),
   };
   const [load, { url }] = [await loader(t), await serve(t, files)];
-  const problems = ['the compressed data is damaged or cut short, or was appended to, which a browser cannot read'];
+  const problems = ['the compressed data is damaged or cut short'];
   assert.deepEqual(await load(`${url}whole`), { runs: { whole: [5] }, problems: [] });
   assert.deepEqual(await load(`${url}cut`), { runs: { cut: [5] }, problems });
-  assert.deepEqual(await load(`${url}members`), { runs: { members: [5] }, problems });
+  assert.deepEqual(await load(`${url}members`), { runs: { members: [5, 6] }, problems: [] });
+  assert.deepEqual(await load(`${url}junk`), { runs: { junk: [5, 6] }, problems });
 });

@@ -4,12 +4,14 @@ import { messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
 import { neverAborted } from '../base/signals.js';
 import { LocalBackend } from '../engine/backend.js';
+import { runOfPath } from '../engine/losses.js';
 import { nodeEnvironment } from '../engine/node.js';
 import { captureAll } from '../lib/metrics.js';
 import type { Backend } from '../protocol/backend.js';
 import type { Attachment, Catalog } from '../protocol/state.js';
 import { diskOrigin } from '../sources/disk.js';
 import { combine, type Origin, withPrefix } from '../sources/origin.js';
+import { withoutSideFiles } from '../sources/side-files.js';
 import { type Options, UsageError } from './options.js';
 import { showProgress, status } from './terminal.js';
 
@@ -22,7 +24,8 @@ export async function originOf({ roots }: Options): Promise<Origin> {
   if (remote) throw new Error(`${remote.path}: only local paths are read; mount or copy the logs first`);
   const origins = roots.map(({ path, name }) => diskOrigin(expandHome(path), name));
   if (roots.length > 1) await Promise.all(origins.map((origin) => origin.list()));
-  const origin = combine(origins);
+  const combined = combine(origins);
+  const origin = { ...combined, list: () => combined.list().then(withoutSideFiles) };
   const { name } = roots[0];
   if (roots.length > 1 || name === undefined) return origin;
   return {
@@ -39,9 +42,12 @@ export interface Opened {
   attachments: readonly Attachment[];
 }
 
-/** Reads the logs, and closes them after `work`. A file that is no log at all is a failure. */
-export async function withLogs(options: Options, work: (opened: Opened) => Promise<void>): Promise<void> {
-  const origin = await originOf(options);
+/** Reads the logs, and closes them after `work`. */
+export async function withOrigin<Result>(
+  origin: Origin,
+  options: Options,
+  work: (opened: Opened) => Result | Promise<Result>,
+): Promise<Result> {
   const backend = new LocalBackend(nodeEnvironment());
   try {
     const read = { onProgress: showProgress, stepColumn: options.step_column };
@@ -50,12 +56,20 @@ export async function withLogs(options: Options, work: (opened: Opened) => Promi
     const catalog = await backend.query({ type: 'catalog' }, signal);
     const problems = await backend.query({ type: 'problems' }, signal);
     const attachments = await backend.query({ type: 'attachments' }, signal);
-    const error = problems.find(({ kind }) => kind === 'error');
-    if (error && catalog.runs.length + attachments.length === 0) throw new Error(`${error.file}: ${error.message}`);
-    await work({ backend, catalog, problems, attachments });
+    return await work({ backend, catalog, problems, attachments });
   } finally {
     backend.close();
   }
+}
+
+/** The same for the logs that the command line names. A file that is no log at all is a failure. */
+export async function withLogs(options: Options, work: (opened: Opened) => Promise<void>): Promise<void> {
+  await withOrigin(await originOf(options), options, (opened) => {
+    const { catalog, problems, attachments } = opened;
+    const error = problems.find(({ kind }) => kind === 'error');
+    if (error && catalog.runs.length + attachments.length === 0) throw new Error(`${error.file}: ${error.message}`);
+    return work(opened);
+  });
 }
 
 function matching(option: string, pattern: string | undefined, names: string[]): string[] {
@@ -69,6 +83,13 @@ function matching(option: string, pattern: string | undefined, names: string[]):
   const kept = names.filter((_, i) => captures[i] !== undefined);
   if (kept.length === 0) throw new Error(`no ${option} matches "${pattern}"`);
   return kept;
+}
+
+/** Leaves out the problems of files that are known to hold only runs that `--run` leaves out. */
+export function selectProblems({ catalog, problems }: Opened, options: Options): Problem[] {
+  const leftOut = new Set(catalog.runs.map(({ name }) => name));
+  for (const run of select(catalog, options).runs) leftOut.delete(run);
+  return problems.filter(({ file }) => !leftOut.has(runOfPath(file)));
 }
 
 export function select(catalog: Catalog, options: Options): { runs: string[]; tags: Set<string> } {

@@ -1,18 +1,19 @@
 /** Decides what one listed file is, or what it holds if it is an archive, reading as little as it can. */
 import { inParallel } from '../base/collections.js';
 import { messageOf } from '../base/errors.js';
+import type { Problem } from '../base/problem.js';
 import type { Location } from '../sources/bytes.js';
-import { checkExpansion } from '../sources/inflate.js';
-import { baseName, type Entry, isIgnoredFolder } from '../sources/origin.js';
+import { checkExpansion, provideGunzip } from '../sources/inflate.js';
+import { provideCrc32 } from '../sources/member.js';
+import { baseName, type Entry, isIgnoredFolder, NEVER_A_LOG } from '../sources/origin.js';
+import { leaveOutSideFiles } from '../sources/side-files.js';
+import { extendCrc32 } from './archives/checksum.js';
+import { gunzip } from './archives/gunzip.js';
 import { listZip, locateInZip, type ZipEntry } from './archives/zip.js';
 import type { FileFormat } from './formats/file-format.js';
 import { fileFormats, formatByName, isMarked } from './formats/registry.js';
 import { byPath, type Survey } from './found.js';
 import { sniff } from './sniff.js';
-
-/** Skipped by name, so that a data set of a million images costs no read. */
-const NEVER_A_LOG =
-  /\.(png|jpe?g|gif|webp|bmp|tiff?|svg|pdf|wav|mp[34]|flac|ogg|avi|webm|pth?|ckpt|safetensors|onnx|h5|hdf5|keras|pkl|pickle|tfrecords?|arrow|tar|tgz|py|pyc|ipynb|sh|md|html|ya?ml|toml|lock|index|meta|data-\d+-of-\d+)$/i;
 
 const NESTED_ARCHIVE = 'it is an archive inside an archive; unpack it first';
 
@@ -23,6 +24,8 @@ export interface ExamineOptions {
 }
 
 export async function examine(listed: Entry, options: ExamineOptions): Promise<Survey> {
+  provideCrc32(extendCrc32);
+  provideGunzip(gunzip);
   const examination = new Examination(listed, options);
   await examination.look(listed);
   return examination.survey;
@@ -90,26 +93,34 @@ class Examination {
 
   private async lookInZip(archive: Entry): Promise<void> {
     const all = await listZip(archive.location, archive.size);
-    const members = all.filter(({ name }) => !name.split('/').some(isIgnoredFolder));
+    const searched = all.filter(({ name }) => !name.split('/').some(isIgnoredFolder));
+    const direct = archive.direct && searched.length === 1;
+    const { kept: members, skipped } = leaveOutSideFiles(searched.map((one) => ({ ...one, path: one.name, direct })));
     const names = members.map(({ name }) => name);
     const format = fileFormats().find(({ zip }) => zip?.holds(names));
     if (format) return this.accept(archive, format, format.zip?.arrays(names));
-    if (names.length === 0) return this.refuse(archive, 'the archive is empty');
+    if (searched.length === 0) return this.refuse(archive, 'the archive is empty');
+    if (members.length === 0) return this.refuse(archive, 'the archive holds only notes and unfinished copies');
     if (names.includes('xl/workbook.xml')) return this.refuse(archive, 'it is a workbook; save it as CSV');
     if (!archive.direct && !names.some(isMarked))
       return this.refuse(archive, 'an archive with no event file; open it by itself to look inside');
-    await this.lookAtMembers(archive, members);
+    await this.lookAtMembers(archive, members, skipped);
   }
 
-  private async lookAtMembers(archive: Entry, members: ZipEntry[]): Promise<void> {
+  private async lookAtMembers(archive: Entry, members: ZipEntry[], sideFiles: Problem[]): Promise<void> {
     const stem = archive.path.replace(/\.zip$/i, '');
     // Zipping a folder puts everything under its name, which the archive's own name already says.
     const top = `${baseName(stem)}/`;
-    const strip = members.every(({ name }) => name.startsWith(top)) ? top.length : 0;
+    const strip = members.every(({ name }) => name.startsWith(top));
     const prefix = this.options.alone && archive.direct ? '' : `${stem}/`;
+    const pathOf = (name: string) => {
+      const inner = strip && name.startsWith(top) ? name.slice(top.length) : name;
+      return prefix + inner.replace(/^(\.?\/)+/, '');
+    };
+    for (const problem of sideFiles) this.survey.problems.push({ ...problem, file: pathOf(problem.file) });
     let expanded = 0;
     await inParallel(members, 8, async (member) => {
-      const path = prefix + member.name.slice(strip).replace(/^(\.?\/)+/, '');
+      const path = pathOf(member.name);
       try {
         const skipped = NEVER_A_LOG.test(path) && !formatByName({ name: baseName(path) });
         if (!skipped) {

@@ -1,23 +1,37 @@
 /** What is wrong with one file, kept across its reads. */
 import type { Problem } from '../base/problem.js';
-import type { Outcome, ReadProblem } from './workers/parse.js';
+import type { Gap, Outcome, ReadProblem } from './workers/parse.js';
 
 /** The reader limits the problems of one read, but a large or growing file has many reads. */
 const MAX_PROBLEMS = 500;
 
+function describeGap({ before, after }: Gap): string | undefined {
+  if (before === undefined) return after === undefined ? undefined : `before step ${after}`;
+  if (after === undefined) return `after step ${before}`;
+  return before === after ? `at step ${before}` : `between steps ${before} and ${after}`;
+}
+
+function withSteps({ message, gap, recurring }: ReadProblem): string {
+  const place = gap && describeGap(gap);
+  if (place === undefined) return message;
+  return recurring ? `${message}, first ${place}` : `${message}, ${place}`;
+}
+
 export class FileProblems {
   private reported: ReadProblem[] = [];
+  /** Of the last point in the reads so far. */
+  private lastStep: number | undefined;
 
   private get isCrowded(): boolean {
     return this.reported.length >= MAX_PROBLEMS;
   }
 
   list(file: string): Problem[] {
-    const problems: Problem[] = this.reported.map(({ kind, offset, message }) => ({
-      kind,
+    const problems: Problem[] = this.reported.map((problem) => ({
+      kind: problem.kind,
       file,
-      ...(offset !== undefined && { offset }),
-      message,
+      ...(problem.offset !== undefined && { offset: problem.offset }),
+      message: withSteps(problem),
     }));
     if (this.isCrowded)
       problems.push({ kind: 'damage', file, message: `problems after the first ${MAX_PROBLEMS} are not listed` });
@@ -26,6 +40,7 @@ export class FileProblems {
 
   clear(): void {
     this.reported = [];
+    this.lastStep = undefined;
   }
 
   private dropProvisional(): void {
@@ -49,13 +64,22 @@ export class FileProblems {
       this.reported.push(problem);
     }
     if (!outcome) return;
+    this.bridgeGaps(outcome);
     const { problems, interrupted } = outcome;
     for (const problem of problems) {
+      if (problem.recurring && known.has(problem.message)) continue;
       const isAboutTheEnd = problem.provisional || problem.kind === 'error';
       // A reader's verdict on the part that arrived says nothing about the file.
       const isLeftOut = isAboutTheEnd ? interrupted !== undefined : this.isCrowded;
       if (!isLeftOut) this.reported.push(problem);
     }
     if (interrupted !== undefined) this.note('error', interrupted);
+  }
+
+  /** The point on one side of a gap may lie in another read, whether of a segment or of a refresh. */
+  private bridgeGaps({ problems, firstStep, lastStep }: Outcome): void {
+    for (const { gap } of this.reported) if (gap) gap.after ??= firstStep;
+    for (const { gap } of problems) if (gap) gap.before ??= this.lastStep;
+    this.lastStep = lastStep ?? this.lastStep;
   }
 }

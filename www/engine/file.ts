@@ -1,11 +1,14 @@
 /** One log or settings file, and how far it has been read. */
 import { messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
+import { logsCore } from '../core/logs.js';
 import type { JsonValue } from '../protocol/data.js';
+import { emptyPart, type PartChecksum } from './archives/checksum.js';
 import { FileProblems } from './file-problems.js';
 import { type Found, runOf } from './found.js';
 import { readRest } from './reading.js';
-import type { Anchor, Piece } from './workers/parse.js';
+import { isUnchanged } from './unchanged.js';
+import type { Anchor, Outcome, Piece } from './workers/parse.js';
 import type { Lane, Pool } from './workers/pool.js';
 import type { FileHeader } from './workers/service.js';
 
@@ -28,12 +31,22 @@ interface Cursor {
   tail: Anchor;
 }
 
+/** The checksum from the file's start to where this read ended. Nothing if its reader keeps none. */
+function extended(before: PartChecksum | undefined, { next, crc }: Outcome): PartChecksum | undefined {
+  if (!before || next === undefined || crc === undefined) return undefined;
+  return { start: 0, end: next, crc: logsCore().joinCrc32(before.crc, crc, next - before.end) };
+}
+
 export class LogFile {
   hparams: Record<string, JsonValue> | undefined;
   /** A report's facts, in JSON. */
   notes: string[] = [];
+  /** The runs that the file itself names, with their prefix. */
+  readonly namedRuns = new Set<string>();
   private readonly reported = new FileProblems();
   private cursor: Cursor | undefined;
+  /** Of all that lies before the cursor, unless the format is only ever appended to. */
+  private checksum: PartChecksum | undefined;
   /** The file as it was when last read to its end. */
   private seen: Found | undefined;
   /** Set until the store has been told that the file starts afresh. */
@@ -80,7 +93,7 @@ export class LogFile {
   async read(context: ReadContext): Promise<void> {
     const { found } = this;
     try {
-      if (!(await this.hasOnlyGrown(context.pool))) {
+      if (!(await this.hasOnlyGrown(context))) {
         this.forget();
         const listed = found.format.runs === 'folder';
         this.header = { name: found.path, run: runOf(found), prefix: context.prefix, listed };
@@ -96,10 +109,10 @@ export class LogFile {
     }
   }
 
-  private async hasOnlyGrown(pool: Pool): Promise<boolean> {
-    const { cursor, found } = this;
+  private async hasOnlyGrown({ pool, signal }: ReadContext): Promise<boolean> {
+    const { cursor, checksum, found } = this;
     if (!cursor || !this.couldGrowTo(found.size)) return false;
-    return pool.lane().call('hasAnchors', found.location, [cursor.head, cursor.tail]);
+    return isUnchanged(found.location, { anchors: [cursor.head, cursor.tail], checksum }, pool, signal);
   }
 
   /** Resolves to whether the file was read to its end. */
@@ -118,15 +131,23 @@ export class LogFile {
     return true;
   }
 
-  private async store(context: ReadContext, { batches, outcome }: Piece, offset: number): Promise<void> {
+  private async store(context: ReadContext, { batches, runs, outcome }: Piece, offset: number): Promise<void> {
     const { header, cursor } = this;
     this.header = undefined;
     // Until the store has taken all of it, the cursor is not to be trusted.
     this.cursor = undefined;
     const problems = await context.store.call('ingest', this.id, header, batches);
-    if (header) this.reported.clear();
+    if (header) {
+      this.reported.clear();
+      this.namedRuns.clear();
+      this.checksum = emptyPart(0);
+    }
+    for (const run of runs) this.namedRuns.add(context.prefix + run);
     this.reported.update(problems, outcome);
-    if (outcome) this.notes = outcome.notes;
+    if (outcome) {
+      this.notes = outcome.notes;
+      this.checksum = extended(this.checksum, outcome);
+    }
     if (outcome?.next !== undefined) {
       const { next, state, end } = outcome;
       const head = header ? { offset: 0, bytes: outcome.head } : (cursor?.head ?? { offset, bytes: outcome.head });

@@ -4,7 +4,17 @@ import { messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
 import type { Progress } from '../protocol/data.js';
 import type { ReadOptions } from '../protocol/loading.js';
-import { baseName, combine, type Entry, type Listing, type Origin, unusedName, withPrefix } from '../sources/origin.js';
+import {
+  baseName,
+  combine,
+  type Entry,
+  isSideFolder,
+  type Listing,
+  type Origin,
+  unusedName,
+  withPrefix,
+} from '../sources/origin.js';
+import { withoutSideFiles } from '../sources/side-files.js';
 import { LogFile } from './file.js';
 import { isMarked } from './formats/registry.js';
 import { type Found, runOf } from './found.js';
@@ -36,6 +46,8 @@ export interface LoaderHost {
 }
 
 const isAttachment = ({ format }: Found) => format.role === 'attachment';
+/** Files in memory come by no walk of folders, which would have left these out. */
+const isSearched = ({ path, direct }: Entry) => direct || !path.split('/').some(isSideFolder);
 const mountOf = (origin: Origin): Mount => ({ origin, files: new Map(), attachments: [], problems: [] });
 
 export class Loader {
@@ -63,7 +75,7 @@ export class Loader {
       await this.host.prepare();
       const mounts = [];
       if (memory.length > 0) {
-        memory.forEach((entry) => this.memory.set(entry.path, entry));
+        memory.filter(isSearched).forEach((entry) => this.memory.set(entry.path, entry));
         mounts.push(this.memoryMount);
       }
       if (origins.length > 0) {
@@ -72,7 +84,7 @@ export class Loader {
       }
       for (const mount of mounts) {
         mount.stepColumn = options.stepColumn ?? mount.stepColumn;
-        const listing = await mount.origin.list();
+        const listing = withoutSideFiles(await mount.origin.list());
         signal.throwIfAborted();
         await this.sync(this.place(mount, listing), listing, signal, options.onProgress);
       }
@@ -84,7 +96,7 @@ export class Loader {
       for (const mount of this.mounts) {
         let listing: Listing;
         try {
-          listing = await mount.origin.list();
+          listing = withoutSideFiles(await mount.origin.list());
         } catch (error) {
           const message = `${messageOf(error).replace(`${mount.origin.name}: `, '')}; showing what was loaded`;
           const others = mount.problems.filter(({ file }) => file !== mount.origin.name);

@@ -5,6 +5,8 @@
  */
 import { build } from '../../build/id.js';
 import { concat } from '../base/streams.js';
+import type { Location } from '../sources/bytes.js';
+import type { PartChecksum } from './archives/checksum.js';
 import type { FileFormat } from './formats/file-format.js';
 import type { Job, Piece } from './workers/parse.js';
 
@@ -59,20 +61,35 @@ export function isParsedThere(job: Job, format: FileFormat): job is UrlJob {
 }
 
 /** Nothing if the server could not do it. */
-export async function fetchParsed(
-  { location, size, start, stop, aligned }: UrlJob,
+async function askServer<Answer>(
+  url: string,
+  fields: unknown[],
   signal: AbortSignal,
-): Promise<Piece | undefined> {
+  decode: (response: Response) => Promise<Answer>,
+): Promise<Answer | undefined> {
   try {
-    const response = await fetch(`${location.url}?parse=${[build, size, start, stop, Number(aligned)].join()}`, {
-      cache: 'no-store',
-      signal,
-    });
-    return response.ok ? decodePiece(await response.arrayBuffer()) : undefined;
+    const response = await fetch(`${url}?parse=${[build, ...fields].join()}`, { cache: 'no-store', signal });
+    return response.ok ? await decode(response) : undefined;
   } catch (error) {
     signal.throwIfAborted();
     // The connection failed, or something else answered. The plain read that follows reports a fault that lasts.
     if (error instanceof TypeError || error instanceof RangeError || error instanceof SyntaxError) return undefined;
     throw error;
   }
+}
+
+export function fetchParsed(job: UrlJob, signal: AbortSignal): Promise<Piece | undefined> {
+  const { location, size, start, stop, aligned } = job;
+  const decode = async (response: Response) => decodePiece(await response.arrayBuffer());
+  return askServer(location.url, [size, start, stop, Number(aligned)], signal, decode);
+}
+
+/** That of a file's first `end` bytes, so that a refresh need not download a table to see that it has only grown. */
+export async function fetchChecksum(
+  location: Location,
+  end: number,
+  signal: AbortSignal,
+): Promise<PartChecksum | undefined> {
+  if (location.type !== 'url' || location.parser !== build) return undefined;
+  return askServer(location.url, ['checksum', end], signal, (response) => response.json() as Promise<PartChecksum>);
 }

@@ -144,9 +144,9 @@ async function pieceFrom(start: number, { job, result }: Segment, reading: Readi
   const [parsed] = await unlessAborted(result, reading.signal);
   if (parsed.status === 'rejected') throw parsed.reason;
   if (job.aligned) return parsed.value;
-  const { batches, outcome } = parsed.value;
+  const { outcome } = parsed.value;
   const state = outcome?.first === start ? trueState(outcome, job, reading) : undefined;
-  if (outcome && state) return { batches, outcome: { ...outcome, state } };
+  if (outcome && state) return { ...parsed.value, outcome: { ...outcome, state } };
   const again = jobOf(reading, { start, stop: job.stop, aligned: true });
   return unlessAborted(parseSegment(reading, again), reading.signal);
 }

@@ -5,7 +5,8 @@ import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { failure, messageOf } from '../base/errors.js';
 import type { Space } from './bytes.js';
-import { type Entry, isIgnoredFolder, type Listing, type Origin } from './origin.js';
+import { type Entry, isIgnoredFolder, type Listing, NEVER_A_LOG, type Origin } from './origin.js';
+import { isSideFile } from './side-files.js';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file or directory',
@@ -42,6 +43,11 @@ function entryOf(path: string, onDisk: string, stats: Stats): Entry {
   return { path, location: { type: 'disk', path: onDisk }, size: stats.size, modified: stats.mtimeMs };
 }
 
+/** Copied folders are full of links that lead nowhere: to the last checkpoint, to W&B's debug logs, to Emacs's locks. */
+function isSurelyNoLog(path: string): boolean {
+  return NEVER_A_LOG.test(path) || isSideFile(path) || /(^|\/)debug(-\w+)?\.log$/.test(path);
+}
+
 /** Follows links, as researchers gather runs with them. `trail` has the real paths of this folder and those above. */
 async function walk(trail: readonly string[], prefix: string, listing: Listing): Promise<void> {
   const folder = trail[trail.length - 1];
@@ -56,7 +62,13 @@ async function walk(trail: readonly string[], prefix: string, listing: Listing):
       if (!trail.includes(real)) await walk([...trail, real], `${path}/`, listing);
       else listing.problems.push({ kind: 'skipped', file: path, message: 'it links to a folder above it' });
     } catch (error) {
-      listing.problems.push({ kind: 'error', file: path, message: `it cannot be read: ${causeOf(error)}` });
+      const cause = causeOf(error);
+      const isNoLoss = cause === CAUSES.ENOENT && isSurelyNoLog(path);
+      listing.problems.push({
+        kind: isNoLoss ? 'skipped' : 'error',
+        file: path,
+        message: `it cannot be read: ${cause}`,
+      });
     }
   };
   await Promise.all((await readdir(folder, { withFileTypes: true })).map(visit));

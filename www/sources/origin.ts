@@ -86,9 +86,20 @@ export function combine(origins: readonly Origin[]): Origin {
   };
 }
 
-/** Never searched: they are huge, and hold no logs. */
+/** Skipped by name, so that a data set of a million images costs no read. */
+export const NEVER_A_LOG =
+  /\.(png|jpe?g|gif|webp|bmp|tiff?|svg|pdf|wav|mp[34]|flac|ogg|avi|webm|pth?|ckpt|safetensors|onnx|h5|hdf5|keras|pkl|pickle|tfrecords?|arrow|tar|tgz|py|pyc|ipynb|sh|md|html|ya?ml|toml|lock|index|meta|data-\d+-of-\d+)$/i;
+
+/** Where rsync, Syncthing, Dropbox, file servers and desktops keep unfinished, earlier and deleted copies. */
+export const isSideFolder = (name: string): boolean =>
+  /^(\.rsync([-_.].*)?|\.~tmp~|\.partial|\.stversions|\.dropbox\.cache|\.AppleDouble|@eaDir|\.Trash(es|-\d+)?|\$RECYCLE\.BIN)$/i.test(
+    name,
+  );
+
+/** Never searched: they are huge and hold no logs, or hold only copies. */
 export const isIgnoredFolder = (name: string): boolean =>
-  ['.git', 'node_modules', '__pycache__', '__MACOSX', '.venv', '.ipynb_checkpoints'].includes(name);
+  ['.git', 'node_modules', '__pycache__', '__MACOSX', '.venv', '.ipynb_checkpoints'].includes(name) ||
+  isSideFolder(name);
 
 /** Also ends a link loop where the platform does not reveal links. */
 export const MAX_FOLDER_DEPTH = 40;

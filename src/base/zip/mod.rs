@@ -1,12 +1,12 @@
 //! Lists a zip archive and locates its members, so that they can be read in place. rawzip parses the records.
 //! Inflating a member and verifying its checksum are left to the caller.
 
+mod names;
 pub mod ranged;
 
 pub use rawzip::ReaderAt;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator};
 use std::ops::Range;
-use yore::code_pages::CP437;
 
 /// The records that end an archive lie within this many bytes of its end: 98 bytes, and a comment of up to 65,535.
 pub const TAIL_BYTES: u64 = 98 + 65_535;
@@ -38,6 +38,7 @@ pub struct Member {
     /// Its place in the directory.
     pub index: usize,
     pub name: String,
+    name_bytes: Vec<u8>,
     pub packing: Packing,
     pub crc32: u32,
     pub packed_size: u64,
@@ -49,12 +50,7 @@ pub struct Member {
 
 impl Member {
     fn new(index: usize, record: &ZipFileHeaderRecord) -> Self {
-        let path = record.file_path();
-        // Info-ZIP and macOS write UTF-8 without setting its flag, so the bytes decide. The format's default is CP437.
-        let name = match str::from_utf8(path.as_ref()) {
-            Ok(name) => name.into(),
-            Err(_) => CP437.decode(path.as_ref()).into_owned(),
-        };
+        let name_bytes = names::name_bytes(record);
         let packing = match record.compression_method() {
             _ if record.flags().is_encrypted() => Packing::Encrypted,
             CompressionMethod::STORE => Packing::Stored,
@@ -63,7 +59,8 @@ impl Member {
         };
         Self {
             index,
-            name,
+            name: names::decode(&name_bytes),
+            name_bytes,
             packing,
             crc32: record.crc32(),
             packed_size: record.compressed_size_hint(),

@@ -1,7 +1,7 @@
 //! An archive of logs, which is never held whole. The caller fetches its tail, then its directory, then the local
 //! header of each file that it wants.
 
-use super::{Archive, Member, Packing, ReaderAt};
+use super::{Archive, Member, Packing, ReaderAt, names};
 use crate::base::error::{Error, Result};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -49,7 +49,11 @@ impl Directory {
     /// `end` is the tail, extended back to [`directory_start`] if that lies before it.
     pub fn read(end: Excerpt, size: u64) -> Result<Self> {
         let mut archive = Archive::open(end, size).map_err(|_| damaged())?;
-        let members = archive.members().map_err(|_| damaged())?;
+        let mut members = archive.members().map_err(|_| damaged())?;
+        let has_slashes = members.iter().any(|member| member.name.contains('/'));
+        for member in &mut members {
+            member.name = names::decode(&names::with_slashes(&member.name_bytes, has_slashes));
+        }
         if !are_plausible(&members, size) {
             return Err(damaged());
         }
@@ -79,7 +83,7 @@ impl Directory {
 }
 
 fn is_folder(member: &Member) -> bool {
-    member.name.ends_with(['/', '\\'])
+    member.name.ends_with('/') || (member.name.ends_with('\\') && member.size == 0)
 }
 
 fn are_plausible(members: &[Member], size: u64) -> bool {
@@ -94,8 +98,7 @@ fn are_plausible(members: &[Member], size: u64) -> bool {
 fn files_among(members: Vec<Member>) -> Vec<Member> {
     let mut files: Vec<Member> = Vec::new();
     let mut places = BTreeMap::new();
-    for mut member in members.into_iter().filter(|member| !is_folder(member)) {
-        member.name = member.name.replace('\\', "/");
+    for member in members.into_iter().filter(|member| !is_folder(member)) {
         let place = *places.entry(member.name.clone()).or_insert(files.len());
         match files.get_mut(place) {
             Some(earlier) => *earlier = member,

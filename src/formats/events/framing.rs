@@ -138,7 +138,11 @@ impl Framer {
                         break Err(error);
                     }
                     at += FRAME + payload.len();
-                    at += records.read_expected(&bytes[at..], stop.saturating_sub(at), out);
+                    out.end_record(offset);
+                    if !out.awaits_point() {
+                        at += records.read_expected(&bytes[at..], stop.saturating_sub(at), out);
+                        out.end_record(offset);
+                    }
                     continue;
                 }
                 Frame::Incomplete => break Ok(true),
@@ -180,9 +184,7 @@ impl Framer {
     #[cold]
     fn found(&mut self, offset: u64, out: &mut Output) {
         match self.state {
-            State::Lost { from, cause } => {
-                out.report(ProblemKind::Damage, from, format!("{cause}; skipped {} bytes", offset - from))
-            }
+            State::Lost { from, cause } => out.report_gap(from, format!("{cause}; skipped {} bytes", offset - from)),
             _ => self.first = Some(offset),
         }
         self.state = State::InStep;
@@ -199,7 +201,7 @@ impl Framer {
                     0 => format!("not an event file, or wholly damaged: no valid record in its {skipped} bytes"),
                     _ => format!("{cause}; skipped the last {skipped} bytes"),
                 };
-                out.report(ProblemKind::Damage, from, message);
+                out.report_gap(from, message);
             }
             State::InStep if left > 0 => {
                 let message =

@@ -23,6 +23,7 @@ pub const FORMAT: FileFormat = FileFormat {
     name_mark: Some("tfevents"),
     runs: Runs::Folder,
     splitting: Splitting::Anywhere,
+    append_only: true,
     ..FileFormat::new("events", Role::Log(open), recognise)
 };
 
@@ -59,6 +60,7 @@ impl Events {
 
 impl Parser for Events {
     fn read(&mut self, window: &mut Window, last: bool, out: &mut Output) -> Result<bool> {
+        out.skip_long_names();
         self.framer.read(window, last, out, &mut self.summaries)
     }
 

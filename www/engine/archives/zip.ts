@@ -2,9 +2,7 @@
 import type { ZipDirectory } from '../../../build/archives/glue.js';
 import { concat } from '../../base/streams.js';
 import { type Location, readRange } from '../../sources/bytes.js';
-import { provideCrc32 } from '../../sources/member.js';
 import { isMarked } from '../formats/registry.js';
-import { extendCrc32 } from './checksum.js';
 
 /** As `src/wasm/archives.rs` gives it. */
 interface ZipFile {
@@ -47,6 +45,5 @@ export async function locateInZip(archive: Location, entry: ZipEntry): Promise<L
   // Event files, which are the marked ones, have a checksum for each record. Other damage would show as wrong numbers.
   const member = { crc, size, held: small && !isMarked(name) };
   if (entry.deflated) return { type: 'inflate', of: packed, size: packedSize, member };
-  provideCrc32(extendCrc32);
   return { type: 'stored', of: packed, member };
 }

@@ -31,9 +31,19 @@ export interface Job {
   checksummed?: boolean;
 }
 
+/** The steps of the points on either side of lost records. */
+export interface Gap {
+  before?: number;
+  after?: number;
+}
+
 export interface ReadProblem extends Omit<Problem, 'file'> {
   /** About the end of the file, which the next read looks at again. */
   provisional: boolean;
+  /** Other reads of the file may meet it again. */
+  recurring?: boolean;
+  /** As far as this read met points. */
+  gap?: Gap;
 }
 
 export interface Outcome {
@@ -50,6 +60,11 @@ export interface Outcome {
   atEnd: boolean;
   /** Why the bytes stopped coming, if they did. */
   interrupted?: string;
+  /** The CRC-32 of its records, up to `next`, unless the format is only ever appended to. */
+  crc?: number;
+  /** Of its first and last points, if the format reports gaps. */
+  firstStep?: number;
+  lastStep?: number;
   /** How many series it met. */
   columns: number;
   problems: ReadProblem[];
@@ -60,6 +75,8 @@ export interface Outcome {
 /** A job that has a stop gives one piece; any other gives one for every few megabytes. */
 export interface Piece {
   batches: Uint8Array[];
+  /** The runs that the file itself has named so far in this read. */
+  runs: string[];
   outcome?: Outcome;
 }
 
@@ -81,6 +98,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
     }
     return true;
   };
+  const takePiece = () => ({ batches: reader.takeBatches() as Uint8Array[], runs: reader.namedRuns() as string[] });
   try {
     let at = start;
     let handedOver = start;
@@ -97,7 +115,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
           if (!wanted && stop === undefined) break;
           if (stop === undefined && at - handedOver >= PIECE_BYTES) {
             handedOver = at;
-            yield { batches: reader.takeBatches() as Uint8Array[] };
+            yield takePiece();
           }
         }
         if (end === Infinity) break;
@@ -111,7 +129,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
     }
     if (wanted) reader.advance(0, true);
     const outcome = { ...(reader.outcome() as Outcome), end: at, atEnd: wanted, interrupted, checksum };
-    return { batches: reader.takeBatches() as Uint8Array[], outcome };
+    return { ...takePiece(), outcome };
   } finally {
     release(reader);
   }

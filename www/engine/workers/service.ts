@@ -5,8 +5,10 @@ import type { Curves, Distribution, Kind, LineSummary, Series } from '../../prot
 import type { SeriesToPack } from '../../protocol/pack.js';
 import type { Catalog } from '../../protocol/state.js';
 import { type Location, readRange } from '../../sources/bytes.js';
+import { provideGunzip } from '../../sources/inflate.js';
 import { provideCrc32 } from '../../sources/member.js';
 import { checksumOf, extendCrc32 } from '../archives/checksum.js';
+import { gunzip } from '../archives/gunzip.js';
 import { storedFacts } from './facts.js';
 import { packEnd, packSeries, packStart } from './pack.js';
 import { hasAnchors, type Job, parse, type Piece, type ReadProblem } from './parse.js';
@@ -39,6 +41,7 @@ export interface FileHeader {
 
 export function createService() {
   provideCrc32(extendCrc32);
+  provideGunzip(gunzip);
   const jobs = new Map<number, AsyncGenerator<Piece, Piece>>();
   let store: Store;
 
@@ -52,7 +55,7 @@ export function createService() {
       return value;
     },
     async abandon(id: number): Promise<void> {
-      await jobs.get(id)?.return({ batches: [] });
+      await jobs.get(id)?.return({ batches: [], runs: [] });
       jobs.delete(id);
     },
     hasAnchors,
