@@ -113,7 +113,9 @@ test('a report leaves out a damaged array, says why, and keeps the rest', async 
     flipped(readFileSync(fixture('archives/kinds-zipfile.zip')), ARRAYS[1], 10),
   );
   const path = join(folder, 'report.html');
-  assert.equal((await tensorpane('report', archive, '-o', path)).code, 0);
+  const { code, stderr } = await tensorpane('report', archive, '-o', path);
+  assert.equal(code, 1);
+  assert.ok(stderr.endsWith(`incomplete, since 1 file could not be read whole: ${ARRAYS[1]}\n`), stderr);
   const html = readFileSync(path, 'utf8');
   assert.deepEqual(
     embeddedIn(html).map((file) => file.path),

@@ -22,6 +22,8 @@ interface TagFacts extends TagInfo {
 interface RunSummary {
   name: string;
   hparams: Record<string, JsonValue>;
+  /** For a run from a table: what its steps are. */
+  stepName?: string;
   tags: TagFacts[];
 }
 
@@ -56,7 +58,7 @@ async function summarize(opened: Opened, selection: ReturnType<typeof select>): 
     for (const info of tagsIn(catalog, name)) {
       if (selection.tags.has(info.tag)) tags.push(await describeTag(backend, name, info));
     }
-    runs.push({ name, hparams: facts[i].hparams, tags });
+    runs.push({ name, hparams: facts[i].hparams, stepName: facts[i].stepName, tags });
   }
   return { runs, files: attachments.map(({ path, kind }) => ({ path, kind })), problems };
 }
@@ -67,9 +69,10 @@ function describePoints({ plugin, points, superseded, minStep, maxStep }: TagFac
   return superseded ? `${range}, ${superseded} superseded` : range;
 }
 
-function runLines({ name, hparams, tags }: RunSummary): string[] {
+function runLines({ name, hparams, stepName, tags }: RunSummary): string[] {
   const lines = [printable(name)];
   if (Object.keys(hparams).length > 0) lines.push(`  hyperparameters: ${printable(JSON.stringify(hparams))}`);
+  if (stepName !== undefined) lines.push(`  x: ${printable(stepName)}`);
   const width = tags.reduce((widest, { tag }) => Math.max(widest, Math.min(MAX_TAG_WIDTH, tag.length)), 0);
   for (const facts of tags) {
     lines.push(`  ${printable(facts.tag).padEnd(width)}  ${facts.kind.padEnd(9)}  ${describePoints(facts)}`);

@@ -1,13 +1,16 @@
 /** `tensorpane site` */
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
+import { messageOf } from '../base/errors.js';
 import { count, formatBytes } from '../base/format.js';
+import type { Problem } from '../base/problem.js';
 import { read } from '../sources/bytes.js';
 import { type Manifest, MANIFEST_FILE, MANIFEST_FORMAT } from '../sources/manifest.js';
-import type { Entry } from '../sources/origin.js';
-import { originOf } from './open.js';
+import type { Entry, Origin } from '../sources/origin.js';
+import { expectComplete, sayProblems } from './incomplete.js';
+import { originOf, withOrigin } from './open.js';
 import type { Options } from './options.js';
 import { removingOnFailure, writeWhole } from './output.js';
 import { expectLogs, Publisher } from './published.js';
@@ -40,31 +43,72 @@ async function earlierFiles(folder: string): Promise<string[]> {
   return manifest.files.map(({ url = '' }) => url).filter((url) => /^logs\/\w+\.bin$/.test(url));
 }
 
+/** The files are only copied, so what a page will fail to read shows only by reading them as it does. */
+function problemsOfReading(
+  origin: Origin,
+  options: Options,
+  isInSite: (onDisk: string) => boolean,
+): Promise<Problem[]> {
+  const list = async () => {
+    const listing = await origin.list();
+    const entries = listing.entries.filter(({ location }) => location.type !== 'disk' || !isInSite(location.path));
+    return { ...listing, entries };
+  };
+  return withOrigin({ ...origin, list }, options, ({ problems }) => problems);
+}
+
+/** Copies as much as can be read. Gives the file as it was copied, and why that is not all of it, if it is not. */
+async function copy<File extends Entry>(file: File, folder: string): Promise<{ copied: File; failure?: string }> {
+  let failure: string | undefined;
+  async function* readable() {
+    try {
+      yield* read(file.location, 0, file.size);
+    } catch (error) {
+      failure = messageOf(error);
+    }
+  }
+  const target = join(folder, urlOf(file));
+  const copied = { ...file, size: await writeWhole(target, readable()) };
+  if (copied.size < file.size) {
+    failure ??= `it became shorter while it was read, ending at byte ${copied.size}`;
+    await rename(target, join(folder, urlOf(copied)));
+  }
+  return { copied, failure };
+}
+
 export async function site(options: Options): Promise<void> {
   const folder = requireOutput(options);
   const origin = await originOf(options);
   const publisher = new Publisher(origin, options.step_column);
   const published = await publisher.list();
   expectLogs(published, origin);
-  for (const [path, { onDisk }] of published.files)
-    if (onDisk.startsWith(resolve(folder) + sep)) published.files.delete(path);
+  const isInSite = (onDisk: string) => onDisk.startsWith(resolve(folder) + sep);
+  for (const [path, { onDisk }] of published.files) if (isInSite(onDisk)) published.files.delete(path);
   if (published.files.size === 0) throw new Error('no logs were found there');
   const earlier = await earlierFiles(folder);
-  const files = [...published.files.values()];
+  const ofReading = await problemsOfReading(origin, options, isInSite);
 
   // The manifest goes last, so an earlier site stays whole until the new one is.
   const write = async () => {
     await mkdir(join(folder, 'logs'), { recursive: true });
-    for (const file of files) await writeWhole(join(folder, urlOf(file)), read(file.location, 0, file.size));
+    for (const file of published.files.values()) {
+      const { copied, failure } = await copy(file, folder);
+      published.files.set(file.path, copied);
+      if (failure !== undefined) published.problems.push({ kind: 'error', file: file.path, message: failure });
+    }
     await writeWhole(join(folder, 'index.html'), [await pageWith({ src: MANIFEST_FILE, title: options.window_title })]);
     // The names of files that are not published stay private too.
     const problems = published.problems.filter(({ kind }) => kind !== 'skipped');
     await writeWhole(join(folder, MANIFEST_FILE), [publisher.manifest({ ...published, problems }, urlOf)]);
   };
   await (existsSync(folder) ? write() : removingOnFailure(folder, write));
+  const files = [...published.files.values()];
+  const problems = [...ofReading, ...published.problems];
+  sayProblems(problems);
   const current = new Set(files.map(urlOf));
   for (const url of earlier.filter((url) => !current.has(url))) await rm(join(folder, url), { force: true });
   say(
     `wrote ${folder} with ${count(files.length, 'log file')} (${formatBytes(files.reduce((sum, { size }) => sum + size, 0))})`,
   );
+  expectComplete(problems);
 }
