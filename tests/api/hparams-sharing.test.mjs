@@ -28,6 +28,13 @@ const FILES = {
   'hydra/.hydra/overrides.yaml': `- wandb.api_key=${SECRET}\n`,
   'row/params.json': json({ step: 1, lr: 3 }),
   'columns/config.json': json({ step: [1, 2], lr: [4, 4] }),
+  'columns/config.json.bak': json({ step: [1, 2], lr: [4, 4] }),
+  'columns/training_args.json': json({
+    schedule: [
+      { step: 1, lr: 1 },
+      { step: 2, lr: 2 },
+    ],
+  }),
   'gzip/config.json.gz': gzipSync(json({ step: 1, lr: 6 })),
   'idle/config.json': json({ step: 1, lr: 7 }),
   'zipped.zip': zipSync(MEMBERS),

@@ -6,6 +6,7 @@ import type { Problem } from '../base/problem.js';
 import { CLEANED_SETTINGS } from '../engine/formats/config.js';
 import { byRank, describedFolder, type Found } from '../engine/found.js';
 import { isEmpty } from '../engine/hparams/sets.js';
+import { softened } from '../engine/settings-files.js';
 import type { JsonValue } from '../protocol/data.js';
 import type { Entry } from '../sources/origin.js';
 
@@ -66,7 +67,7 @@ export class SettingsCleaner {
       const hparams = (await file.format.read?.(file))?.hparams ?? {};
       return isEmpty(hparams) ? { stamp } : { stamp, copy: copyOf(file, toYaml(hparams)) };
     } catch (error) {
-      const problem: Problem = { kind: 'error', file: file.path, message: messageOf(error) };
+      const problem = softened(file, { kind: 'error', file: file.path, message: messageOf(error) });
       // Only a fault in the contents lasts until the file changes.
       return { stamp: (error as Error).name === 'ValueError' ? stamp : '', problem };
     }

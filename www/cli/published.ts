@@ -8,6 +8,7 @@ import { listZip } from '../engine/archives/zip.js';
 import type { FileFormat } from '../engine/formats/file-format.js';
 import { formatByName } from '../engine/formats/registry.js';
 import { byPath, type Found } from '../engine/found.js';
+import { resemblesSettings } from '../engine/settings-files.js';
 import { sniff } from '../engine/sniff.js';
 import { Surveyor } from '../engine/survey.js';
 import { isSeekable } from '../sources/bytes.js';
@@ -57,9 +58,9 @@ async function isWhatItSays(file: Found, onDisk: string): Promise<boolean> {
 
 /** Hydra's other files, and an editor's copies, repeat the settings. An archive within may hold anything. */
 function mayHoldSettings(member: string): boolean {
-  const name = baseName(member);
-  const isCopy = /^[.#]?(config|params|args)\b.*\.(json|ya?ml)/i.test(name);
-  return isPrivateName(name) || isCopy || /(^|\/)\.hydra\/|\.(zip|tar|tgz|tar\.\w+|7z)$/i.test(member);
+  const format = formatByName({ name: baseName(member) });
+  if (format) return format.isPrivate === true;
+  return resemblesSettings(member) || /(^|\/)\.hydra\/|\.(zip|tar|tgz|tar\.\w+|7z)$/i.test(member);
 }
 
 /** A member of an archive as a file of its own. One that is gzipped stays so. */

@@ -9,6 +9,7 @@ import type { Entry, Origin } from '../sources/origin.js';
 import { Attachments } from './attachments.js';
 import { packNotes } from './facts.js';
 import { Loader } from './loader.js';
+import { softened } from './settings-files.js';
 import { type Lane, Pool, startLane } from './workers/pool.js';
 import type { FileHeader } from './workers/service.js';
 
@@ -99,7 +100,7 @@ export class Holdings {
 
   problems(): Problem[] {
     const ofFiles = this.loader.files.flatMap((file) => [
-      ...file.problems,
+      ...file.problems.map((problem) => softened(file.found, problem)),
       ...packNotes(file).flatMap((note) => note.problems),
     ]);
     const ofMounts = this.loader.mounts.flatMap((mount) => mount.problems);

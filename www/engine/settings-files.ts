@@ -1,9 +1,30 @@
 /** Settings files are known by their names. This is what a survey does where the name is not enough. */
 import { messageOf } from '../base/errors.js';
 import { foldersAbove } from '../base/paths.js';
+import type { Problem } from '../base/problem.js';
+import { baseName } from '../sources/origin.js';
 import type { ExamineOptions } from './examine.js';
 import { describedFolder, type Found, runOf, type Survey } from './found.js';
+import { mentionsSecret } from './hparams/secrets.js';
+import { readSettingsText } from './hparams/text.js';
 import { sniff } from './sniff.js';
+
+const SECRET_TABLE = 'not a log: it has the name of a settings file, and mentions a secret';
+
+/** An error would fail a whole export, and a file that merely has a common name is not worth that. */
+export function softened({ format }: Found, problem: Problem): Problem {
+  return format.isPrivate && problem.kind === 'error' ? { ...problem, kind: 'damage' } : problem;
+}
+
+/** Such as `config.json.bak` and `training_args.json`. They give no hyperparameters, but may hold the same secrets. */
+export const resemblesSettings = (path: string): boolean =>
+  /(config|params|args|settings).*\.(json(?!l)|ya?ml)/i.test(baseName(path));
+
+/** A table is served as it is, and settings with a schedule in them can pass for one. */
+async function isSecretTable(file: Found): Promise<boolean> {
+  if (!file.format.usesStepColumn || !resemblesSettings(file.path)) return false;
+  return mentionsSecret((await readSettingsText(file)).text);
+}
 
 async function unmask(file: Found, { stepColumn, alone }: ExamineOptions): Promise<Found> {
   if (!(await file.format.mayBeLog?.(file))) return file;
@@ -12,14 +33,15 @@ async function unmask(file: Found, { stepColumn, alone }: ExamineOptions): Promi
   return verdict.type === 'file' && verdict.format.role === 'log' ? { ...file, format: verdict.format } : file;
 }
 
-/** A log that merely has the name of a settings file gets its true format. */
+/** A log that merely has the name of a settings file gets its true format, and settings do not pass for a log. */
 export async function withLogsUnmasked(survey: Survey, options: ExamineOptions): Promise<Survey> {
   const checked: Survey = { ...survey, found: [], problems: [...survey.problems] };
   for (const file of survey.found) {
     try {
-      checked.found.push(file.format.mayBeLog ? await unmask(file, options) : file);
+      if (await isSecretTable(file)) checked.problems.push({ kind: 'skipped', file: file.path, message: SECRET_TABLE });
+      else checked.found.push(await unmask(file, options));
     } catch (error) {
-      checked.problems.push({ kind: 'error', file: file.path, message: messageOf(error) });
+      checked.problems.push(softened(file, { kind: 'error', file: file.path, message: messageOf(error) }));
       checked.failed = true;
     }
   }

@@ -2,11 +2,10 @@
 import { inParallel } from '../base/collections.js';
 import { dirName } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
-import { baseName, type Entry } from '../sources/origin.js';
+import type { Entry } from '../sources/origin.js';
 import { examine } from './examine.js';
-import { formatByName } from './formats/registry.js';
 import { byPath, type Found, type Survey } from './found.js';
-import { withLogsUnmasked, withoutIdleSettings } from './settings-files.js';
+import { resemblesSettings, withLogsUnmasked, withoutIdleSettings } from './settings-files.js';
 
 const MAX_LISTED_SKIPS = 1000;
 
@@ -29,7 +28,7 @@ export class Surveyor {
     await inParallel(sorted, 8, async (entry) => {
       signal?.throwIfAborted();
       // A log that has the name of a settings file may have been replaced by one.
-      const growing = formatByName({ name: baseName(entry.path) })?.mayBeLog ? undefined : isGrowing?.(entry);
+      const growing = resemblesSettings(entry.path) ? undefined : isGrowing?.(entry);
       const survey = growing
         ? { found: [{ ...growing, ...entry }], problems: [] }
         : await this.verdictOn(entry, entries.length === 1);
