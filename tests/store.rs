@@ -7,10 +7,10 @@ use proptest::prelude::*;
 use support::*;
 use tensorpane::base::names::Names;
 use tensorpane::base::natural::natural_order;
-use tensorpane::batch::{Builder, Chunk, Kind, Packed};
+use tensorpane::batch::{Chunk, Kind, Packed};
 use tensorpane::formats::pack::{Pack, Packer, SIGNATURE};
 use tensorpane::metrics::Pattern;
-use tensorpane::store::Store;
+use tensorpane::store::{Scope, Store};
 
 /// Columns for each encoding, and for its edges.
 fn any_column() -> impl Strategy<Value = Vec<f64>> {
@@ -24,24 +24,6 @@ fn any_column() -> impl Strategy<Value = Vec<f64>> {
     ]
 }
 
-/// In one file after another: `Ok` is a point at that step, and `Err` a restart marker.
-type History = Vec<Vec<Result<i64, i64>>>;
-
-fn any_history() -> impl Strategy<Value = History> {
-    vec(vec(prop_oneof![9 => (0..12i64).prop_map(Ok), 1 => (0..12i64).prop_map(Err)], 0..8), 1..4)
-}
-
-/// The rule itself, applied as the records are read.
-fn superseded_by_rule(history: &History) -> Vec<u8> {
-    let mut points: Vec<(i64, u8)> = Vec::new();
-    for &item in history.iter().flatten() {
-        let back = item.map_or_else(Some, |step| points.last().is_some_and(|last| step < last.0).then_some(step));
-        points.iter_mut().filter(|point| back.is_some_and(|step| point.0 >= step)).for_each(|point| point.1 = 1);
-        points.extend(item.map(|step| (step, 0)));
-    }
-    points.into_iter().map(|point| point.1).collect()
-}
-
 proptest! {
     #![proptest_config(seeded(1000))]
 
@@ -50,30 +32,6 @@ proptest! {
         let (packed, bits) = (Packed::of(&column), |numbers: &[f64]| numbers.iter().map(|x| x.to_bits()).collect::<Vec<_>>());
         prop_assert_eq!(bits(&packed.to_vec()), bits(&column));
         prop_assert_eq!(bits(&(0..column.len()).map(|i| packed.get(i)).collect::<Vec<_>>()), bits(&column));
-    }
-
-    #[test]
-    fn restarts_follow_the_rule_however_the_files_arrive(history in any_history(), batch in 1..9usize) {
-        let mut store = empty_store();
-        for (id, items) in history.iter().enumerate().rev() {
-            store.open_file(id, &format!("file{id}"), "run", "", true);
-            for (part, items) in items.chunks(batch).enumerate() {
-                let mut builder = Builder::default();
-                for item in items {
-                    match *item {
-                        Ok(step) => {
-                            let column = builder.scalar_column(None, "loss").unwrap();
-                            builder.push(column, [step as f64, (100 * id + part) as f64, 0.0]);
-                        }
-                        Err(step) => builder.restart(step as f64),
-                    }
-                }
-                store.ingest(id, builder.take()).unwrap();
-            }
-        }
-        let series = store.series("run", "loss", Kind::Scalar).ok();
-        let flags = series.map(|series| series.records(None).superseded).unwrap_or_default();
-        prop_assert_eq!(flags, superseded_by_rule(&history));
     }
 
     #[test]
@@ -127,8 +85,8 @@ fn points_that_arrive_one_by_one_stay_compact() {
 
 #[test]
 fn a_repeat_has_only_its_own_records() {
-    // Training starts over twice: within the first file, and with the second. The middle attempt redoes step 1.
-    let files = [&[0, 1, 2, 0, 1, 2, 1, 3][..], &[0, 1]];
+    // Training starts over twice: within the first file, and with the second. The middle attempt redoes steps 1 and 2.
+    let files = [&[0, 1, 2, 0, 1, 2, 1, 2][..], &[0, 1]];
     let mut store = empty_store();
     let mut count = 0.0;
     for (id, steps) in files.into_iter().enumerate() {
@@ -139,10 +97,10 @@ fn a_repeat_has_only_its_own_records() {
         }
         read(&bytes).store_in(&mut store, id);
     }
-    let records = |repeat| store.series("run", "loss", Kind::Scalar).unwrap().records(Some(repeat));
+    let records = |repeat| store.series("run", "loss", Kind::Scalar).unwrap().records(Scope::Repeat(repeat));
     assert_eq!(records(0).values, [1.0, 2.0, 3.0]);
     assert_eq!(records(0).superseded, [0, 0, 0]);
-    assert_eq!(records(1).steps, [0.0, 1.0, 2.0, 1.0, 3.0]);
+    assert_eq!(records(1).steps, [0.0, 1.0, 2.0, 1.0, 2.0]);
     assert_eq!(records(1).superseded, [0, 1, 1, 0, 0]);
     assert_eq!(records(2).times, [109.0, 110.0]);
     assert_eq!(records(3).steps, []);
@@ -158,7 +116,7 @@ fn packed(runs: &[&str]) -> (Store, Vec<u8>) {
         let kind = Kind::named(tag.kind).unwrap();
         let series = store.series("run", tag.tag, kind).unwrap();
         let media = |i: usize| Some(vec![vec![1, 2, 3]; series.payloads().nth(i)?.1.shape[2] as usize]);
-        packer.series("run", tag.tag, kind, &series.records(None), &media);
+        packer.series("run", tag.tag, kind, &series.records(Scope::Whole), &media);
     }
     packer.note("{}".into());
     packer.end();

@@ -7,7 +7,7 @@ use tensorpane::formats::events::decode_bare_tensors;
 use tensorpane::formats::pack::{Pack, Packer};
 use tensorpane::formats::reader::Reader;
 use tensorpane::query::{self, Axis, Band, Center, CurveQuery, Member, Selection, Smoothing};
-use tensorpane::store::{SeriesRef, Store};
+use tensorpane::store::{Scope, SeriesRef, Store};
 
 /// Feeds all of `bytes`, `piece` at a time, and then the end of the file.
 pub fn feed(mut reader: Reader, bytes: &[u8], piece: usize) -> Reader {
@@ -96,14 +96,14 @@ fn draw(store: &Store, members: Vec<Member>) {
 /// Whatever a store holds must come back from a report unchanged.
 fn check_report(series: SeriesRef, kind: Kind) {
     let mut packer = Packer::opening();
-    packer.series("run", "tag", kind, &series.records(None), &|_| None);
+    packer.series("run", "tag", kind, &series.records(Scope::Whole), &|_| None);
     packer.end();
     let mut reader = feed(Reader::new(Box::new(Pack::default()), 0), &packer.take(), usize::MAX);
     assert_eq!(reader.out.problems, [], "a report that was just written is refused");
     if kind == Kind::Scalar {
         let points = |series: SeriesRef| {
             let columns = [series.steps(), series.times(), series.values()];
-            (series.records(None).superseded, columns.concat().into_iter().map(f64::to_bits).collect::<Vec<_>>())
+            (series.records(Scope::Whole).superseded, columns.concat().into_iter().map(f64::to_bits).collect::<Vec<_>>())
         };
         let copy = store_of(&[encoded(&mut reader)]);
         assert_eq!(points(copy.series("run", "tag", kind).expect("the report has the series")), points(series));

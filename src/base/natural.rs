@@ -19,8 +19,14 @@ fn number_len(text: &[u8]) -> usize {
     len
 }
 
+/// In a file's name a dot separates numbers, as in `host.4821.10`. Only an exponent makes one of them, as in `1.62e9`.
+fn field_len(text: &[u8]) -> usize {
+    let number = &text[..number_len(text)];
+    if number.contains(&b'e') { number.len() } else { number.iter().take_while(|byte| byte.is_ascii_digit()).count() }
+}
+
 /// Bytes that sort as the name should: a number comes before a slash, and a slash before any other character.
-fn sort_key(name: &str) -> Vec<u8> {
+fn sort_key(name: &str, number_len: fn(&[u8]) -> usize) -> Vec<u8> {
     let mut key = Vec::new();
     let mut rest = name.as_bytes();
     while let Some(&byte) = rest.first() {
@@ -40,8 +46,13 @@ fn sort_key(name: &str) -> Vec<u8> {
     key
 }
 
+/// Bytes that sort as a run's files were written, by the times and counters in their names.
+pub fn file_order(name: &str) -> Vec<u8> {
+    sort_key(name, field_len)
+}
+
 /// Indices of `names` in natural order. Different names never tie.
 pub fn natural_order(names: &[&str]) -> Vec<usize> {
-    let keys: Vec<Vec<u8>> = names.iter().map(|name| sort_key(name)).collect();
+    let keys: Vec<Vec<u8>> = names.iter().map(|name| sort_key(name, number_len)).collect();
     sorted_indices(names.len(), &|a, b| keys[a].cmp(&keys[b]).then_with(|| names[a].cmp(names[b])))
 }

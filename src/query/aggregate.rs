@@ -3,12 +3,12 @@
 //! The group has a point at every x that any member has. A member contributes there if that x lies between its own
 //! first and last, by linear interpolation, and if the result is finite. Nothing is extrapolated.
 
+use super::align::union;
+use super::extent::Extent;
 use super::line::{Cursor, Line};
-use super::scan::same;
 use crate::base::order::sort_floats;
 use crate::base::simd::F64x2;
 use serde::Deserialize;
-use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -28,45 +28,6 @@ pub enum Band {
     StandardError,
     MinMax,
     Quartiles,
-}
-
-/// When members share few x values, as with wall times, their union is thinned evenly to bound the work. It never has
-/// fewer points than the longest member.
-const MAX_EVALUATIONS: usize = 8_000_000;
-
-/// Every x of the members, in order. Some may be there twice.
-fn merged(members: &[Line]) -> Cow<'_, [f64]> {
-    if members.len() < 2 {
-        return members.first().map_or(&[][..], |member| &member.x).into();
-    }
-    let (left, right) = members.split_at(members.len() / 2);
-    let (mut a, mut b) = (merged(left), merged(right));
-    if a.len() < b.len() {
-        std::mem::swap(&mut a, &mut b);
-    }
-    // Runs mostly log at the same steps, though some have come further.
-    if same(&a[..b.len()], &b) {
-        return a;
-    }
-    let mut all = Vec::with_capacity(a.len() + b.len());
-    let (mut i, mut j) = (0, 0);
-    while let (Some(&p), Some(&q)) = (a.get(i), b.get(j)) {
-        all.push(if p < q { p } else { q });
-        i += usize::from(p <= q);
-        j += usize::from(q <= p);
-    }
-    all.extend_from_slice(&a[i..]);
-    all.extend_from_slice(&b[j..]);
-    all.into()
-}
-
-fn union(members: &[Line]) -> Vec<f64> {
-    let mut all = merged(members).into_owned();
-    all.dedup();
-    let longest = members.iter().map(|member| member.x.len()).max().unwrap_or(0);
-    let most = (MAX_EVALUATIONS / members.len().max(1)).max(longest).max(2) as u64;
-    let last = all.len().saturating_sub(1) as u64;
-    if last < most { all } else { (0..most).map(|i| all[(i * last / (most - 1)) as usize]).collect() }
 }
 
 /// Sorts each lane by itself.
@@ -189,8 +150,9 @@ fn combine(members: &[Line], column: fn(&Line) -> &[f64], x: &[f64], center: Cen
     results
 }
 
-pub fn aggregate(members: &[Line], center: Center, band: Band) -> Line {
-    let x = union(members);
+/// Outside `range`, the line may have only its ends.
+pub fn aggregate(members: &[Line], center: Center, band: Band, range: Option<Extent>) -> Line {
+    let x = union(members, range);
     let [y, low, high, count] = combine(members, |line| &line.y, &x, center, band);
     let mut group = Line { y, count, ..Line::default() };
     if band != Band::None {

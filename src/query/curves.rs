@@ -1,15 +1,17 @@
 //! Everything that one chart draws.
 
 use super::aggregate::aggregate;
+use super::align::even_out_ends;
 use super::decimate::{decimate, visible};
 use super::extent::Extent;
 use super::line::Line;
-use super::load::{load, load_members};
+use super::load::{Treatment, length, load, load_members};
 use super::outliers::{include_bulk, y_extent};
 use super::request::{CurveQuery, Selection};
 use super::scan::{all_finite, bounds};
+use super::smooth::{Smoothing, automatic_weight};
 use crate::base::error::Result;
-use crate::store::Store;
+use crate::store::{Counts, Store};
 
 #[derive(Debug, Default)]
 pub struct Curve {
@@ -21,6 +23,8 @@ pub struct Curve {
     pub non_positive: usize,
     /// Points with no value on the x axis.
     pub unplaced: usize,
+    /// Of all members, whatever the range.
+    pub counts: Counts,
 }
 
 impl Curve {
@@ -35,13 +39,16 @@ pub struct Curves {
     pub x: Extent,
     /// Of the points in the range, less the outliers if they are clipped.
     pub y: Extent,
+    /// What every line was smoothed with.
+    pub weight: f64,
 }
 
 pub fn curves(store: &Store, query: &CurveQuery) -> Result<Curves> {
-    let mut result = Curves { curves: Vec::new(), x: Extent::EMPTY, y: Extent::EMPTY };
+    let weight = weight_for(store, query)?;
+    let mut result = Curves { curves: Vec::new(), x: Extent::EMPTY, y: Extent::EMPTY, weight };
     let mut bulk = Extent::EMPTY;
     for selection in &query.lines {
-        let mut curve = full_curve(store, selection, query)?;
+        let mut curve = full_curve(store, selection, query, weight)?;
         for line in curve.drawn() {
             line.x.first().into_iter().chain(line.x.last()).for_each(|&x| result.x.include(x));
         }
@@ -57,21 +64,39 @@ pub fn curves(store: &Store, query: &CurveQuery) -> Result<Curves> {
     Ok(result)
 }
 
-fn full_curve(store: &Store, selection: &Selection, query: &CurveQuery) -> Result<Curve> {
+fn weight_for(store: &Store, query: &CurveQuery) -> Result<f64> {
+    if let Smoothing::Weight(weight) = query.smoothing {
+        return Ok(weight);
+    }
+    let mut lengths = Vec::new();
+    for member in query.lines.iter().flat_map(Selection::members) {
+        lengths.extend(length(store, member)?);
+    }
+    Ok(automatic_weight(&lengths))
+}
+
+fn full_curve(store: &Store, selection: &Selection, query: &CurveQuery, weight: f64) -> Result<Curve> {
+    let CurveQuery { log_y, every_point, .. } = *query;
+    let treatment = Treatment { axis: &query.x, weight, log_y, branches: query.superseded, every_point };
     let mut curve = Curve::default();
     match selection {
         Selection::One(member) => {
-            let loaded = load(store, member, &query.x, query.smoothing, query.superseded)?;
+            let loaded = load(store, member, &treatment)?;
             curve.non_finite = non_finite(std::slice::from_ref(&loaded.main));
             curve.line = loaded.main;
             curve.branches = loaded.branches;
             curve.unplaced = loaded.unplaced;
+            curve.counts = loaded.counts;
         }
         Selection::Group(members) => {
-            let loaded = load_members(store, members, &query.x, query.smoothing)?;
+            let mut loaded = load_members(store, members, &treatment)?;
             curve.non_finite = non_finite(&loaded.lines);
-            curve.line = aggregate(&loaded.lines, query.center, query.band);
+            if !query.ragged_ends {
+                even_out_ends(&mut loaded.lines);
+            }
+            curve.line = aggregate(&loaded.lines, query.center, query.band, query.range);
             curve.unplaced = loaded.unplaced;
+            curve.counts = loaded.counts;
         }
     }
     if query.log_x || query.log_y {

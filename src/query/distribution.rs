@@ -2,11 +2,12 @@
 
 use super::extent::Extent;
 use super::line::pick;
-use super::load::split;
+use super::load::{Split, split};
+use super::request::Member;
 use crate::base::error::Result;
 use crate::base::order::sort_floats;
 use crate::batch::{Kind, Packed};
-use crate::store::Store;
+use crate::store::{Counts, Store};
 
 /// The extremes, the median, and 0.5, 1 and 1.5 standard deviations of a normal distribution, as in TensorBoard.
 pub const PERCENTILES: [f64; 9] = [0.0, 0.0668, 0.1587, 0.3085, 0.5, 0.6915, 0.8413, 0.9332, 1.0];
@@ -15,7 +16,7 @@ pub const PERCENTILES: [f64; 9] = [0.0, 0.0668, 0.1587, 0.3085, 0.5, 0.6915, 0.8
 const NUMBERS_PER_STEP: usize = 24;
 
 pub struct Distribution {
-    /// Without superseded ones.
+    /// Ascending.
     pub steps: Vec<f64>,
     /// What the bins cover: every step but the extreme ones.
     pub range: Extent,
@@ -25,6 +26,7 @@ pub struct Distribution {
     pub percentiles: Vec<f64>,
     /// Steps that reach beyond the range, or have a bucket that is not finite.
     pub clipped: Vec<f64>,
+    pub counts: Counts,
 }
 
 #[derive(Clone, Copy)]
@@ -91,11 +93,10 @@ fn rebin(buckets: &[Bucket], range: Extent, bins: &mut [f64]) {
     }
 }
 
-/// `bins` is at least one.
-pub fn distribution(store: &Store, run: &str, tag: &str, bins: usize) -> Result<Distribution> {
-    let series = store.series(run, tag, Kind::Histogram)?.check_room(bins + NUMBERS_PER_STEP)?;
-    let steps = series.steps();
-    let main = split(series, &steps, None).main;
+/// `bins` is at least one. Superseded steps are left out, unless `every_point` is set.
+pub fn distribution(store: &Store, member: &Member, bins: usize, every_point: bool) -> Result<Distribution> {
+    let series = store.series(&member.run, &member.tag, Kind::Histogram)?.check_room(bins + NUMBERS_PER_STEP)?;
+    let Split { steps, main, counts, .. } = split(series, member.scope, every_point);
     let payloads: Vec<Option<&Packed>> = series.payloads().map(|(_, payload)| payload.numbers.as_ref()).collect();
     // The occupied finite buckets of one step, and whether there were others.
     let buckets = |i: usize| {
@@ -126,5 +127,5 @@ pub fn distribution(store: &Store, run: &str, tag: &str, bins: usize) -> Result<
             clipped.push(steps[i]);
         }
     }
-    Ok(Distribution { steps: pick(&steps, &main), range, shares, percentiles, clipped })
+    Ok(Distribution { steps: pick(&steps, &main), range, shares, percentiles, clipped, counts })
 }

@@ -44,6 +44,17 @@ impl Line {
         removed
     }
 
+    /// Repeats the point at `index`, which is one of the ends, at an `x` beyond that end.
+    pub fn hold(&mut self, index: usize, x: f64) {
+        let place = if x < self.x[index] { 0 } else { self.x.len() };
+        self.x.insert(place, x);
+        for column in [&mut self.y, &mut self.raw, &mut self.step, &mut self.low, &mut self.high, &mut self.count] {
+            if let Some(&value) = column.get(index) {
+                column.insert(place, value);
+            }
+        }
+    }
+
     pub fn sort(&mut self) {
         if !self.x.is_sorted() {
             *self = self.pick(&sorted_indices(self.x.len(), &|a, b| self.x[a].total_cmp(&self.x[b])));

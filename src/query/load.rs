@@ -1,13 +1,29 @@
 //! One stored series as a line: its main points in order of x, and its superseded ones apart.
 
+use super::extent::Extent;
 use super::line::{Cursor, Line};
 use super::request::{Axis, Member};
 use super::scan::all_finite;
-use super::smooth::{Smoothing, smooth};
+use super::smooth::{Length, smooth, smooth_positive};
 use crate::base::error::{Error, Result};
 use crate::base::order::sorted_indices;
 use crate::batch::Kind;
-use crate::store::{SeriesRef, Standing, Store, has_room};
+use crate::store::{Counts, Scope, SeriesRef, Standing, Store, has_room};
+
+/// What is done to each run's points before runs are combined.
+pub struct Treatment<'a> {
+    pub axis: &'a Axis,
+    pub weight: f64,
+    pub log_y: bool,
+    /// Whether the superseded points are wanted, as branches.
+    pub branches: bool,
+    /// Puts them in the main line instead.
+    pub every_point: bool,
+}
+
+impl Treatment<'_> {
+    pub const NONE: Self = Self { axis: &Axis::Step, weight: 0.0, log_y: false, branches: false, every_point: false };
+}
 
 #[derive(Default)]
 pub struct Loaded {
@@ -16,60 +32,93 @@ pub struct Loaded {
     pub branches: Vec<Line>,
     /// Points that have no place on this x axis.
     pub unplaced: usize,
+    pub counts: Counts,
 }
 
-/// Indices into a series.
 pub struct Split {
-    /// In order of step.
+    /// Of every record.
+    pub steps: Vec<f64>,
+    /// Indices, in order of step.
     pub main: Vec<usize>,
-    /// In file order.
+    /// Indices, in file order.
     pub superseded: Vec<usize>,
+    pub counts: Counts,
 }
 
-pub fn split(series: SeriesRef, steps: &[f64], repeat: Option<u32>) -> Split {
-    let standings = series.standings(steps, repeat);
-    let [mut main, superseded] = [Standing::Kept, Standing::Superseded]
-        .map(|wanted| (0..steps.len()).filter(|&i| standings[i] == wanted).collect::<Vec<_>>());
+/// With `every_point`, the superseded points are among the main ones.
+pub fn split(series: SeriesRef, scope: Scope, every_point: bool) -> Split {
+    let judged = series.standings(scope);
+    let steps = judged.steps;
+    let mut main = Vec::new();
+    let mut superseded = Vec::new();
+    for (i, standing) in judged.standings.into_iter().enumerate() {
+        match standing {
+            Standing::Superseded if !every_point => superseded.push(i),
+            Standing::Superseded | Standing::Kept => main.push(i),
+            Standing::OtherRepeat => {}
+        }
+    }
     if !main.is_sorted_by_key(|&i| steps[i]) {
-        // Concurrent writers are merged by step.
         main = sorted_indices(main.len(), &|a, b| steps[main[a]].total_cmp(&steps[main[b]]))
             .into_iter()
             .map(|i| main[i])
             .collect();
     }
-    Split { main, superseded }
+    Split { steps, main, superseded, counts: judged.counts }
+}
+
+/// Nothing if the run lacks the tag.
+pub fn length<'a>(store: &Store, member: &'a Member) -> Result<Option<Length<'a>>> {
+    let Some(series) = find(store, member) else { return Ok(None) };
+    let tag = &member.tag;
+    if member.scope == Scope::Whole && series.is_plain() {
+        return Ok(series.ends().map(|(first, last)| Length {
+            tag,
+            points: series.count() as f64,
+            steps: last - first,
+        }));
+    }
+    let judged = series.check_room(0)?.standings(member.scope);
+    let mut kept = Extent::EMPTY;
+    for (&step, _) in judged.steps.iter().zip(judged.standings).filter(|&(_, standing)| standing == Standing::Kept) {
+        kept.include(step);
+    }
+    Ok(Some(Length { tag, points: judged.counts.kept.into(), steps: kept.high - kept.low }))
 }
 
 /// More stretches than this are noise, as when a step counter restarts every epoch; the latest are kept.
 const MAX_BRANCHES: usize = 200;
 
 /// A run without the tag gives an empty line.
-pub fn load(store: &Store, member: &Member, axis: &Axis, smoothing: Smoothing, branches: bool) -> Result<Loaded> {
+pub fn load(store: &Store, member: &Member, treatment: &Treatment) -> Result<Loaded> {
     let Some(series) = find(store, member) else { return Ok(Loaded::default()) };
     let series = series.check_room(0)?;
+    let axis = treatment.axis;
     let timed = matches!(axis, Axis::Relative | Axis::Wall);
     // Until it is placed, a line has its wall times as x.
     let x = if timed { series.times() } else { Vec::new() };
-    let mut loaded =
-        Loaded { main: Line { x, y: series.values(), step: series.steps(), ..Line::default() }, ..Loaded::default() };
-    if member.repeat.is_some() || !series.is_plain() {
-        let all = loaded.main;
-        let Split { main, superseded } = split(series, &all.step, member.repeat);
+    let all = Line { x, y: series.values(), ..Line::default() };
+    let mut loaded = Loaded::default();
+    if member.scope == Scope::Whole && series.is_plain() {
+        loaded.counts.kept = all.y.len() as u32;
+        loaded.main = Line { step: series.steps(), ..all };
+    } else {
+        let Split { steps, main, superseded, counts } = split(series, member.scope, treatment.every_point);
+        let all = Line { step: steps, ..all };
+        loaded.counts = counts;
         loaded.main = all.pick(&main);
-        if branches && *axis != Axis::Index {
+        if treatment.branches && *axis != Axis::Index {
             let stretches = superseded.chunk_by(|&a, &b| b == a + 1 && all.step[a] <= all.step[b]);
             loaded.branches = stretches.rev().take(MAX_BRANCHES).map(|stretch| all.pick(stretch)).collect();
         }
     }
-    if let Some(smoothed) = smooth(&loaded.main.y, smoothing.weight(loaded.main.y.len())) {
+    let smoother = if treatment.log_y { smooth_positive } else { smooth };
+    if let Some(smoothed) = smoother(&loaded.main.y, treatment.weight) {
         loaded.main.raw = std::mem::replace(&mut loaded.main.y, smoothed);
     }
 
     let metric = match axis {
-        Axis::Metric(tag) => {
-            let member = Member { tag: tag.clone(), ..member.clone() };
-            load(store, &member, &Axis::Step, Smoothing::Weight(0.0), false)?.main
-        }
+        Axis::Metric(tag) => load(store, &Member { tag: tag.clone(), ..member.clone() }, &Treatment::NONE)?.main,
         _ => Line::default(),
     };
     let origin = loaded.main.x.first().copied().unwrap_or(f64::NAN);
@@ -98,22 +147,25 @@ pub fn load(store: &Store, member: &Member, axis: &Axis, smoothing: Smoothing, b
     Ok(loaded)
 }
 
+#[derive(Default)]
 pub struct LoadedMembers {
     pub lines: Vec<Line>,
     /// Points that have no place on this x axis.
     pub unplaced: usize,
+    pub counts: Counts,
 }
 
-pub fn load_members(store: &Store, members: &[Member], axis: &Axis, smoothing: Smoothing) -> Result<LoadedMembers> {
+pub fn load_members(store: &Store, members: &[Member], treatment: &Treatment) -> Result<LoadedMembers> {
     let points: usize = members.iter().filter_map(|member| find(store, member)).map(SeriesRef::count).sum();
     if points > 1 << 22 && !has_room(points.saturating_mul(48)) {
         return Err(Error::value("OUT_OF_MEMORY", format!("there is not enough memory to combine {points} points")));
     }
-    let mut all = LoadedMembers { lines: Vec::new(), unplaced: 0 };
+    let mut all = LoadedMembers::default();
     for member in members {
-        let loaded = load(store, member, axis, smoothing, false)?;
+        let loaded = load(store, member, &Treatment { branches: false, ..*treatment })?;
         all.lines.push(loaded.main);
         all.unplaced += loaded.unplaced;
+        all.counts += loaded.counts;
     }
     Ok(all)
 }

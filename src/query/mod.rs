@@ -1,6 +1,7 @@
 //! Arithmetic on every point of a series: smooth, place on x, aggregate across runs, then decimate.
 
 mod aggregate;
+mod align;
 mod curves;
 mod decimate;
 mod distribution;
@@ -10,6 +11,7 @@ mod load;
 mod outliers;
 mod request;
 mod scan;
+mod scores;
 mod smooth;
 mod summary;
 
@@ -19,5 +21,6 @@ pub use distribution::{Distribution, PERCENTILES, distribution};
 pub use extent::Extent;
 pub use line::Line;
 pub use request::{Axis, CurveQuery, Member, Selection};
+pub use scores::{Average, RunScore, Score, ScoreQuery, Statistic, scores};
 pub use smooth::{Smoothing, smooth};
 pub use summary::{Mark, Summary, summarize};

@@ -3,6 +3,7 @@
 use super::aggregate::{Band, Center};
 use super::extent::Extent;
 use super::smooth::Smoothing;
+use crate::store::Scope;
 use serde::Deserialize;
 
 /// One scalar of one run.
@@ -10,8 +11,7 @@ use serde::Deserialize;
 pub struct Member {
     pub run: String,
     pub tag: String,
-    /// One of the run's independent repeats, counting from zero.
-    pub repeat: Option<u32>,
+    pub scope: Scope,
 }
 
 /// What one line is drawn from.
@@ -21,6 +21,15 @@ pub enum Selection {
     One(Member),
     /// Has a band and a count of runs, even with one member.
     Group(Vec<Member>),
+}
+
+impl Selection {
+    pub fn members(&self) -> &[Member] {
+        match self {
+            Self::One(member) => std::slice::from_ref(member),
+            Self::Group(members) => members,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -47,7 +56,12 @@ pub struct CurveQuery {
     pub log_x: bool,
     pub log_y: bool,
     pub clip_outliers: bool,
+    /// Whether to return the superseded points, as branches.
     pub superseded: bool,
+    /// Puts them in the line instead.
+    pub every_point: bool,
+    /// Whether a group's members count only as far as their own first and last x.
+    pub ragged_ends: bool,
     pub center: Center,
     pub band: Band,
 }

@@ -1,22 +1,51 @@
 //! TensorBoard's debiased exponential moving average.
 
+use super::scan::bounds;
+use crate::base::names::Names;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Smoothing {
-    /// A window of about 1/200 of the series: none up to 200 points, and at most weight 0.99.
+    /// One weight for the whole chart, by `automatic_weight`.
     Auto,
     Weight(f64),
 }
 
-impl Smoothing {
-    pub fn weight(self, count: usize) -> f64 {
-        match self {
-            Self::Auto => (1.0 - 200.0 / count as f64).clamp(0.0, 0.99),
-            Self::Weight(weight) => weight,
-        }
+/// How many points one run has of a tag, and over how many steps.
+pub struct Length<'a> {
+    pub tag: &'a str,
+    pub points: f64,
+    pub steps: f64,
+}
+
+/// A window of about 1/200 of the line that is logged least often: none up to 200 points, and at most weight 0.99.
+///
+/// A weight that suits a dense line would flatten a sparse one. A run that is short only because it has not come as far
+/// as others is counted as if it had.
+pub fn automatic_weight(lengths: &[Length]) -> f64 {
+    let mut tags = Names::default();
+    let mut farthest = vec![0.0; lengths.len()];
+    for length in lengths {
+        let tag = tags.intern(&[length.tag.as_bytes()]);
+        farthest[tag] = length.steps.max(farthest[tag]);
     }
+    let mut full_length = |length: &Length| {
+        let farthest = farthest[tags.intern(&[length.tag.as_bytes()])];
+        if length.steps > 0.0 { 1.0 + (length.points - 1.0) * (farthest / length.steps) } else { length.points }
+    };
+    let fewest = lengths.iter().filter(|length| length.points > 1.0).map(&mut full_length).reduce(f64::min);
+    fewest.map_or(0.0, |points| (1.0 - 200.0 / points).clamp(0.0, 0.99))
+}
+
+/// As `smooth`, for a log axis. Values that it cannot show pass through too, and so drag no others below zero.
+pub fn smooth_positive(values: &[f64], weight: f64) -> Option<Vec<f64>> {
+    if weight <= 0.0 || bounds(values).low > 0.0 {
+        return smooth(values, weight);
+    }
+    let positive: Vec<f64> = values.iter().map(|&value| if value > 0.0 { value } else { f64::NAN }).collect();
+    let smoothed = smooth(&positive, weight)?;
+    Some(values.iter().zip(smoothed).map(|(&value, smoothed)| if value > 0.0 { smoothed } else { value }).collect())
 }
 
 /// Non-finite values pass through and leave the average as it was. `None` means that smoothing changes nothing.

@@ -2,10 +2,9 @@
 
 use super::aggregate::{Band, Center, aggregate};
 use super::line::Line;
-use super::load::{load, load_members};
-use super::request::{Axis, Selection};
+use super::load::{Treatment, load, load_members};
+use super::request::Selection;
 use super::scan::{Extremes, extremes};
-use super::smooth::Smoothing;
 use crate::base::error::Result;
 use crate::store::Store;
 use serde::Serialize;
@@ -32,16 +31,15 @@ pub fn summarize(store: &Store, lines: &[Selection], center: Center) -> Result<V
 }
 
 fn unsmoothed(store: &Store, selection: &Selection, center: Center) -> Result<Line> {
-    let smoothing = Smoothing::Weight(0.0);
     Ok(match selection {
-        Selection::One(member) => load(store, member, &Axis::Step, smoothing, false)?.main,
+        Selection::One(member) => load(store, member, &Treatment::NONE)?.main,
         Selection::Group(members) => {
-            aggregate(&load_members(store, members, &Axis::Step, smoothing)?.lines, center, Band::None)
+            aggregate(&load_members(store, members, &Treatment::NONE)?.lines, center, Band::None, None)
         }
     })
 }
 
-fn summary_of(line: &Line) -> Summary {
+pub(super) fn summary_of(line: &Line) -> Summary {
     let Extremes { low, high, .. } = extremes(&line.y);
     let [min, max] = [low, high].map(|at| line.y.get(at).is_some_and(|value| value.is_finite()).then_some(at));
     let mark = |i: usize| Mark { step: line.x[i], value: line.y[i], runs: line.count.get(i).copied().unwrap_or(1.0) };

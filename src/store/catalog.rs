@@ -45,7 +45,7 @@ impl Store {
         let runs = order.into_iter().map(|id| &self.runs[id]).filter(|run| !run.files.is_empty()).map(|run| RunEntry {
             name: &run.name,
             tags: run.series.iter().map(|series| indices[series.tag]).collect(),
-            repeats: self.repeats(run).last().map_or(1, |repeats| repeats.last + 1),
+            repeats: self.repeat_count(run),
         });
         Catalog { runs: runs.collect(), tags }
     }

@@ -1,8 +1,10 @@
 //! Adds and removes files' data. The cost follows the batch, not what is already stored.
 
+use super::stretches::wraps;
 use super::{File, FileId, Part, Run, SeriesId, Store, StoredSeries, Tag, TimeSpan, has_room};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::natural::file_order;
 use crate::batch::{Batch, Chunk, Column, KEPT, Kind, Output, Payload, Problem, ProblemKind};
 use prost::Message;
 
@@ -19,17 +21,24 @@ fn cost(column: &Column) -> usize {
 }
 
 impl Part {
-    /// Keeps `bytes`, the size of the file's data, up to date.
-    fn push(&mut self, mut chunk: Chunk, provisional: bool, bytes: &mut usize) {
-        let first = self.chunks.first().unwrap_or(&chunk).first_step();
-        let mut previous = self.chunks.last().map_or(first, Chunk::last_step);
+    /// Says so if the step overflows in a chunk that is about to be added.
+    fn report_wraps(&self, chunk: &Chunk, out: &mut Output) {
+        let mut before = self.chunks.last().map_or(0.0, Chunk::last_step);
         let steps = if chunk.rising { vec![chunk.first_step()] } else { chunk.steps.to_vec() };
         for step in steps {
-            if !provisional && step == first && previous > first {
-                self.returns += 1;
+            if wraps(before, step) {
+                let message = format!(
+                    "the step jumps from {} to {}, as when a 32-bit counter overflows; every point is kept",
+                    before as i64, step as i64
+                );
+                out.report_without_offset(ProblemKind::Damage, message);
             }
-            previous = step;
+            before = step;
         }
+    }
+
+    /// Keeps `bytes`, the size of the file's data, up to date.
+    fn push(&mut self, mut chunk: Chunk, provisional: bool, bytes: &mut usize) {
         // Joining only chunks of like size keeps both their number and the work logarithmic.
         while let Some(last) = self.chunks.pop_if(|last| {
             let old = last.count();
@@ -56,7 +65,13 @@ impl Store {
         if self.files.len() <= id {
             self.files.resize_with(id + 1, File::default);
         }
-        self.files[id] = File { name: name.into(), run: run.into(), prefix: prefix.into(), ..File::default() };
+        self.files[id] = File {
+            name: name.into(),
+            order: file_order(name),
+            run: run.into(),
+            prefix: prefix.into(),
+            ..File::default()
+        };
         if listed {
             self.join_run(id, None);
         }
@@ -67,6 +82,7 @@ impl Store {
         self.bytes -= file.bytes;
         *file = File::default();
         for run in self.runs.iter_mut().filter(|run| run.files.contains(&id)) {
+            run.forget_conclusions();
             run.files.retain(|&file| file != id);
             run.series.retain_mut(|series| {
                 series.parts.retain(|part| part.file != id);
@@ -90,6 +106,9 @@ impl Store {
     }
 
     fn extend(&mut self, id: FileId, mut batch: Batch) -> Result<Vec<Problem>> {
+        if !batch.restarts.is_empty() {
+            self.join_run(id, None);
+        }
         let file = &mut self.files[id];
         file.bytes += 8 * batch.restarts.len();
         let earlier = file.restarts.len() as u32;
@@ -118,10 +137,10 @@ impl Store {
             };
             if matches!(column.kind(), Kind::BareNumber | Kind::BareTensor) {
                 for settled in self.settle(run, column, &mut out)? {
-                    self.append(id, run, settled, false)?;
+                    self.append(id, run, settled, false, &mut out)?;
                 }
             } else {
-                self.append(id, run, column, batch.provisional)?;
+                self.append(id, run, column, batch.provisional, &mut out)?;
             }
         }
         Ok(out.problems)
@@ -149,6 +168,7 @@ impl Store {
     fn retract(&mut self, id: FileId) {
         for SeriesId { run, tag } in std::mem::take(&mut self.files[id].provisional) {
             let run = &mut self.runs[run];
+            run.forget_conclusions();
             let Ok(index) = run.find(tag) else { continue };
             let parts = &mut run.series[index].parts;
             let Some(at) = parts.iter().position(|part| part.file == id) else { continue };
@@ -176,9 +196,10 @@ impl Store {
         if run == self.runs.len() {
             self.runs.push(Run { name, ..Run::default() });
         }
+        self.runs[run].forget_conclusions();
         let files = &mut self.runs[run].files;
         if !files.contains(&id) {
-            files.insert(files.partition_point(|&other| self.files[other].name <= file.name), id);
+            files.insert(files.partition_point(|&other| !self.files[other].comes_after(file)), id);
             self.structure += 1;
         }
         run
@@ -213,7 +234,7 @@ impl Store {
         Ok(out.builder.take().columns)
     }
 
-    fn append(&mut self, id: FileId, run_id: usize, column: Column, provisional: bool) -> Result<()> {
+    fn append(&mut self, id: FileId, run_id: usize, column: Column, provisional: bool, out: &mut Output) -> Result<()> {
         let kind = column.kind();
         let name = [column.tag.as_bytes(), &[kind as u8]];
         if self.tags.len() >= limits::TAGS && self.tag_names.get(&name).is_none() {
@@ -230,19 +251,19 @@ impl Store {
         });
         let parts = &mut run.series[index].parts;
         let position = parts.iter().rposition(|part| part.file == id).unwrap_or_else(|| {
-            let position = parts.partition_point(|part| self.files[part.file].name <= self.files[id].name);
-            parts.insert(position, Part { file: id, chunks: Vec::new(), payloads: Vec::new(), returns: 0 });
+            let position = parts.partition_point(|part| !self.files[part.file].comes_after(&self.files[id]));
+            parts.insert(position, Part { file: id, chunks: Vec::new(), payloads: Vec::new() });
             self.files[id].bytes += size_of::<Part>();
             self.structure += 1;
             position
         });
         let part = &mut parts[position];
         let file = &mut self.files[id];
-        let returns = part.returns;
         for chunk in column.chunks {
             if provisional {
                 file.provisional.push(SeriesId { run: run_id, tag });
             } else {
+                part.report_wraps(&chunk, out);
                 for time in [chunk.times.get(0), chunk.times.get(chunk.count() - 1)] {
                     let TimeSpan { from, to } = file.span.unwrap_or(TimeSpan { from: time, to: time });
                     file.span = Some(TimeSpan { from: from.min(time), to: to.max(time) });
@@ -252,9 +273,6 @@ impl Store {
         }
         file.bytes += payload_bytes(&column.payloads);
         part.payloads.extend(column.payloads);
-        if part.returns != returns {
-            self.structure += 1;
-        }
         Ok(())
     }
 }

@@ -3,15 +3,26 @@
 mod catalog;
 mod facts;
 mod ingest;
+mod kept;
+mod repeats;
 mod restarts;
+mod standings;
+mod stretches;
 
 pub use catalog::{Catalog, RunEntry, TagEntry};
 pub use facts::FileHparams;
-pub use restarts::Standing;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::Names;
 use crate::batch::{Chunk, Column, HparamSet, Kind, Layout, Output, Packed, Payload};
+pub use standings::{Counts, Scope, Standing, Standings};
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::names::Names;
+use crate::batch::{Chunk, Column, Hparam, Kind, Layout, Output, Packed, Payload};
+use repeats::Repeats;
+use restarts::Restarts;
+use std::cell::OnceCell;
 
 /// Chosen by the caller, counting from zero.
 pub type FileId = usize;
@@ -21,8 +32,9 @@ pub type TensorDecoder = fn(column: Column, plugin: &str, out: &mut Output) -> R
 
 #[derive(Default)]
 struct File {
-    /// A run's files are read in the order of these.
     name: String,
+    /// A run's files are read in the order of these, and then of their names.
+    order: Vec<u8>,
     /// The run of columns that name none.
     run: String,
     /// Goes before the run of columns that name one.
@@ -58,10 +70,15 @@ struct Tag {
 #[derive(Default)]
 struct Run {
     name: String,
-    /// In name order. A run with none has been removed.
+    /// In natural order. A run with none has been removed.
     files: Vec<FileId>,
     /// Ascending by tag.
     series: Vec<StoredSeries>,
+    /// Worked out when first needed, and forgotten when the run changes.
+    restarts: OnceCell<Restarts>,
+    repeats: OnceCell<Vec<Repeats>>,
+    /// How many repeats it had when `Store::structure` was last asked.
+    counted_repeats: u32,
 }
 
 struct StoredSeries {
@@ -75,8 +92,6 @@ struct Part {
     file: FileId,
     chunks: Vec<Chunk>,
     payloads: Vec<Payload>,
-    /// How often the step returns to the part's first.
-    returns: u32,
 }
 
 #[derive(Default)]
@@ -106,7 +121,13 @@ impl Store {
         Self { decode_tensors: Some(decoder), ..self }
     }
 
-    pub fn structure(&self) -> u32 {
+    /// Changes whenever the catalog does.
+    pub fn structure(&mut self) -> u32 {
+        for id in 0..self.runs.len() {
+            let repeats = self.repeat_count(&self.runs[id]);
+            self.structure += u32::from(repeats != self.runs[id].counted_repeats);
+            self.runs[id].counted_repeats = repeats;
+        }
         self.structure
     }
 
@@ -114,6 +135,10 @@ impl Store {
         let run = self.run_names.get(&[name.as_bytes()]).map(|id| &self.runs[id]);
         run.filter(|run| !run.files.is_empty())
             .ok_or_else(|| Error::new(ErrorKind::Key, "UNKNOWN_RUN", format!("there is no run \"{name}\"")))
+    }
+
+    fn all_series<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = SeriesRef<'a>> {
+        run.series.iter().map(move |series| SeriesRef { store: self, run, series })
     }
 
     pub fn series(&self, run: &str, tag: &str, kind: Kind) -> Result<SeriesRef<'_>> {
@@ -126,7 +151,18 @@ impl Store {
     }
 }
 
+impl File {
+    fn comes_after(&self, other: &Self) -> bool {
+        (&self.order, &self.name) > (&other.order, &other.name)
+    }
+}
+
 impl Run {
+    fn forget_conclusions(&mut self) {
+        self.restarts.take();
+        self.repeats.take();
+    }
+
     fn find(&self, tag: usize) -> std::result::Result<usize, usize> {
         self.series.binary_search_by_key(&tag, |series| series.tag)
     }
@@ -140,7 +176,7 @@ pub fn has_room(bytes: usize) -> bool {
     room
 }
 
-/// Every record of one tag in one run: files in name order, and records in file order.
+/// Every record of one tag in one run: files in natural order, and records in file order.
 #[derive(Clone, Copy)]
 pub struct SeriesRef<'a> {
     store: &'a Store,
@@ -155,6 +191,15 @@ impl<'a> SeriesRef<'a> {
 
     pub fn count(self) -> usize {
         self.chunks().map(Chunk::count).sum()
+    }
+
+    fn kind(self) -> Kind {
+        self.store.tags[self.series.tag].kind
+    }
+
+    /// The first and the last step that were logged.
+    pub fn ends(self) -> Option<(f64, f64)> {
+        Some((self.chunks().next()?.first_step(), self.chunks().last()?.last_step()))
     }
 
     pub fn plugin(self) -> &'a str {

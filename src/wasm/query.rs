@@ -2,8 +2,8 @@
 
 use super::convert::{array, floats, from_js, object, to_js};
 use super::store::JsStore;
-use crate::query::{self, Curve, CurveQuery, Extent, Line};
-use js_sys::Float64Array;
+use crate::query::{self, Curve, CurveQuery, Extent, Line, ScoreQuery};
+use js_sys::{Array, Float64Array};
 use wasm_bindgen::prelude::*;
 
 fn extent(extent: Extent) -> JsValue {
@@ -45,9 +45,9 @@ impl Slab {
         object(&[("x", self.column(&line.x)), ("y", self.column(&line.y))])
     }
 
-    fn curve(&mut self, curve: &Curve) -> JsValue {
+    fn curve(&mut self, curve: &Curve) -> Result<JsValue, JsValue> {
         let Line { x, y, raw, step, low, high, count } = &curve.line;
-        object(&[
+        Ok(object(&[
             ("x", self.column(x)),
             ("y", self.column(y)),
             ("raw", self.optional(raw)),
@@ -62,7 +62,8 @@ impl Slab {
             ),
             ("nonPositive", (curve.non_positive as u32).into()),
             ("unplaced", (curve.unplaced as u32).into()),
-        ])
+            ("counts", to_js(&curve.counts)?),
+        ]))
     }
 }
 
@@ -71,8 +72,13 @@ impl JsStore {
     pub fn curves(&self, request: JsValue) -> Result<JsValue, JsValue> {
         let result = query::curves(&self.0, &from_js(request)?)?;
         let mut slab = Slab::for_curves(&result.curves);
-        let curves = array(&mut result.curves.iter().map(|curve| slab.curve(curve)));
-        Ok(object(&[("curves", curves), ("xRange", extent(result.x)), ("yRange", extent(result.y))]))
+        let curves: Array = result.curves.iter().map(|curve| slab.curve(curve)).collect::<Result<_, _>>()?;
+        Ok(object(&[
+            ("curves", curves.into()),
+            ("xRange", extent(result.x)),
+            ("yRange", extent(result.y)),
+            ("smoothing", result.weight.into()),
+        ]))
     }
 
     pub fn summarize(&self, request: JsValue) -> Result<JsValue, JsValue> {
@@ -80,14 +86,20 @@ impl JsStore {
         to_js(&query::summarize(&self.0, &query.lines, query.center)?)
     }
 
-    pub fn distribution(&self, run: &str, tag: &str, bins: usize) -> Result<JsValue, JsValue> {
-        let result = query::distribution(&self.0, run, tag, bins)?;
+    pub fn scores(&self, request: JsValue) -> Result<JsValue, JsValue> {
+        let query: ScoreQuery = from_js(request)?;
+        to_js(&query::scores(&self.0, &query)?)
+    }
+
+    pub fn distribution(&self, member: JsValue, bins: usize, every_point: bool) -> Result<JsValue, JsValue> {
+        let result = query::distribution(&self.0, &from_js(member)?, bins, every_point)?;
         Ok(object(&[
             ("steps", floats(&result.steps)),
             ("range", extent(result.range)),
             ("shares", floats(&result.shares)),
             ("percentiles", floats(&result.percentiles)),
             ("clippedSteps", floats(&result.clipped)),
+            ("counts", to_js(&result.counts)?),
         ]))
     }
 }

@@ -1,9 +1,10 @@
-use super::convert::{array, floats, object, to_js};
+use super::convert::{array, floats, from_js, object, to_js};
 use crate::base::error::Error;
 use crate::batch::{Batch, Builder, Kind, Payload};
 use crate::formats::events::decode_bare_tensors;
 use crate::formats::pack::Packer;
-use crate::store::{SeriesRef, Store};
+use crate::query::Member;
+use crate::store::{Scope, SeriesRef, Store};
 use js_sys::{Array, Uint8Array};
 use prost::Message;
 use prost::bytes::Bytes;
@@ -67,7 +68,7 @@ impl JsStore {
         Ok(())
     }
 
-    pub fn structure(&self) -> u32 {
+    pub fn structure(&mut self) -> u32 {
         self.0.structure()
     }
 
@@ -79,9 +80,9 @@ impl JsStore {
         self.0.series(run, tag, kind_named(kind)?)?.check_room(0)
     }
 
-    /// With `repeat`, only that repeat's points.
-    pub fn series(&self, run: &str, tag: &str, kind: &str, repeat: Option<u32>) -> Result<JsValue, JsValue> {
-        let records = self.find(run, tag, kind)?.records(repeat);
+    pub fn series(&self, member: JsValue, kind: &str) -> Result<JsValue, JsValue> {
+        let Member { run, tag, scope } = from_js(member)?;
+        let records = self.find(&run, &tag, kind)?.records(scope);
         let values = match kind_named(kind)? {
             Kind::Scalar => floats(&records.values),
             kind => array(&mut records.payloads.iter().map(|item| payload(kind, item))),
@@ -95,8 +96,9 @@ impl JsStore {
     }
 
     /// A sample's bytes, or its place in a file; undefined if there is no such sample.
-    pub fn media(&self, run: &str, tag: &str, kind: &str, index: usize, sample: usize) -> Result<JsValue, JsValue> {
-        let found = self.find(run, tag, kind)?.payloads().nth(index);
+    pub fn media(&self, member: JsValue, kind: &str, index: usize, sample: usize) -> Result<JsValue, JsValue> {
+        let Member { run, tag, scope } = from_js(member)?;
+        let found = self.find(&run, &tag, kind)?.payload(scope, index);
         let Some((file, payload)) = found.filter(|(_, payload)| sample < payload.shape[2] as usize) else {
             return Ok(JsValue::UNDEFINED);
         };
@@ -143,7 +145,7 @@ impl JsPacker {
             let samples = samples.dyn_ref::<Array>()?;
             Some(samples.iter().map(|bytes| bytes.unchecked_into::<Uint8Array>().to_vec()).collect())
         };
-        let records = store.find(run, tag, kind)?.records(None);
+        let records = store.find(run, tag, kind)?.records(Scope::Whole);
         self.0.series(run, tag, kind_named(kind)?, &records, &samples);
         Ok(self.0.take())
     }

@@ -1,7 +1,7 @@
 use crate::fixtures::*;
 use tensorpane::batch::Builder;
 use tensorpane::query::{Axis, CurveQuery, Extent, Member, Selection, Smoothing};
-use tensorpane::store::Store;
+use tensorpane::store::{Scope, Store};
 
 /// The clock is set back before step 20, and step 30 has no time.
 fn timed() -> Store {
@@ -46,7 +46,8 @@ fn a_group_adds_up_its_unplaced_points() {
 
 #[test]
 fn an_unknown_run_tag_or_repeat_is_an_empty_line() {
-    let members = [member(1), Member { tag: "absent".into(), ..member(0) }, Member { repeat: Some(1), ..member(0) }];
+    let members =
+        [member(1), Member { tag: "absent".into(), ..member(0) }, Member { scope: Scope::Repeat(1), ..member(0) }];
     let found = chart(&timed(), CurveQuery { lines: members.map(Selection::One).into(), ..plain() });
     assert_eq!(found.curves.iter().map(|curve| curve.line.x.len()).collect::<Vec<_>>(), [0, 0, 0]);
     assert!(found.x.is_empty() && found.y.is_empty());
@@ -90,10 +91,8 @@ fn a_log_axis_leaves_out_and_counts_what_is_not_positive() {
 }
 
 #[test]
-fn a_raw_value_that_a_log_axis_cannot_show_is_a_gap() {
-    let query = CurveQuery { log_y: true, smoothing: Smoothing::Weight(0.5), ..plain() };
-    let found = curve(&store_of(&[counted(&[6.0, 0.0])]), query);
-    assert_close(&found.line.y, &[6.0, 2.0]);
-    assert_close(&found.line.raw, &[6.0, NAN]);
-    assert_eq!(found.non_positive, 1);
+fn superseded_points_can_join_the_line() {
+    let store = store_of(&[[(0.0, 1.0), (1.0, 2.0), (2.0, 3.0), (1.0, 4.0), (2.0, 5.0)]]);
+    let found = curve(&store, CurveQuery { superseded: true, every_point: true, ..plain() });
+    assert_eq!((found.line.y, found.branches.len(), found.counts.superseded), (vec![1.0, 2.0, 4.0, 3.0, 5.0], 0, 2));
 }

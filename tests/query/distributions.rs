@@ -3,7 +3,7 @@ use crate::support::seeded;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use tensorpane::batch::{Builder, Kind, Packed, Payload};
-use tensorpane::query::{Distribution, Extent, distribution};
+use tensorpane::query::{Distribution, Extent, Member, distribution};
 
 /// A left edge, a right edge and a count for each bucket.
 type Histogram = Vec<[f64; 3]>;
@@ -19,7 +19,7 @@ fn at_steps(steps: impl IntoIterator<Item = i32>, histograms: &[Histogram], bins
         let payload = Payload { shape: vec![buckets.len() as u32, 3], numbers, ..Payload::default() };
         builder.push_payload(column, step.into(), 0.0, payload);
     }
-    distribution(&store_from([builder]), "0", "weights", bins).unwrap()
+    distribution(&store_from([builder]), &Member { tag: "weights".into(), ..member(0) }, bins, false).unwrap()
 }
 
 fn binned(histograms: &[Histogram], bins: usize) -> Distribution {
@@ -82,7 +82,7 @@ fn superseded_steps_are_left_out() {
 #[test]
 fn a_scalar_has_no_distribution() {
     let store = store_of(&[counted(&[1.0])]);
-    assert_eq!(distribution(&store, "0", "loss", 1).err().map(|error| error.code), Some("UNKNOWN_TAG"));
+    assert_eq!(distribution(&store, &member(0), 1, false).err().map(|error| error.code), Some("UNKNOWN_TAG"));
 }
 
 fn any_histogram() -> impl Strategy<Value = Histogram> {

@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use tensorpane::batch::Builder;
 use tensorpane::query::{Axis, Band, Center, Curve, CurveQuery, Curves, Member, Selection, Smoothing, curves};
-use tensorpane::store::Store;
+use tensorpane::store::{Scope, Store};
 
 pub const NAN: f64 = f64::NAN;
 pub const INF: f64 = f64::INFINITY;
@@ -46,7 +46,7 @@ pub fn counted(values: &[f64]) -> Vec<Point> {
 }
 
 pub fn member(run: usize) -> Member {
-    Member { run: run.to_string(), tag: "loss".into(), repeat: None }
+    Member { run: run.to_string(), tag: "loss".into(), scope: Scope::Whole }
 }
 
 pub fn group(runs: usize) -> Selection {
@@ -65,6 +65,8 @@ pub fn plain() -> CurveQuery {
         log_y: false,
         clip_outliers: false,
         superseded: false,
+        every_point: false,
+        ragged_ends: true,
         center: Center::Mean,
         band: Band::None,
     }

@@ -4,7 +4,7 @@ use crate::support::seeded;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use tensorpane::query::{Band, Center, CurveQuery, Smoothing};
+use tensorpane::query::{Band, Center, CurveQuery, Extent, Line, Smoothing};
 
 /// What a run contributes at a step.
 fn value_at(run: &[Point], step: f64) -> Option<f64> {
@@ -92,13 +92,56 @@ fn the_last_of_a_repeated_step_counts_wherever_it_falls() {
     }
 }
 
+/// A thousand runs at steps that no two share. Every tenth step has a spike, up or down.
+fn staggered() -> Vec<Vec<Point>> {
+    let value = |step: i32| [50.0, -50.0].get(step as usize % 20 / 10).filter(|_| step % 10 == 3).map_or(0.0, |&y| y);
+    let run = |run: i32| (0..10).map(|i| 1000 * i + run).map(|step| (f64::from(step), value(step))).collect();
+    (0..1000).map(run).collect()
+}
+
 #[test]
-fn steps_that_no_two_runs_share_are_thinned_to_eight_million_evaluations() {
-    let runs: Vec<Vec<Point>> =
-        (0..1000).map(|run| (0..10).map(|i| (f64::from(1000 * i + run), 1.0)).collect()).collect();
-    let x = curve(&store_of(&runs), CurveQuery { lines: vec![group(1000)], ..plain() }).line.x;
-    assert_eq!((x.len(), x[0], x[7999]), (8000, 0.0, 9999.0));
-    assert!(x.windows(2).all(|pair| (1.0..=2.0).contains(&(pair[1] - pair[0]))));
+fn thinning_bounds_the_work_and_keeps_every_spike() {
+    let query = CurveQuery { lines: vec![group(1000)], band: Band::MinMax, ..plain() };
+    let line = curve(&store_of(&staggered()), query).line;
+    assert!(line.x.len() <= 8000 && line.x.windows(2).all(|pair| pair[0] < pair[1]));
+    assert_eq!((line.x[0], line.x[line.x.len() - 1]), (0.0, 9999.0));
+    for step in (3..10_000).step_by(10) {
+        let i = line.x.partition_point(|&x| x < f64::from(step));
+        let (edge, spike) = if step % 20 == 3 { (line.high[i], 50.0) } else { (line.low[i], -50.0) };
+        assert_eq!((line.x[i], edge), (f64::from(step), spike));
+    }
+}
+
+#[test]
+fn a_zoomed_group_is_not_thinned() {
+    let query = CurveQuery { lines: vec![group(1000)], range: Some(Extent::new(5000.0, 5100.0)), ..plain() };
+    let found = chart(&store_of(&staggered()), query);
+    assert_eq!(found.curves[0].line.x, (4999..=5101).map(f64::from).collect::<Vec<_>>());
+    assert_eq!(found.x, Extent::new(0.0, 9999.0));
+}
+
+fn level(steps: std::ops::RangeInclusive<i32>, value: f64) -> Vec<Point> {
+    steps.map(|step| (f64::from(step), value)).collect()
+}
+
+fn with_even_ends(runs: &[Vec<Point>]) -> Line {
+    curve(&store_of(runs), CurveQuery { lines: vec![group(runs.len())], ragged_ends: false, ..plain() }).line
+}
+
+#[test]
+fn a_group_does_not_jump_where_its_runs_end_a_few_steps_apart() {
+    for (first, last) in [(2, 100), (0, 97), (5, 95)] {
+        let line = with_even_ends(&[level(0..=100, 1.0), level(first..=last, 3.0)]);
+        assert_eq!((line.y, line.count), (vec![2.0; 101], vec![2.0; 101]));
+    }
+    assert_eq!(with_even_ends(&[level(0..=5000, 1.0), level(0..=4950, 3.0)]).y, [2.0; 5001]);
+}
+
+#[test]
+fn a_run_that_really_ends_early_or_starts_late_stops_counting() {
+    let line = with_even_ends(&[level(0..=100, 1.0), level(6..=94, 3.0)]);
+    assert_eq!([line.count[5], line.count[6], line.count[94], line.count[95]], [1.0, 2.0, 2.0, 1.0]);
+    assert_eq!(with_even_ends(&[level(0..=9, 1.0), level(0..=8, 3.0)]).y[9], 1.0);
 }
 
 proptest! {

@@ -10,5 +10,6 @@ mod fixtures;
 mod groups;
 mod ranges;
 mod requests;
+mod scores;
 mod smoothing;
 mod summaries;

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use tensorpane::batch::{Batch, Kind, Problem};
 use tensorpane::formats::events::{Events, decode_bare_tensors};
 use tensorpane::formats::reader::{Parser, Reader};
-use tensorpane::store::Store;
+use tensorpane::store::{Scope, Store};
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(20240229), failure_persistence: None, ..Config::default() }
@@ -120,7 +120,7 @@ pub fn contents(store: &Store) -> Vec<String> {
     for run in &catalog.runs {
         for tag in run.tags.iter().map(|&index| &catalog.tags[index as usize]) {
             let series = store.series(run.name, tag.tag, Kind::named(tag.kind).unwrap()).unwrap();
-            let columns = (series.steps(), series.times(), series.values(), series.records(None).superseded);
+            let columns = (series.steps(), series.times(), series.values(), series.records(Scope::Whole).superseded);
             let payloads: Vec<_> = series.payloads().map(|(_, item)| (&item.shape, &item.numbers)).collect();
             all.push(format!("{} {} {} {} {columns:?} {payloads:?}", run.name, tag.tag, tag.kind, tag.plugin));
         }

@@ -1,10 +1,10 @@
 /** How the local backend answers each type of query. */
 import { failure, messageOf } from '../base/errors.js';
-import type { Kind, Series } from '../protocol/data.js';
+import type { Kind, RunSpec, Series } from '../protocol/data.js';
 import type { Queries, QueryType, Request } from '../protocol/queries.js';
 import type { Holdings } from './holdings.js';
 import { toAudio, toImage, toPrCurve, toText } from './payloads.js';
-import { expectWhole, toQuery } from './query.js';
+import { expectWhole, type Member, toMember, toQuery, toScoreQuery } from './query.js';
 import { factsOf } from './run-facts.js';
 import type { Payload } from './workers/service.js';
 
@@ -17,30 +17,33 @@ export function expectNames(run: unknown, tag: unknown): void {
   throw failure('TypeError', 'NOT_STRINGS', message);
 }
 
-async function scalars(holdings: Holdings, { run, tag }: Request<'scalars'>): Promise<Series<Float64Array>> {
-  const { run: name, repeat } = typeof run === 'object' && run !== null ? run : { run, repeat: undefined };
-  expectNames(name, tag);
-  if (repeat !== undefined) expectWhole('repeat', repeat, 0, 2 ** 31);
-  return (await holdings.store().call('series', name, tag, 'scalar', repeat)) as Series<Float64Array>;
+function memberOf({ run, tag }: { run: RunSpec; tag: string }): Member {
+  expectNames(typeof run === 'object' && run !== null ? run.run : run, tag);
+  return toMember(run, tag);
+}
+
+async function scalars(holdings: Holdings, request: Request<'scalars'>): Promise<Series<Float64Array>> {
+  return (await holdings.store().call('series', memberOf(request), 'scalar')) as Series<Float64Array>;
 }
 
 async function records<Value>(
   holdings: Holdings,
-  { run, tag }: { run: string; tag: string },
+  request: { run: RunSpec; tag: string },
   kind: Kind,
   convert: (payload: Payload) => Value,
 ): Promise<Series<Value[]>> {
-  expectNames(run, tag);
-  const series = await holdings.store().call('series', run, tag, kind);
+  const series = await holdings.store().call('series', memberOf(request), kind);
   return { ...series, values: (series.values as Payload[]).map(convert) };
 }
 
 /** The store keeps only where a sample is, unless it came from a report. */
-async function media(holdings: Holdings, { run, tag, kind, index, sample }: Request<'media'>): Promise<Uint8Array> {
-  expectNames(run, tag);
+async function media(holdings: Holdings, request: Request<'media'>): Promise<Uint8Array> {
+  const { kind, index, sample } = request;
+  const member = memberOf(request);
+  const { run, tag } = member;
   expectWhole('index', index, 0, 2 ** 31);
   expectWhole('sample', sample, 0, 2 ** 31);
-  const place = await holdings.store().call('media', run, tag, kind, index, sample);
+  const place = await holdings.store().call('media', member, kind, index, sample);
   if (place instanceof Uint8Array) return place;
   const file = holdings.loader.files.find(({ id }) => id === place?.file);
   if (!place || !file) {
@@ -98,10 +101,11 @@ const ANSWERS: Answers = {
 
   curves: (holdings, { lines, options }) => holdings.store().call('curves', toQuery(lines, options)),
   summarize: (holdings, { lines, options }) => holdings.store().call('summarize', toQuery(lines, options)),
-  distribution(holdings, { run, tag, bins = DEFAULT_BINS }) {
-    expectNames(run, tag);
+  scores: (holdings, { lines, options }) => holdings.store().call('scores', toScoreQuery(lines, options)),
+  distribution(holdings, { bins = DEFAULT_BINS, everyPoint, ...ofTag }) {
+    const member = memberOf(ofTag);
     expectWhole('bins', bins, 1, 1000);
-    return holdings.store().call('distribution', run, tag, bins);
+    return holdings.store().call('distribution', member, bins, Boolean(everyPoint));
   },
 
   packStart: (holdings, { runs }) => holdings.store().call('packStart', runs),

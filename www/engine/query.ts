@@ -1,11 +1,11 @@
 /** Checks a query, and puts it in the form that src/query/request.rs takes. */
 import { failure } from '../base/errors.js';
-import type { Band, Center, CurveOptions, LineSpec, RunSpec } from '../protocol/data.js';
+import type { Band, Center, CurveOptions, LineSpec, RunSpec, ScoreOptions } from '../protocol/data.js';
 
-interface Member {
+export interface Member {
   run: string;
   tag: string;
-  repeat?: number;
+  scope: 'whole' | 'joined' | { repeat: number };
 }
 
 type Selection = { one: Member } | { group: Member[] };
@@ -20,6 +20,8 @@ interface CurveQuery {
   logY: boolean;
   clipOutliers: boolean;
   superseded: boolean;
+  everyPoint: boolean;
+  raggedEnds: boolean;
   center: Center;
   band: Band;
 }
@@ -50,13 +52,14 @@ function oneOf<Choice extends string>(name: string, value: Choice, choices: read
   return value;
 }
 
-function toMember(spec: RunSpec, tag: string): Member {
-  const valid =
-    typeof spec === 'string' || (typeof spec?.run === 'string' && Number.isInteger(spec.repeat) && spec.repeat >= 0);
+export function toMember(spec: RunSpec, tag: string): Member {
+  const isRepeat = (repeat: unknown) => repeat === 'joined' || (Number.isInteger(repeat) && Number(repeat) >= 0);
+  const valid = typeof spec === 'string' || (typeof spec?.run === 'string' && isRepeat(spec.repeat));
   expect(valid, 'lines: a run', spec, 'a name, or { run, repeat }');
   expect(typeof tag === 'string', 'lines: a tag', tag, 'a name');
-  if (typeof spec === 'string') return { run: spec, tag };
-  return { run: spec.run, tag, repeat: Math.min(spec.repeat, MAX_REPEAT) };
+  if (typeof spec === 'string') return { run: spec, tag, scope: 'whole' };
+  const { run, repeat } = spec;
+  return { run, tag, scope: repeat === 'joined' ? repeat : { repeat: Math.min(repeat, MAX_REPEAT) } };
 }
 
 function toSelection(line: LineSpec): Selection {
@@ -66,9 +69,21 @@ function toSelection(line: LineSpec): Selection {
   return { one: toMember(line.run, line.tag) };
 }
 
+function toSelections(lines: readonly LineSpec[]): Selection[] {
+  expect(Array.isArray(lines), 'lines', lines, 'a list of { run, tag } or { runs, tag }');
+  return lines.map(toSelection);
+}
+
+export function toScoreQuery(lines: readonly LineSpec[], options: ScoreOptions) {
+  return {
+    lines: toSelections(lines),
+    of: oneOf('of', options?.of, ['last', 'min', 'max']),
+    center: oneOf('center', options.center ?? 'mean', ['mean', 'median', 'iqm']),
+  };
+}
+
 export function toQuery(lines: readonly LineSpec[], options: CurveOptions = {}): CurveQuery {
   const { x = 'step', smoothing = 0, range, pixels, center = 'mean', band = 'std', logX } = options;
-  expect(Array.isArray(lines), 'lines', lines, 'a list of { run, tag } or { runs, tag }');
   expect(typeof x === 'string' || typeof x?.tag === 'string', 'x', x, 'a name of an axis, or { tag }');
   const weight = Number.isFinite(smoothing) && Number(smoothing) >= 0 && Number(smoothing) < 1;
   expect(weight || smoothing === 'auto', 'smoothing', smoothing, '"auto", or 0 to below 1');
@@ -77,7 +92,7 @@ export function toQuery(lines: readonly LineSpec[], options: CurveOptions = {}):
   expect(ordered, 'range', range, 'two ascending numbers, positive on a log axis');
   if (pixels !== undefined) expectWhole('pixels', pixels, 1, 100_000);
   return {
-    lines: lines.map(toSelection),
+    lines: toSelections(lines),
     x: typeof x === 'string' ? oneOf('x', x, AXES) : { metric: x.tag },
     smoothing: smoothing === 'auto' ? smoothing : { weight: smoothing },
     range: range ? { low: range[0], high: range[1] } : undefined,
@@ -86,6 +101,8 @@ export function toQuery(lines: readonly LineSpec[], options: CurveOptions = {}):
     logY: Boolean(options.logY),
     clipOutliers: Boolean(options.clipOutliers),
     superseded: Boolean(options.superseded),
+    everyPoint: Boolean(options.everyPoint),
+    raggedEnds: Boolean(options.raggedEnds),
     center: oneOf('center', center, ['mean', 'median']),
     band: oneOf('band', band, ['std', 'stderr', 'minmax', 'quartiles', 'none']),
   };

@@ -40,8 +40,8 @@ export type JsonValue = null | boolean | number | string | JsonValue[] | { [key:
 /** One run's scalar, or with `runs` several combined. A run without the tag contributes nothing. */
 export type LineSpec = ({ run: RunSpec } | { runs: readonly RunSpec[] }) & { tag: string };
 
-/** A run, or one of the independent repeats in it, counting from zero. */
-export type RunSpec = string | { run: string; repeat: number };
+/** A run; one of the independent repeats in it, counting from zero; or all of those joined end to end. */
+export type RunSpec = string | { run: string; repeat: number | 'joined' };
 
 export type XAxis = 'step' | 'relative' | 'wall' | 'index' | { tag: string };
 export type Center = 'mean' | 'median';
@@ -50,7 +50,7 @@ export type Band = 'std' | 'stderr' | 'minmax' | 'quartiles' | 'none';
 export interface CurveOptions {
   /** 'step' by default. */
   x?: XAxis;
-  /** TensorBoard's weight, from 0 (the default) to below 1. 'auto' chooses it from each line's length. */
+  /** TensorBoard's weight, from 0 (the default) to below 1. 'auto' chooses one for all the lines, by their lengths. */
   smoothing?: number | 'auto';
   /** Only this part of the x axis, and one point on either side. */
   range?: readonly [number, number];
@@ -63,14 +63,26 @@ export interface CurveOptions {
   clipOutliers?: boolean;
   /** Whether to return `branches`. */
   superseded?: boolean;
+  /** Puts the superseded points in the line, in step order. */
+  everyPoint?: boolean;
   /** For combined runs: 'mean' and 'std' by default. */
   center?: Center;
   band?: Band;
+  /** Counts each run only from its own first x to its last, even where the others' are a few steps away. */
+  raggedEnds?: boolean;
 }
 
 export interface Points {
   x: Float64Array;
   y: Float64Array;
+}
+
+/** Of whole series, whatever part of them is shown. */
+export interface Counts {
+  kept: number;
+  superseded: number;
+  /** Of the kept points, those that were logged after one with a higher step. */
+  outOfOrder: number;
 }
 
 /** A line in ascending x. The optional columns are as long as `x`. One result's columns share a buffer. */
@@ -91,6 +103,7 @@ export interface Curve extends Points {
   nonPositive: number;
   /** How many points have no value on the x axis. */
   unplaced: number;
+  counts: Counts;
 }
 
 export interface Curves {
@@ -98,10 +111,29 @@ export interface Curves {
   /** Of all points, whatever the range. */
   xRange?: [number, number];
   yRange?: [number, number];
+  /** The weight that every line was smoothed with. */
+  smoothing: number;
 }
 
 /** Of the unsmoothed main line, or the centre line of combined runs. Empty for a line with no points. */
 export type LineSummary = Partial<Record<'last' | 'min' | 'max', { step: number; value: number; runs: number }>>;
+
+export interface ScoreOptions {
+  /** What is taken of each run. */
+  of: 'last' | 'min' | 'max';
+  /** 'mean' by default. 'iqm' is the mean without the lowest and the highest quarter. */
+  center?: Center | 'iqm';
+}
+
+/** The numbers come from the runs whose own value is finite, and are NaN if there is none. */
+export interface Score {
+  value: number;
+  /** A seeded 95% bootstrap interval. */
+  low: number;
+  high: number;
+  /** Every run that has a point. */
+  runs: { run: string; step: number; value: number }[];
+}
 
 export interface Distribution {
   steps: Float64Array;
@@ -113,4 +145,5 @@ export interface Distribution {
   percentiles: Float64Array;
   /** Steps that reach beyond the range, or are not finite. */
   clippedSteps: Float64Array;
+  counts: Counts;
 }

@@ -10,13 +10,16 @@ import type {
   NestedText,
   PrCurve,
   RunSpec,
+  Score,
+  ScoreOptions,
   Series,
 } from './data.js';
 import type { SeriesToPack } from './pack.js';
 import type { Attachment, Catalog, RunFacts } from './state.js';
 
+/** Of one repeat, it is as if only that repeat had been logged. */
 interface OfTag {
-  run: string;
+  run: RunSpec;
   tag: string;
 }
 
@@ -29,8 +32,7 @@ export interface Queries {
   /** How many bytes the store's memory has. */
   memory: { takes: object; gives: number };
 
-  /** Of one repeat, it is as if only that repeat had been logged. */
-  scalars: { takes: { run: RunSpec; tag: string }; gives: Series<Float64Array> };
+  scalars: { takes: OfTag; gives: Series<Float64Array> };
   histograms: { takes: OfTag; gives: Series<Float64Array[]> };
   text: { takes: OfTag; gives: Series<NestedText[]> };
   images: { takes: OfTag; gives: Series<{ width: number; height: number; count: number }[]> };
@@ -43,7 +45,8 @@ export interface Queries {
 
   curves: { takes: { lines: readonly LineSpec[]; options?: CurveOptions }; gives: Curves };
   summarize: { takes: { lines: readonly LineSpec[]; options?: { center?: Center } }; gives: LineSummary[] };
-  distribution: { takes: OfTag & { bins?: number }; gives: Distribution };
+  scores: { takes: { lines: readonly LineSpec[]; options: ScoreOptions }; gives: Score[] };
+  distribution: { takes: OfTag & { bins?: number; everyPoint?: boolean }; gives: Distribution };
 
   /** A report's data is the replies to these three, joined in this order. */
   packStart: { takes: { runs: readonly string[] }; gives: Uint8Array };

@@ -1,7 +1,7 @@
 /** Everything that a worker can be asked to do. Each is given one job: parsing, or keeping the store. */
 import type { Store } from '../../../build/logs/glue.js';
 import { logsCore, logsModule } from '../../core/logs.js';
-import type { Curves, Distribution, Kind, LineSummary, Series } from '../../protocol/data.js';
+import type { Curves, Distribution, Kind, LineSummary, Score, Series } from '../../protocol/data.js';
 import type { SeriesToPack } from '../../protocol/pack.js';
 import type { Catalog } from '../../protocol/state.js';
 import { type Location, readRange } from '../../sources/bytes.js';
@@ -91,14 +91,14 @@ export function createService() {
       const structure = store.structure();
       return structure === known ? undefined : { structure, catalog: store.catalog() as Catalog };
     },
-    series: (run: string, tag: string, kind: Kind, repeat?: number) =>
-      store.series(run, tag, kind, repeat) as Series<Float64Array | Payload[]>,
-    media: (run: string, tag: string, kind: Kind, index: number, sample: number) =>
-      store.media(run, tag, kind, index, sample) as Uint8Array | MediaPlace | undefined,
+    series: (member: object, kind: Kind) => store.series(member, kind) as Series<Float64Array | Payload[]>,
+    media: (member: object, kind: Kind, index: number, sample: number) =>
+      store.media(member, kind, index, sample) as Uint8Array | MediaPlace | undefined,
     facts: (runs: string[]) => runs.map((run) => storedFacts(store, run)),
     curves: (query: object) => store.curves(query) as Curves,
     summarize: (query: object) => store.summarize(query) as LineSummary[],
-    distribution: (run: string, tag: string, bins: number) => store.distribution(run, tag, bins) as Distribution,
+    scores: (query: object) => store.scores(query) as Score[],
+    distribution: (member: object, bins: number, everyPoint: boolean) => store.distribution(member, bins, everyPoint) as Distribution,
     packStart,
     packSeries: (series: readonly SeriesToPack[]) => packSeries(store, series),
     packEnd,

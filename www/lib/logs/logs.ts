@@ -10,6 +10,11 @@ import type { Logs, LogsOptions, ReadOptions, Source } from './types.js';
 /** Closures rather than a class, so that it works through a framework's proxy. */
 function facadeOver(backend: LocalBackend): Logs & { [CONNECTION]: () => Connection } {
   const ask = <Asked extends Request>(request: Asked) => backend.queryNow(request);
+  /** The backend would also take one repeat of a run. */
+  async function askOfRun<Asked extends Request & { run: string; tag: string }>(request: Asked) {
+    expectNames(request.run, request.tag);
+    return ask(request);
+  }
   async function factsOf(run: string) {
     const [facts] = await ask({ type: 'facts', runs: [run] });
     return facts;
@@ -35,22 +40,19 @@ function facadeOver(backend: LocalBackend): Logs & { [CONNECTION]: () => Connect
     customScalars: async (run) => (await factsOf(run)).layout,
     hparams: async (run) => (await factsOf(run)).hparams,
 
-    async scalars(run, tag) {
-      // The backend would also take one repeat of a run.
-      expectNames(run, tag);
-      return ask({ type: 'scalars', run, tag });
-    },
-    histograms: (run, tag) => ask({ type: 'histograms', run, tag }),
-    text: (run, tag) => ask({ type: 'text', run, tag }),
-    images: (run, tag) => ask({ type: 'images', run, tag }),
-    image: (run, tag, index, sample = 0) => ask({ type: 'media', kind: 'image', run, tag, index, sample }),
-    audio: (run, tag) => ask({ type: 'audio', run, tag }),
-    audioClip: (run, tag, index, sample = 0) => ask({ type: 'media', kind: 'audio', run, tag, index, sample }),
-    prCurves: (run, tag) => ask({ type: 'prCurves', run, tag }),
+    scalars: (run, tag) => askOfRun({ type: 'scalars', run, tag }),
+    histograms: (run, tag) => askOfRun({ type: 'histograms', run, tag }),
+    text: (run, tag) => askOfRun({ type: 'text', run, tag }),
+    images: (run, tag) => askOfRun({ type: 'images', run, tag }),
+    image: (run, tag, index, sample = 0) => askOfRun({ type: 'media', kind: 'image', run, tag, index, sample }),
+    audio: (run, tag) => askOfRun({ type: 'audio', run, tag }),
+    audioClip: (run, tag, index, sample = 0) => askOfRun({ type: 'media', kind: 'audio', run, tag, index, sample }),
+    prCurves: (run, tag) => askOfRun({ type: 'prCurves', run, tag }),
 
     curves: (lines, options) => ask({ type: 'curves', lines, options }),
     summarize: (lines, options) => ask({ type: 'summarize', lines, options }),
-    distribution: (run, tag, options) => ask({ type: 'distribution', run, tag, bins: options?.bins }),
+    scores: (lines, options) => ask({ type: 'scores', lines, options }),
+    distribution: (run, tag, options) => askOfRun({ type: 'distribution', run, tag, bins: options?.bins }),
   };
 }
 

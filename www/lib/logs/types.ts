@@ -12,6 +12,8 @@ import type {
   LineSummary,
   NestedText,
   PrCurve,
+  Score,
+  ScoreOptions,
   Series,
   TagInfo,
 } from '../../protocol/data.js';
@@ -52,6 +54,8 @@ export interface Logs {
   /** What a chart draws: aligned on x, smoothed, combined and decimated, from every point. */
   curves(lines: readonly LineSpec[], options?: CurveOptions): Promise<Curves>;
   summarize(lines: readonly LineSpec[], options?: { center?: Center }): Promise<LineSummary[]>;
+  /** Summarises each run first, and then combines the runs. */
+  scores(lines: readonly LineSpec[], options: ScoreOptions): Promise<Score[]>;
   /** A tag's histograms on common bins (30 by default), and as percentiles. */
   distribution(run: string, tag: string, options?: { bins?: number }): Promise<Distribution>;
   /** Adds the numbers in a nested structure as one step. `rewrap` is a path for `extractAndRewrapMetrics`. */

@@ -1,0 +1,213 @@
+//! A series as it is to be shown: whole, as one repeat, or with its repeats end to end.
+
+use super::stretches::Stretch;
+use super::{FileId, SeriesRef};
+use crate::batch::{KEPT, Payload, Records, SUPERSEDED};
+use serde::{Deserialize, Serialize};
+use std::ops::{AddAssign, Range};
+
+/// What is made of a run's repeats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Scope {
+    /// A repeat supersedes the one before.
+    #[default]
+    Whole,
+    /// As if only this one had been logged. They count from zero.
+    Repeat(u32),
+    /// Each repeat's steps carry on from the one before.
+    Joined,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Kept,
+    Superseded,
+    /// Not in the repeat that was asked for. Such a point supersedes nothing.
+    OtherRepeat,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Counts {
+    pub kept: u32,
+    pub superseded: u32,
+    /// Of the kept points, those that came after one with a higher step.
+    pub out_of_order: u32,
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.kept += other.kept;
+        self.superseded += other.superseded;
+        self.out_of_order += other.out_of_order;
+    }
+}
+
+/// One step and one standing for each record of a series.
+pub struct Standings {
+    /// As logged, unless repeats are joined.
+    pub steps: Vec<f64>,
+    pub standings: Vec<Standing>,
+    pub counts: Counts,
+}
+
+impl<'a> SeriesRef<'a> {
+    /// Whether the steps never fall and nothing can be superseded, which is the usual case. Unpacks nothing.
+    pub fn is_plain(self) -> bool {
+        let mut previous = f64::NEG_INFINITY;
+        for part in &self.series.parts {
+            // A new file that begins with the last step of the old one may be redoing it.
+            if part.chunks.first().is_some_and(|chunk| chunk.first_step() <= previous) {
+                return false;
+            }
+            previous = part.chunks.last().map_or(previous, |chunk| chunk.last_step());
+        }
+        let has_markers = self.run.files.iter().any(|&file| !self.store.files[file].restarts.is_empty());
+        !has_markers && !self.ever_falls() && self.chunks().all(|chunk| chunk.mark != SUPERSEDED)
+    }
+
+    pub(super) fn ever_falls(self) -> bool {
+        let mut previous = f64::NEG_INFINITY;
+        for chunk in self.chunks() {
+            if !chunk.rising || chunk.first_step() < previous {
+                return true;
+            }
+            previous = chunk.last_step();
+        }
+        false
+    }
+
+    pub fn standings(self, scope: Scope) -> Standings {
+        let mut steps = self.steps();
+        let mut standings = vec![Standing::Kept; steps.len()];
+        if scope == Scope::Whole && self.is_plain() {
+            let counts = Counts { kept: steps.len() as u32, ..Counts::default() };
+            return Standings { steps, standings, counts };
+        }
+        let stretches = self.stretches(&steps);
+        let is_one_training =
+            matches!(scope, Scope::Joined | Scope::Repeat(0)) && self.store.repeat_count(self.run) == 1;
+        if scope == Scope::Whole || is_one_training {
+            supersede(&mut standings, self.superseded(&steps, &stretches, 0..self.run.files.len()));
+            self.apply_stored_marks(&mut standings);
+        } else {
+            self.judge_repeats(scope, &stretches, &mut steps, &mut standings);
+        }
+        let counts = self.counts(&stretches, &steps, &standings);
+        Standings { steps, standings, counts }
+    }
+
+    /// Reports and exports say themselves which points are superseded.
+    fn apply_stored_marks(self, standings: &mut [Standing]) {
+        let mut start = 0;
+        for chunk in self.chunks() {
+            let own = &mut standings[start..start + chunk.count()];
+            match chunk.mark {
+                KEPT => own.fill(Standing::Kept),
+                SUPERSEDED => own.fill(Standing::Superseded),
+                _ => {}
+            }
+            start += chunk.count();
+        }
+    }
+
+    /// Judges each repeat by itself.
+    fn judge_repeats(self, scope: Scope, stretches: &[Stretch], steps: &mut [f64], standings: &mut [Standing]) {
+        let repeats = self.repeats_of(steps, stretches);
+        let files = self.store.repeats(self.run);
+        let mut all_points = Vec::new();
+        let mut rest = stretches;
+        for same in repeats.chunk_by(|a, b| a == b) {
+            let repeat = same[0];
+            let (own, later) = rest.split_at(same.len());
+            rest = later;
+            let points = own[0].points.start..own[own.len() - 1].points.end;
+            if scope == Scope::Joined || scope == Scope::Repeat(repeat) {
+                // A marker in a file that also holds the next repeat may be that one's.
+                let own_files = 0..files.partition_point(|file| file.last <= repeat);
+                supersede(standings, self.superseded(steps, own, own_files));
+            } else {
+                standings[points.clone()].fill(Standing::OtherRepeat);
+            }
+            all_points.push(points);
+        }
+        if scope == Scope::Joined {
+            join(&all_points, steps, standings);
+        }
+    }
+
+    fn counts(self, stretches: &[Stretch], steps: &[f64], standings: &[Standing]) -> Counts {
+        let mut counts = Counts::default();
+        let mut highest = f64::NEG_INFINITY;
+        let mut file = stretches.first().map_or(0, |first| first.file);
+        for stretch in stretches {
+            // Writers side by side are each in order.
+            if self.are_concurrent(file, stretch.file) {
+                highest = f64::NEG_INFINITY;
+            }
+            file = stretch.file;
+            for index in stretch.points.clone() {
+                counts.superseded += u32::from(standings[index] == Standing::Superseded);
+                if standings[index] == Standing::Kept {
+                    counts.kept += 1;
+                    counts.out_of_order += u32::from(steps[index] < highest);
+                    highest = highest.max(steps[index]);
+                }
+            }
+        }
+        counts
+    }
+
+    pub fn records(self, scope: Scope) -> Records<'a> {
+        let Standings { mut steps, mut standings, .. } = self.standings(scope);
+        let mut times = self.times();
+        let mut values = self.values();
+        let mut payloads = self.payloads().map(|(_, payload)| payload).collect();
+        if let Scope::Repeat(_) = scope {
+            for column in [&mut steps, &mut times, &mut values] {
+                drop_other_repeats(column, &standings);
+            }
+            drop_other_repeats(&mut payloads, &standings);
+            standings.retain(|&standing| standing != Standing::OtherRepeat);
+        }
+        let superseded = standings.into_iter().map(|standing| u8::from(standing == Standing::Superseded)).collect();
+        Records { plugin: self.plugin(), steps, times, values, superseded, payloads }
+    }
+
+    /// Of one of the records that `records` gives, with its file.
+    pub fn payload(self, scope: Scope, index: usize) -> Option<(FileId, &'a Payload)> {
+        let Scope::Repeat(_) = scope else { return self.payloads().nth(index) };
+        let judged = self.payloads().zip(self.standings(scope).standings);
+        judged.filter(|&(_, standing)| standing != Standing::OtherRepeat).map(|(payload, _)| payload).nth(index)
+    }
+}
+
+fn supersede(standings: &mut [Standing], ranges: Vec<Range<usize>>) {
+    for range in ranges {
+        standings[range].fill(Standing::Superseded);
+    }
+}
+
+fn drop_other_repeats<T>(column: &mut Vec<T>, standings: &[Standing]) {
+    let mut standings = standings.iter();
+    column.retain(|_| standings.next() != Some(&Standing::OtherRepeat));
+}
+
+/// Shifts each repeat's steps to follow the kept ones before. Each tag is shifted by itself, since one may count epochs
+/// and another batches, and a third may never have started over.
+fn join(repeats: &[Range<usize>], steps: &mut [f64], standings: &[Standing]) {
+    let mut end = f64::NEG_INFINITY;
+    for points in repeats {
+        let own = &mut steps[points.clone()];
+        let first = own[0];
+        if first <= end {
+            // Epochs 0 to 9 carry on at 10, and so do epochs 1 to 9.
+            let interval = own.iter().find(|&&step| step > first).map_or(1.0, |second| second - first);
+            let offset = end + (interval - first).max(0.0);
+            own.iter_mut().for_each(|step| *step += offset);
+        }
+        let kept = points.clone().filter(|&index| standings[index] == Standing::Kept);
+        end = kept.map(|index| steps[index]).fold(end, f64::max);
+    }
+}
