@@ -46,16 +46,13 @@ pub fn interrogate(store: &Store) {
         let kind = Kind::named(entry.kind).expect("a listed kind has a name");
         let series = store.series(run.name, entry.tag, kind).expect("a listed series exists");
         check_report(series, kind);
+        let scope = [Scope::Repeat(run.repeats - 1), Scope::Whole, Scope::Joined][tag as usize % 3];
+        let member = Member { run: run.name.into(), tag: entry.tag.into(), scope };
         match kind {
             Kind::Histogram => {
-                black_box(
-                    query::distribution(store, run.name, entry.tag, 8).expect("a small histogram has a distribution"),
-                );
+                black_box(query::distribution(store, &member, 8, false).expect("a small histogram has a distribution"));
             }
-            Kind::Scalar => {
-                let repeat = Some(run.repeats - 1).filter(|&last| last > 0 && tag % 2 == 0);
-                members.push(Member { run: run.name.into(), tag: entry.tag.into(), repeat });
-            }
+            Kind::Scalar => members.push(member),
             _ => {}
         }
     }
@@ -84,6 +81,8 @@ fn draw(store: &Store, members: Vec<Member>) {
             log_y: log,
             clip_outliers: true,
             superseded: true,
+            every_point: log,
+            ragged_ends: false,
             center,
             band,
         };
@@ -103,7 +102,10 @@ fn check_report(series: SeriesRef, kind: Kind) {
     if kind == Kind::Scalar {
         let points = |series: SeriesRef| {
             let columns = [series.steps(), series.times(), series.values()];
-            (series.records(Scope::Whole).superseded, columns.concat().into_iter().map(f64::to_bits).collect::<Vec<_>>())
+            (
+                series.records(Scope::Whole).superseded,
+                columns.concat().into_iter().map(f64::to_bits).collect::<Vec<_>>(),
+            )
         };
         let copy = store_of(&[encoded(&mut reader)]);
         assert_eq!(points(copy.series("run", "tag", kind).expect("the report has the series")), points(series));

@@ -11,15 +11,11 @@ mod stretches;
 
 pub use catalog::{Catalog, RunEntry, TagEntry};
 pub use facts::FileHparams;
-
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::names::Names;
-use crate::batch::{Chunk, Column, HparamSet, Kind, Layout, Output, Packed, Payload};
 pub use standings::{Counts, Scope, Standing, Standings};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::Names;
-use crate::batch::{Chunk, Column, Hparam, Kind, Layout, Output, Packed, Payload};
+use crate::batch::{Chunk, Column, HparamSet, Kind, Layout, Output, Packed, Payload};
 use repeats::Repeats;
 use restarts::Restarts;
 use std::cell::OnceCell;

@@ -154,6 +154,8 @@ for (const [name, connect] of Object.entries(BACKENDS)) {
           { step: 0, value: 5, runs: 2 },
         ],
       );
+      const [score] = await ask({ type: 'scores', lines, options: { of: 'max' } });
+      assert.deepEqual([score.value, score.runs.map(({ step }) => step)], [5, [0, 0]]);
     });
 
     test("every kind of record, as TensorBoard's loader reads it", async (t) => {

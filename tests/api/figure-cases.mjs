@@ -47,6 +47,7 @@ export function figureCases(logs, { scalarFigure, methodNotes, ridgeFigure, band
         label: line.run ?? line.runs[0].split('/')[0],
         color: i,
         dash: 0,
+        runs: (line.runs ?? [line.run]).map((spec) => ({ spec })),
         line,
         curve: curves[i],
       }));

@@ -16,6 +16,7 @@ const charts = await importSource(
   'viewer/charts/histogram-figure',
   'viewer/charts/picture',
   'viewer/charts/scalar-figure',
+  'viewer/charts/scalar-notes',
   'viewer/charts/svg',
   'viewer/model/colors',
 );

@@ -67,7 +67,7 @@ const at = (steps, start, tag = 'loss') =>
     start,
   );
 
-test('a step that goes back supersedes its own tag, and a restart marker every tag', async (t) => {
+test('steps that are done again supersede their own tag, and a confirmed restart marker every tag', async (t) => {
   const back = await openRuns(t, { run: [at([0, 1, 2, 3], 10, 'other'), at([0, 1, 2, 3, 2, 2, 3])] });
   assert.deepEqual([await flags(back), await flags(back, 'other')], ['0011000', '0000']);
   const marked = await openRuns(t, { run: [at([0, 1, 2, 3], 10, 'other'), at([0, 1, 2]), restart(2, 2000), at([2])] });
@@ -82,6 +82,10 @@ test('files that overlap in wall time are merged by step, and supersede nothing'
   assert.equal(await flags(concurrent), '00000');
   assert.deepEqual([...(await concurrent.curves([{ run: 'run', tag: 'loss' }])).curves[0].x], [0, 1, 2, 3, 4]);
   second(1003);
+  assert.equal(await flags(await open(t, folder)), '00000');
+  write(folder, `run/${EVENTS}b`, header(), at([2, 4], 1001));
+  assert.equal(await flags(await open(t, folder)), '00000');
+  write(folder, `run/${EVENTS}b`, header(), at([2, 4], 1003));
   assert.equal(await flags(await open(t, folder)), '01100');
 });
 

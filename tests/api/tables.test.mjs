@@ -281,7 +281,7 @@ test('a superseded column overrules the steps, and without one a step that goes 
     await flags('tag,step,value,superseded\na,2,0,false\na,1,0,False\na,3,0,true\na,4,0,1\n'),
     [0, 0, 1, 1],
   );
-  assert.deepEqual(await flags('step,a\n1,0\n2,0\n3,0\nstep,a\n2,0\n'), [0, 1, 1, 0]);
+  assert.deepEqual(await flags('step,a\n1,0\n2,0\n3,0\nstep,a\n2,0\n3,0\n'), [0, 1, 1, 0, 0]);
 });
 
 const MIB = 1 << 20;

@@ -74,14 +74,21 @@ test('the runs table ranks groups and runs, and selects them in the charts', asy
     ['lr0.01', 'lr0.1', 'lr0.001'],
   );
   const [group, run] = await tableRows(page);
-  assert.deepEqual(group.slice(0, 8), ['lr0.01', '0.01', '', 'adam', '', '1000', '3 of 4 0.96875@100', '0.21875@60']);
+  assert.deepEqual(group.slice(0, 6), ['lr0.01', '0.01', '', 'adam', '', '1000']);
+  // The seeds end at 29, 31 and 33 thirty-seconds, and at 65/128 for the one that stops at step 80.
+  assert.match(group[6], /^0\.85352 \S+ – \S+ · 4 runs$/);
+  // Of samples of four, 1.95% have a sum within 1/16 of the least, and 5.86% within 2/16. The same holds at the top.
+  assert.equal(group[7], '0.21875 0.1563 – 0.2813 · 4 runs');
   assert.deepEqual([run[0], ...run.slice(6, 9)], ['lr0.01/seed0', '0.90625@100', '0.125@60', '1.8828@0']);
   await button(page, 'Metrics').click();
   await button(page, 'tokens').click();
-  await eventually(async () => (await tableRows(page))[0].slice(-3), ['3 of 4 100000@100', '0@0', '3 of 4 100000@100']);
+  const scores = async () => (await tableRows(page))[0].map((cell) => cell.split(' ')[0]);
+  await eventually(async () => (await scores()).slice(-3), ['95000', '0', '95000']);
   await page.keyboard.press('Escape');
   await page.getByRole('table').getByRole('checkbox', { name: 'lr0.01/seed0' }).click();
-  await eventually(async () => (await tableRows(page))[0][7], '0.25@60');
+  await eventually(async () => (await tableRows(page))[0][7], '0.25 0.1875 – 0.3125 · 3 runs');
+  await page.getByLabel('Groups only').click();
+  await eventually(() => column(page, 0), ['lr0.01', 'lr0.1', 'lr0.001']);
   await page.getByRole('table').getByRole('checkbox', { name: 'lr0.001', exact: true }).click();
   await openTab(page, 'val');
   await hasLines(card(page, 'val/loss'), 2);

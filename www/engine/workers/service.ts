@@ -98,7 +98,8 @@ export function createService() {
     curves: (query: object) => store.curves(query) as Curves,
     summarize: (query: object) => store.summarize(query) as LineSummary[],
     scores: (query: object) => store.scores(query) as Score[],
-    distribution: (member: object, bins: number, everyPoint: boolean) => store.distribution(member, bins, everyPoint) as Distribution,
+    distribution: (member: object, bins: number, everyPoint: boolean) =>
+      store.distribution(member, bins, everyPoint) as Distribution,
     packStart,
     packSeries: (series: readonly SeriesToPack[]) => packSeries(store, series),
     packEnd,

@@ -1,11 +1,11 @@
 /** Curves from the core, as a figure. */
-import { count } from '../../base/format.js';
-import type { Curve, CurveOptions, LineSpec, Points, XAxis } from '../../protocol/data.js';
+import type { Curve, CurveOptions, LineSpec, Points } from '../../protocol/data.js';
 import type { CardTag } from '../model/cards.js';
 import { type Ink, runColor } from '../model/colors.js';
 import type { Run } from '../model/runs.js';
 import { type Axis, fit, isFlat, scaleOf } from './axis.js';
 import type { Figure, Glyph, Shape } from './figure.js';
+import { losesRuns, notesOf, runsOn, xName } from './scalar-notes.js';
 
 export interface Trace {
   label: string;
@@ -23,26 +23,20 @@ export interface ScalarData {
   options: CurveOptions;
   xRange?: [number, number];
   yRange?: [number, number];
+  /** The weight that the lines were smoothed with. */
+  smoothing?: number;
 }
 
-export const X_NAMES = { step: 'Step', relative: 'Relative time', wall: 'Wall time', index: 'Index' };
-export const BAND_NAMES = {
-  std: '± standard deviation',
-  stderr: '± standard error',
-  minmax: 'min–max',
-  quartiles: 'quartiles',
-  none: 'no band',
-};
-export const xName = (x: XAxis): string => (typeof x === 'string' ? X_NAMES[x] : x.tag);
-
-function xAxis({ options: { x = 'step', range, logX = false }, xRange }: ScalarData): Axis {
+function xAxis(data: ScalarData): Axis {
+  const { xRange } = data;
+  const { x = 'step', range, logX = false } = data.options;
   const unit = typeof x !== 'string' ? undefined : x === 'wall' ? 'time' : x === 'relative' ? 'duration' : 'whole';
   let extent = range ?? xRange;
   if (extent && unit && !logX && isFlat(extent[0], extent[1], 0)) extent = [extent[0] - 1, extent[0] + 1];
   const ends = extent && extent[0] < extent[1] ? { min: extent[0], max: extent[1] } : fit(extent, logX, 0);
   // Fractional steps, such as epochs, need fractional ticks.
   const fractional = unit === 'whole' && xRange?.some((end) => !Number.isInteger(end));
-  return { ...ends, log: logX, unit: fractional ? undefined : unit, label: xName(x) };
+  return { ...ends, log: logX, unit: fractional ? undefined : unit, label: xName(x, runsOn(data)) };
 }
 
 /** The y range, widened to where lines cross the sides of a zoomed plot. */
@@ -88,6 +82,19 @@ function nextToMark(y: Float64Array, raw: Float64Array, min: number, max: number
   return i;
 }
 
+/** A stretch narrower than this share of the plot could not be seen as a line. */
+const SPECK = 0.004;
+
+/** Whether the unbroken stretch that begins at `start` is a speck. */
+function isSpeck({ x, y }: Points, start: number, across: Axis): boolean {
+  const at = scaleOf(across);
+  const limit = at(x[start]) + SPECK;
+  let end = start + 1;
+  while (Number.isFinite(y[end]) && at(x[end]) < limit) end++;
+  // In a dense line with many gaps, every stretch is narrow.
+  return end === start + 1 ? !Number.isFinite(y[end]) : start === 0 && end === x.length;
+}
+
 function marksOf(
   { x, y, raw, nonFinite, branches }: Curve,
   across: Axis,
@@ -103,7 +110,7 @@ function marksOf(
   const unsmoothed = raw ?? y;
   for (let i = nextToMark(y, unsmoothed, min, max, 0); i < x.length; i = nextToMark(y, unsmoothed, min, max, i + 1)) {
     if (!Number.isFinite(y[i])) continue;
-    if (!Number.isFinite(y[i - 1]) && !Number.isFinite(y[i + 1])) mark('dot', [x[i], y[i]]);
+    if (!Number.isFinite(y[i - 1]) && isSpeck({ x, y }, i, across)) mark('dot', [x[i], y[i]]);
     if (y[i] > max || unsmoothed[i] > max) mark('above', [x[i]]);
     if (y[i] < min || unsmoothed[i] < min) mark('below', [x[i]]);
   }
@@ -117,23 +124,25 @@ function marksOf(
   return marks;
 }
 
-const GLYPH_NOTES: [Glyph, string][] = [
-  ['cross', '× NaN'],
-  ['up', '▲ +∞'],
-  ['down', '▼ −∞'],
-  ['above', '∧ clipped above'],
-  ['below', '∨ clipped below'],
-];
+/** How much paler a group is where fewer of its runs contribute. */
+const FEWER_RUNS = 0.42;
 
-function notesOf({ traces, options }: ScalarData, glyphs: Set<Glyph>): string[] {
-  const total = (key: 'nonPositive' | 'unplaced') => traces.reduce((sum, { curve }) => sum + curve[key], 0);
-  const missing = typeof options.x === 'object' ? `no ${options.x.tag} at their step` : 'no wall time';
+/** Shapes that are drawn with one strength. `of` takes the part's share of a column, and leaves gaps for the rest. */
+interface Part {
+  of(column: Float64Array): Float64Array;
+  strength: number;
+}
+
+function partsOf(trace: Trace): Part[] {
+  const counts = trace.curve.runs;
+  if (!counts || trace.margin || !losesRuns(trace)) return [{ of: (column) => column, strength: 1 }];
+  const isShort = (i: number) => counts[i] < trace.runs.length;
+  // The pale part reaches one point into the other, so that the line is not broken.
+  const touchesShort = (i: number) => isShort(i - 1) || isShort(i) || isShort(i + 1);
   return [
-    total('nonPositive') > 0 && `${count(total('nonPositive'), 'non-positive point')} left out by the log scale`,
-    total('unplaced') > 0 && `${count(total('unplaced'), 'point')} left out: ${missing}`,
-    GLYPH_NOTES.flatMap(([glyph, note]) => (glyphs.has(glyph) ? note : [])).join(', '),
-    traces.some(({ curve }) => curve.branches.length > 0) && 'faint dots: superseded by a restart',
-  ].filter((note): note is string => Boolean(note));
+    { of: (column) => column.map((value, i) => (touchesShort(i) ? value : NaN)), strength: FEWER_RUNS },
+    { of: (column) => column.map((value, i) => (isShort(i) ? NaN : value)), strength: 1 },
+  ];
 }
 
 /** `lit` says which traces stand out; if none does, all are drawn alike. */
@@ -165,7 +174,15 @@ export function scalarFigure(
     const over = isLit ? top : front;
     const [lower, upper] =
       trace.margin ?? (curve.low && curve.high ? [curve.low, curve.high].map((y) => ({ x: curve.x, y })) : []);
-    if (lower) under.push({ type: 'area', lower: { x: lower.x, y: floored(lower.y, y) }, upper, ...faint(0.17) });
+    const parts = partsOf(trace);
+    for (const part of lower ? parts : []) {
+      under.push({
+        type: 'area',
+        lower: { x: lower.x, y: part.of(floored(lower.y, y)) },
+        upper: { x: upper.x, y: part.of(upper.y) },
+        ...faint(0.17 * part.strength),
+      });
+    }
     if (curve.raw)
       under.push({
         type: 'stroke',
@@ -178,14 +195,16 @@ export function scalarFigure(
       const lone: Shape = { type: 'marks', glyph: 'dot', at: [[points.x[0], points.y[0]]], ...faint(0.3) };
       under.push(points.x.length === 1 ? lone : { type: 'stroke', points, width: 1.5, dash: 2, ...faint(0.5) });
     }
-    over.push({
-      type: 'stroke',
-      points: curve,
-      width: isLit ? 2.5 : data.traces.length > 40 ? 1 : 1.5,
-      dash,
-      color,
-      alpha: strength,
-    });
+    for (const part of parts) {
+      over.push({
+        type: 'stroke',
+        points: { x: curve.x, y: part.of(curve.y) },
+        width: isLit ? 2.5 : data.traces.length > 40 ? 1 : 1.5,
+        dash,
+        color,
+        alpha: Math.round(100 * strength * part.strength) / 100,
+      });
+    }
     for (const [glyph, at] of marksOf(curve, x, y)) {
       glyphs.add(glyph);
       over.push({ type: 'marks', glyph, at, color, alpha: strength });
@@ -193,20 +212,4 @@ export function scalarFigure(
   }
   const legend = data.traces.map(({ label, color, dash }) => ({ label, color: runColor(color, ink.dark), dash }));
   return { x, y, shapes: [...back, ...front, ...top], columnar: true, legend, notes: notesOf(data, glyphs) };
-}
-
-/** How the lines were made, for the caption of an exported figure. */
-export function methodNotes({ traces, options: { smoothing, center, band = 'std' } }: ScalarData): string[] {
-  const sizes = [...new Set(traces.flatMap(({ curve }) => [...(curve.runs ?? [])]))].filter((size) => size > 0);
-  const least = Math.min(...sizes);
-  const most = Math.max(...sizes);
-  const weight = smoothing === 'auto' ? 'a window of about 1/200 of each line' : `weight ${smoothing}`;
-  return [
-    ...(sizes.length > 0
-      ? [`Lines: ${center} of ${least < most ? `${least} to ` : ''}${count(most, 'run')}. Bands: ${BAND_NAMES[band]}.`]
-      : []),
-    ...(traces.some(({ curve }) => curve.raw)
-      ? [`Exponential moving average with ${weight}; faint lines are unsmoothed.`]
-      : []),
-  ];
 }

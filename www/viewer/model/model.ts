@@ -6,6 +6,7 @@ import { gather, narrowed, type Subject, ungrouped } from './groups.js';
 import { type HparamColumn, hparamColumns, meets } from './hparams.js';
 import { matching } from './match.js';
 import { memo } from './memo.js';
+import { repeatMode } from './run-sources.js';
 import { ColorBook, listRuns, type Run, selectedRuns } from './runs.js';
 import { indexTags, type Tags } from './tags.js';
 import type { Condition, View } from './view.js';
@@ -48,7 +49,7 @@ export function createModeller(definitions: readonly CardDefinition[]): Modeller
   const oneByOne = memo(ungrouped);
 
   return ({ catalog, facts, partial }, view) => {
-    const runs = runsOf(catalog, facts, view.splitRepeats, runColors, partial);
+    const runs = runsOf(catalog, facts, repeatMode(view), runColors, partial);
     const { passing, error: filterError } = filtered(runs, view.runFilter, view.conditions);
     const selected = selectedOf(runs, passing, view.shown, view.hidden, view.others, view.solo);
     const { subjects, error: groupError } = gathered(

@@ -1,7 +1,8 @@
-/** The runs as the user sees them: split into repeats, coloured, filtered and selected. */
+/** The runs as the user sees them: coloured, filtered and selected. */
 import type { RunSpec } from '../../protocol/data.js';
 import type { Catalog, RunFacts } from '../../protocol/state.js';
-import { flatHparams, type Hparams } from './hparams.js';
+import type { Hparams } from './hparams.js';
+import { type RepeatMode, visibleRuns } from './run-sources.js';
 import type { View } from './view.js';
 
 export interface Run {
@@ -15,6 +16,13 @@ export interface Run {
   secondary: boolean;
   /** Indices into the catalog's tags. */
   tags: readonly number[];
+  /** The folders of final results that are folded into it, and which of them has each tag that is not its own. */
+  results: readonly string[];
+  borrowed?: ReadonlyMap<number, string>;
+  /** For a table: what its steps are. */
+  stepName?: string;
+  /** Why some of its data is missing. */
+  damage?: string;
 }
 
 /** A name keeps its colour when others arrive. Until the first load ends, colours follow natural order instead. */
@@ -30,41 +38,24 @@ export class ColorBook {
   }
 }
 
-/** A step counter that restarts every epoch looks like this many repeats, and is better left whole. */
-const MAX_REPEATS = 100;
-
-export const hasRepeats = ({ repeats }: Catalog['runs'][number]): boolean => repeats > 1 && repeats <= MAX_REPEATS;
-
 export function listRuns(
   catalog: Catalog,
   facts: RunFacts[],
-  split: boolean,
+  mode: RepeatMode,
   book: ColorBook,
   partial: boolean,
 ): Run[] {
-  const runs = catalog.runs.flatMap((entry, i) => {
-    const { name, tags, repeats } = entry;
-    const whole = {
-      id: name,
-      name,
-      spec: name as RunSpec,
-      tags,
-      hparams: flatHparams(facts[i].hparams),
-      secondary: facts[i].secondary,
-    };
-    if (!split || !hasRepeats(entry)) return whole;
-    return Array.from({ length: repeats }, (_, repeat) => ({
-      ...whole,
-      id: `${name} #${repeat + 1}`,
-      spec: { run: name, repeat },
-    }));
-  });
+  const runs = visibleRuns(catalog, facts, mode);
   const colors = book.assign(
     runs.map(({ id }) => id),
     partial,
   );
   return runs.map((run, i) => ({ ...run, color: colors[i] }));
 }
+
+/** A stored view may name a folder of results, which was once a run of its own. */
+const isNamedIn = (names: Set<string>, { id, results }: Run) =>
+  names.has(id) || results.some((name) => names.has(name));
 
 export function selectedRuns(
   runs: readonly Run[],
@@ -77,10 +68,13 @@ export function selectedRuns(
   const yes = new Set(shown);
   const no = new Set(hidden);
   const alone = new Set(solo);
-  const soloists = runs.filter((run) => alone.has(run.id) && listed.has(run));
+  const soloists = runs.filter((run) => isNamedIn(alone, run) && listed.has(run));
   if (soloists.length > 0) return new Set(soloists);
-  const chosen = ({ id, name, secondary }: Run) =>
-    yes.has(id) || (!no.has(id) && (yes.has(name) || (others && !secondary && !no.has(name))));
+  const chosen = (run: Run) => {
+    const { id, name, secondary } = run;
+    if (yes.has(id) || no.has(id)) return yes.has(id);
+    return isNamedIn(yes, run) || yes.has(name) || (others && !secondary && !no.has(name));
+  };
   return new Set(runs.filter(chosen));
 }
 
@@ -94,6 +88,27 @@ export function selection(all: readonly Run[], wanted: ReadonlySet<Run>, others:
     hidden: ids((run) => !wanted.has(run) && others && !run.secondary),
     solo: [],
   };
+}
+
+/** Where the backend has a run's tag. */
+export function specOf({ spec, borrowed }: Run, index: number | undefined): RunSpec {
+  return (index === undefined ? undefined : borrowed?.get(index)) ?? spec;
+}
+
+/** What a table of points holds for these runs: each under the name that the user sees, and then its results. */
+export function withResults(runs: readonly Run[]): (Run | string)[] {
+  return runs.flatMap((run) => [run, ...run.results]);
+}
+
+/** What the runs' steps are, each once. Those of event files are "step". */
+export function stepNames(runs: readonly Run[]): string[] {
+  return [...new Set(runs.map(({ stepName = 'step' }) => (/^step$/i.test(stepName) ? 'step' : stepName)))];
+}
+
+/** What to say if none of these runs has logged anything. */
+export function noDataYet(runs: readonly Run[]): string | undefined {
+  if (runs.length === 0 || runs.some(({ tags }) => tags.length > 0)) return undefined;
+  return runs.length === 1 ? 'This run has no data yet.' : 'These runs have no data yet.';
 }
 
 const tagSets = new WeakMap<readonly number[], Set<number>>();

@@ -16,6 +16,8 @@ export interface ChartSettings {
   bands?: boolean;
   /** Images, audio and precision-recall curves. Without it, they follow the latest step. */
   step?: number;
+  /** Superseded points count like the others. */
+  everyPoint?: boolean;
 }
 
 export interface Condition {
@@ -45,6 +47,8 @@ export interface View {
   /** Shown alone for the moment; the selection waits underneath. */
   solo: string[];
   splitRepeats: boolean;
+  /** End to end, unless they are split. */
+  joinRepeats: boolean;
   groupBy: 'none' | 'seed' | 'folder' | 'regex' | 'hparam';
   /** The regular expression, or the hyperparameter's name. */
   groupKey: string;
@@ -69,6 +73,8 @@ export interface View {
   sortBy: string;
   descending: boolean;
   differencesOnly: boolean;
+  /** The table leaves out the runs that are in a group. */
+  groupsOnly: boolean;
   /** The column that parallel coordinates end in. */
   target: string;
   /** Each panel's settings, by its id. */
@@ -117,6 +123,7 @@ const chart = shape<ChartSettings>({
   overlay: optional(list(text)),
   bands: optional(flag),
   step: optional(number),
+  everyPoint: optional(flag),
 });
 
 /** Each field's default, and what it may hold. Stored views leave defaults out, so changing one needs a new version. */
@@ -134,6 +141,7 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   others: { initial: true, check: flag },
   solo: { initial: [], check: list(text) },
   splitRepeats: { initial: false, check: flag },
+  joinRepeats: { initial: false, check: flag },
   groupBy: { initial: 'none', check: oneOf('none', 'seed', 'folder', 'regex', 'hparam') },
   groupKey: { initial: '', check: text },
   center: { initial: 'mean', check: oneOf('mean', 'median', 'each') },
@@ -152,6 +160,7 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   sortBy: { initial: '', check: text },
   descending: { initial: false, check: flag },
   differencesOnly: { initial: true, check: flag },
+  groupsOnly: { initial: false, check: flag },
   target: { initial: '', check: text },
   panels: { initial: {}, check: record(record(optional(either(text, number, flag)))) },
 };

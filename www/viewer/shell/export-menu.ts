@@ -3,6 +3,7 @@ import { html, type LitElement, nothing, type TemplateResult } from 'lit';
 import { count } from '../../base/format.js';
 import { type ExportFormat, exportPoints } from '../../export/points.js';
 import { DEFAULT_MEDIA_MIB, reportHtml } from '../../export/report.js';
+import { withResults } from '../model/runs.js';
 import { SEARCH_TAB, type Tab } from '../model/tabs.js';
 import { compactView } from '../model/view.js';
 import type { Context } from '../ui/context.js';
@@ -25,14 +26,15 @@ export class ExportMenu {
   /** A search narrows the tables to the tags that it found. */
   render(context: Context, tab: Tab | undefined, title: string, page: PageHooks | undefined): TemplateResult {
     const { backend, view, drawnRuns, attempt } = context;
-    const runs = [...new Set(drawnRuns.map(({ runs }) => runs[0].name))];
+    const drawn = drawnRuns.map(({ runs }) => runs[0]);
+    const runs = [...new Set(drawn.flatMap(({ name, results }) => [name, ...results]))];
     const found =
       tab?.id === SEARCH_TAB
         ? tab.cards
             ?.filter(({ definition }) => definition.kind === 'scalar')
             .flatMap(({ tags }) => tags.map(({ tag }) => tag))
         : undefined;
-    const selection = { runs: drawnRuns.map(({ runs }) => runs[0]), tags: found && new Set(found) };
+    const selection = { runs: withResults(drawn), tags: found && new Set(found) };
     const table = (format: ExportFormat) =>
       attempt('The export', () => downloadStream(title, format, exportPoints(backend, format, selection)));
     const options = {

@@ -4,6 +4,7 @@ import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { html as staticHtml, unsafeStatic } from 'lit/static-html.js';
 import { memo } from '../model/memo.js';
+import { noDataYet } from '../model/runs.js';
 import type { Tab } from '../model/tabs.js';
 import { Part } from '../ui/context.js';
 import { define } from '../ui/define.js';
@@ -66,7 +67,9 @@ export class Grid extends Part {
 
   private whyEmpty(): string {
     if (!this.tab.cards?.length) return 'No tag matches the search.';
-    return this.context.drawnRuns.length > 0 ? 'None of the selected runs has these tags.' : 'No run is selected.';
+    const selected = this.context.drawnRuns.map(({ runs }) => runs[0]);
+    if (selected.length === 0) return 'No run is selected.';
+    return noDataYet(selected) ?? 'None of the selected runs has these tags.';
   }
 
   private renderCell({ card, subject, left, top, width, height, columns }: Placed): TemplateResult {

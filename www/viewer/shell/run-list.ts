@@ -5,6 +5,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import { shortened } from '../../base/format.js';
 import { alone, type Subject } from '../model/groups.js';
 import { memo } from '../model/memo.js';
+import type { Run } from '../model/runs.js';
 import { toggled } from '../model/view.js';
 import { Part } from '../ui/context.js';
 import { define } from '../ui/define.js';
@@ -22,6 +23,18 @@ function inLines(name: string): string {
   const cut = name.lastIndexOf('/') + 1;
   const fits = name.length > LINE_LETTERS && cut <= LINE_LETTERS && name.length - cut <= LINE_LETTERS;
   return fits ? `${name.slice(0, cut)}\n${name.slice(cut)}` : shortened(name, MAX_LETTERS);
+}
+
+/** What is wrong with a run, or with some of a group's. */
+function renderState(runs: readonly Run[], isGroup: boolean): unknown {
+  const damaged = runs.find(({ damage }) => damage !== undefined);
+  if (damaged) {
+    const about = `Part of ${damaged.id} could not be read: ${damaged.damage}`;
+    return html`<span class="state damaged" role="img" aria-label=${about} title=${about}>${icon('warning')}</span>`;
+  }
+  const [{ tags, hparams }] = runs;
+  if (isGroup || tags.length > 0) return nothing;
+  return html`<span class="state muted">${hparams.size > 0 ? 'no curves' : 'no data yet'}</span>`;
 }
 
 @define('tensorpane-run-list')
@@ -93,6 +106,15 @@ export class RunList extends Part {
       .name:is(:hover, :focus-visible, [aria-pressed='true']) .hint {
         display: block;
       }
+      .state {
+        display: flex;
+        flex: none;
+        padding-inline-end: 6px;
+        font-size: 11px;
+      }
+      .damaged {
+        color: var(--warn);
+      }
       [aria-expanded='false'] .icon {
         rotate: -90deg;
       }
@@ -158,14 +180,17 @@ export class RunList extends Part {
     const focus = ({ target }: { target: Element }) => {
       if (target.matches(':focus-visible')) link.highlight(runs);
     };
+    const { stepName } = runs[0];
+    const title = isGroup || stepName === undefined ? label : `${label}\nx: ${stepName}`;
     const fold = () => {
       this.folded = toggled(this.folded, label);
     };
     return html`<li class=${classes.filter(Boolean).join(' ')} @pointerenter=${enter} @focusin=${focus}>
       ${selectBox(context, runs, label, color)}
-      <button class="name grow" title=${label} aria-label="Show only ${label}" aria-pressed=${isAlone} @click=${solo}>
+      <button class="name grow" title=${title} aria-label="Show only ${label}" aria-pressed=${isAlone} @click=${solo}>
         <span class="clip">${inLines(label)}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
       </button>
+      ${renderState(runs, isGroup)}
       ${isGroup ? html`<button class="quiet" aria-label="${runs.length} in ${label}" aria-expanded=${!this.folded.includes(label)} @click=${fold}>${runs.length}${icon('chevron')}</button>` : nothing}
     </li>`;
   }

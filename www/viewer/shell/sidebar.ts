@@ -3,7 +3,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { count } from '../../base/format.js';
 import { sleep } from '../../base/sleep.js';
-import { BAND_NAMES } from '../charts/scalar-figure.js';
+import { BAND_NAMES } from '../charts/scalar-notes.js';
 import { seedGroupCount } from '../model/groups.js';
 import { hparamText } from '../model/hparams.js';
 import { memo } from '../model/memo.js';

@@ -2,7 +2,7 @@
 import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { scalar } from '../cards/scalar/definition.js';
-import { X_NAMES } from '../charts/scalar-figure.js';
+import { X_NAMES } from '../charts/scalar-notes.js';
 import { newCard } from '../model/cards.js';
 import type { View } from '../model/view.js';
 import { define } from '../ui/define.js';

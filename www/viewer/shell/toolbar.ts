@@ -1,8 +1,8 @@
 /** The settings that all charts share. */
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { X_NAMES, xName } from '../charts/scalar-figure.js';
+import { X_NAMES, xName } from '../charts/scalar-notes.js';
 import { federatedSubtrees, MODEL_METRICS, subtrees } from '../model/promote.js';
-import { hasRepeats } from '../model/runs.js';
+import { canJoin, canSplit, type RepeatMode, repeatMode, withRepeatMode } from '../model/run-sources.js';
 import { tagTab } from '../model/tabs.js';
 import { toggled, type View } from '../model/view.js';
 import { type Context, valueOf } from '../ui/context.js';
@@ -13,6 +13,11 @@ import { picker } from '../ui/picker.js';
 import { smoothingControl } from '../ui/smoothing.js';
 
 const SIZES = { small: 'Small', medium: 'Medium', large: 'Large' };
+const REPEATS: Record<RepeatMode, string> = {
+  latest: 'Latest only',
+  split: 'Split into runs',
+  joined: 'Join end to end',
+};
 
 export const toolbarStyles = css`
   .toolbar {
@@ -43,6 +48,13 @@ function promoting({ change }: Context, promoted: string[]): void {
   change({ promoted, tab: tagTab(MODEL_METRICS), search: '' });
 }
 
+function repeatsField({ view, change }: Context): TemplateResult {
+  const set = (mode: RepeatMode) => change(withRepeatMode(mode));
+  return html`<div class="field">
+    <span>Repeats</span>${select('Repeats', repeatMode(view), choicesOf(REPEATS), set)}
+  </div>`;
+}
+
 function moreMenu(context: Context): TemplateResult {
   const { view, tags, catalog, change } = context;
   const stepColumn = (event: Event) => change({ stepColumn: valueOf(event).trim(), zoom: null });
@@ -50,7 +62,7 @@ function moreMenu(context: Context): TemplateResult {
       <span>Chart size</span>${select('Chart size', view.size, choicesOf(SIZES), (size) => change({ size }))}
     </div>
     ${checkbox('Show superseded points', view.superseded, (superseded) => change({ superseded }))}
-    ${catalog.runs.some(hasRepeats) ? checkbox('Split repeats into runs', view.splitRepeats, (splitRepeats) => change({ splitRepeats })) : nothing}
+    ${catalog.runs.some(canJoin) ? repeatsField(context) : nothing}
     ${
       context.hasTables || view.stepColumn
         ? html`<label title="A table that has no such column keeps its usual one" class="field"
@@ -68,27 +80,37 @@ function moreMenu(context: Context): TemplateResult {
 }
 
 export function renderToolbar(context: Context): TemplateResult {
-  const { view, tags, catalog, change } = context;
+  const { view, tags, catalog, drawnRuns, change } = context;
   const toggle = (key: 'logX' | 'logY' | 'clipOutliers', label: string) =>
     html`<button aria-pressed=${view[key]} @click=${() => change({ [key]: !view[key] })}>${label}</button>`;
   const offer = (label: string, about: string, action: () => void) =>
     html`<button class="offer" title=${about} @click=${action}>${label}</button>`;
   const federated = view.promoted.length === 0 ? federatedSubtrees(tags.scalars) : [];
+  const unchosen = repeatMode(view) === 'latest' ? catalog.runs : [];
   const kinds = tags.definitions.map(({ id, title }): [string, string] => [id, title]);
   const setKind = (id: string) => change({ kind: id as View['kind'] });
   const face = (text: string) => html`<span class="clip">${text}</span>${icon('chevron')}`;
   return html`<div class="toolbar controls" role="group" aria-label="Chart settings">
-    <div class="smoothing row" title="With no weight, each line is smoothed by its length, and short ones not at all">
+    <div class="smoothing row" title="With no weight, each chart gets one that suits its length, and short ones none">
       Smoothing
       ${smoothingControl('Smoothing', view.smoothing === 'auto' ? undefined : view.smoothing, 'auto', (weight) => change({ smoothing: weight ?? 'auto' }))}
     </div>
-    <tensorpane-menu .face=${face(`X: ${xName(view.x)}`)} .content=${() => axisMenu(context)}></tensorpane-menu>
+    <tensorpane-menu
+      .face=${face(
+        `X: ${xName(
+          view.x,
+          drawnRuns.map(({ runs }) => runs[0]),
+        )}`,
+      )}
+      .content=${() => axisMenu(context)}
+    ></tensorpane-menu>
     ${toggle('logX', 'Log x')} ${toggle('logY', 'Log y')} ${toggle('clipOutliers', 'Clip outliers')}
     ${kinds.length > 1 ? select('Kind', view.kind, [['all', 'All kinds'], ...kinds], setKind) : nothing}
     <tensorpane-menu .face=${face('More')} .content=${() => moreMenu(context)}></tensorpane-menu>
     <span class="grow"></span>
     ${view.zoom ? offer('Reset zoom', 'Or double-click a chart', () => change({ zoom: null })) : nothing}
-    ${!view.splitRepeats && catalog.runs.some(hasRepeats) ? offer('Split repeats', 'A folder holds several trainings from the start. Show each as a run.', () => change({ splitRepeats: true })) : nothing}
+    ${unchosen.some(canSplit) ? offer('Split repeats', 'A folder holds several trainings from the start. Show each as a run.', () => change(withRepeatMode('split'))) : nothing}
+    ${unchosen.some(canJoin) ? offer('Join repeats', 'The steps start over, as after a second fit(). Show them end to end.', () => change(withRepeatMode('joined'))) : nothing}
     ${federated.length > 0 ? offer(`Promote to ${MODEL_METRICS}`, `Line up ${federated.join(' and ')} on shared charts`, () => promoting(context, federated)) : nothing}
   </div>`;
 }

@@ -1,6 +1,6 @@
 /** Audio: a player for each sample of each run, at one step. */
 import { css, html, type TemplateResult } from 'lit';
-import type { Series } from '../../../protocol/data.js';
+import type { RunSpec, Series } from '../../../protocol/data.js';
 import { define } from '../../ui/define.js';
 import { MediaCard } from '../shared/media-card.js';
 import type { SampleAddress } from '../shared/sample.js';
@@ -24,7 +24,7 @@ export class AudioCard extends MediaCard<Clips> {
     `,
   ];
 
-  protected read(run: string, signal: AbortSignal): Promise<Series<Clips[]>> {
+  protected read(run: RunSpec, signal: AbortSignal): Promise<Series<Clips[]>> {
     return this.context.backend.query({ type: 'audio', run, tag: this.card.path }, signal);
   }
 

@@ -11,7 +11,14 @@ import { Latest } from '../../ui/latest.js';
 import { PlotCard, type Pointer } from '../shared/plot-card.js';
 
 const EMPTY = new Float64Array();
-const NO_DATA: Distribution = { steps: EMPTY, range: [-1, 1], shares: EMPTY, percentiles: EMPTY, clippedSteps: EMPTY };
+const NO_DATA: Distribution = {
+  steps: EMPTY,
+  range: [-1, 1],
+  shares: EMPTY,
+  percentiles: EMPTY,
+  clippedSteps: EMPTY,
+  counts: { kept: 0, superseded: 0, outOfOrder: 0 },
+};
 
 @define('tensorpane-histogram')
 export class HistogramCard extends PlotCard {
@@ -19,8 +26,10 @@ export class HistogramCard extends PlotCard {
 
   protected override willUpdate(): void {
     const { backend, revision } = this.context;
-    this.data.ask([backend, revision], (signal) =>
-      backend.query({ type: 'distribution', run: this.run, tag: this.card.path, bins: 40 }, signal),
+    const { everyPoint } = this;
+    const run = this.specOf();
+    this.data.ask([backend, revision, JSON.stringify(run), everyPoint], (signal) =>
+      backend.query({ type: 'distribution', run, tag: this.card.path, bins: 40, everyPoint }, signal),
     );
   }
 
@@ -44,10 +53,10 @@ export class HistogramCard extends PlotCard {
   }
 
   protected async *exportCsv(signal: AbortSignal): AsyncIterable<string> {
-    const { run } = this;
+    const run = this.specOf();
     const tag = this.card.path;
     const { steps, values, superseded } = await this.context.backend.query({ type: 'histograms', run, tag }, signal);
-    const names = [run, tag].map(csvText).join();
+    const names = [this.subject?.label ?? '', tag].map(csvText).join();
     yield 'run,tag,step,left,right,count,superseded\n';
     for (const [i, buckets] of values.entries()) {
       const row = (_: unknown, at: number) =>
@@ -74,6 +83,8 @@ export class HistogramCard extends PlotCard {
 
   protected renderBody(): TemplateResult {
     const empty = this.data.value?.percentiles.every(Number.isNaN);
-    return this.renderPlot(this.data.error ?? (empty ? 'These histograms are empty' : undefined));
+    const { counts } = this.data.value ?? NO_DATA;
+    const plot = this.renderPlot(this.data.error ?? (empty ? 'These histograms are empty' : undefined));
+    return html`${plot}${this.renderRestartNotes([{ label: '', counts }])}`;
   }
 }

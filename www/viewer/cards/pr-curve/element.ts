@@ -2,7 +2,7 @@
 import { html, type TemplateResult } from 'lit';
 import { formatNumber } from '../../../base/format.js';
 import { csvText, exactNumber } from '../../../export/csv.js';
-import type { PrCurve, Series } from '../../../protocol/data.js';
+import type { PrCurve, RunSpec, Series } from '../../../protocol/data.js';
 import type { Figure, Frame } from '../../charts/figure.js';
 import type { Tip } from '../../charts/tooltip.js';
 import { type Ink, PAPER, runColor } from '../../model/colors.js';
@@ -27,14 +27,16 @@ export class PrCurveCard extends PlotCard {
     );
   }
 
-  private read(run: string, signal: AbortSignal): Promise<Series<PrCurve[]>> {
+  private read(run: RunSpec, signal: AbortSignal): Promise<Series<PrCurve[]>> {
     return this.context.backend.query({ type: 'prCurves', run, tag: this.card.path }, signal);
   }
 
   protected override willUpdate(): void {
     const { backend, revision, drawnRuns } = this.context;
-    this.data.ask([backend, revision, drawnRuns], (signal) =>
-      Stepper.load(runsWith(this.context, this.card), (run) => this.read(run, signal)),
+    this.data.ask([backend, revision, drawnRuns, this.everyPoint], (signal) =>
+      Stepper.load(runsWith(this.context, this.card), this.everyPoint, (subject) =>
+        this.read(this.specOf(subject), signal),
+      ),
     );
   }
 
@@ -89,9 +91,9 @@ export class PrCurveCard extends PlotCard {
 
   protected async *exportCsv(signal: AbortSignal): AsyncIterable<string> {
     yield `run,tag,step,threshold,${COLUMNS.join()}\n`;
-    for (const { runs } of runsWith(this.context, this.card)) {
-      const { steps, values } = await this.read(runs[0].name, signal);
-      const names = [runs[0].name, this.card.path].map(csvText).join();
+    for (const subject of runsWith(this.context, this.card)) {
+      const { steps, values } = await this.read(this.specOf(subject), signal);
+      const names = [subject.label, this.card.path].map(csvText).join();
       for (const [i, curve] of values.entries()) {
         const row = (_: number, at: number) =>
           `${names},${steps[i]},${threshold(curve, at)},${COLUMNS.map((name) => exactNumber(curve[name][at])).join()}\n`;
@@ -105,6 +107,6 @@ export class PrCurveCard extends PlotCard {
   }
 
   protected renderBody(): TemplateResult {
-    return html`${this.renderPlot(this.data.error)}${this.data.value?.slider(this.card.path, this.settings.step, (step) => this.set({ step }))}`;
+    return html`${this.renderPlot(this.data.error)}${this.data.value?.slider(this.card.path, this.settings.step, (step) => this.set({ step }))}${this.renderRestartNotes(this.data.value?.counts ?? [])}`;
   }
 }

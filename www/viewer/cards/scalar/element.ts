@@ -4,12 +4,15 @@ import { exportPoints } from '../../../export/points.js';
 import { isFlat, scaleOf, valueAt } from '../../charts/axis.js';
 import type { Figure, Frame } from '../../charts/figure.js';
 import { PICTURE_WIDTH } from '../../charts/picture.js';
-import { methodNotes, type ScalarData, scalarFigure, type Trace } from '../../charts/scalar-figure.js';
+import { anySuperseded, muchSuperseded } from '../../charts/restart-notes.js';
+import { type ScalarData, scalarFigure, type Trace } from '../../charts/scalar-figure.js';
+import { countsOf, methodNotes, screenNotes } from '../../charts/scalar-notes.js';
 import { MAX_ROWS, pointedAt, scalarTip } from '../../charts/scalar-tip.js';
 import { keyLine, type Tip } from '../../charts/tooltip.js';
 import type { CardTag } from '../../model/cards.js';
 import { hex, PAPER, runColor } from '../../model/colors.js';
 import { leafOf } from '../../model/interest.js';
+import { withResults } from '../../model/runs.js';
 import { toggled } from '../../model/view.js';
 import { valueOf } from '../../ui/context.js';
 import { checkbox } from '../../ui/controls.js';
@@ -35,6 +38,10 @@ export class ScalarCard extends PlotCard {
     const own = this.card.tags;
     const others = (this.settings.overlay ?? []).filter((tag) => own.every((cardTag) => cardTag.tag !== tag));
     return withShortLabels([...own, ...others.map((tag) => ({ tag, label: tag }))]);
+  }
+
+  private get counts() {
+    return this.data.value ? countsOf(this.data.value) : [];
   }
 
   private load(columns: number, signal: AbortSignal): Promise<ScalarData> {
@@ -72,7 +79,8 @@ export class ScalarCard extends PlotCard {
   protected figure(): Figure {
     const data = this.data.value ?? { traces: [], options: {} };
     this.dataset.lines = String(data.traces.filter(({ curve }) => curve.x.length > 0).length);
-    return this.draw(data, false);
+    const figure = this.draw(data, false);
+    return { ...figure, notes: [...figure.notes, ...screenNotes(data)] };
   }
 
   protected async exportFigure(signal: AbortSignal): Promise<Figure> {
@@ -86,7 +94,7 @@ export class ScalarCard extends PlotCard {
     const runs = new Set(planTraces(this.cardTags, this.context).flatMap(({ runs }) => runs));
     const tags = new Set(this.cardTags.flatMap(({ tag, margin }) => [tag, ...(margin ?? [])]));
     if (typeof view.x === 'object') tags.add(view.x.tag);
-    return exportPoints(backend, 'csv', { runs: [...runs], tags }, signal);
+    return exportPoints(backend, 'csv', { runs: withResults([...runs]), tags }, signal);
   }
 
   protected tip(frame: Frame, pointer: Pointer): Tip | undefined {
@@ -186,6 +194,7 @@ export class ScalarCard extends PlotCard {
       </div>
       <div class="field"><span>Y range</span>${limit('yMin', 'Least y')} ${limit('yMax', 'Greatest y')}</div>
       ${checkbox('Log y on this chart', logY, (logY) => this.set({ logY: logY === view.logY ? undefined : logY }))}
+      ${anySuperseded(this.counts) ? checkbox('Superseded points in the line', this.everyPoint, () => this.toggleEveryPoint()) : nothing}
       <hr />
       ${picker('Add a metric to this chart', others, overlay, (tag) => this.setOverlay(toggled(overlay, tag)))}`;
   }
@@ -215,6 +224,9 @@ export class ScalarCard extends PlotCard {
   }
 
   protected renderBody(): TemplateResult {
-    return this.renderPlot(this.message, this.renderKeys(this.data.value?.traces ?? []));
+    const { counts } = this;
+    const keys = this.renderKeys(this.data.value?.traces ?? []);
+    const offersAll = this.everyPoint ? anySuperseded(counts) : muchSuperseded(counts);
+    return this.renderPlot(this.message, keys, offersAll ? this.renderShowAll() : nothing);
   }
 }

@@ -4,7 +4,7 @@ import type { CurveOptions, LineSpec } from '../../../protocol/data.js';
 import type { ScalarData, Trace } from '../../charts/scalar-figure.js';
 import type { CardTag } from '../../model/cards.js';
 import type { Model } from '../../model/model.js';
-import { hasTag } from '../../model/runs.js';
+import { hasTag, type Run, specOf } from '../../model/runs.js';
 import type { ChartSettings, View } from '../../model/view.js';
 
 /** A trace before its points have come. A margin chart's has three lines. */
@@ -28,8 +28,10 @@ export function planTraces(cardTags: CardTag[], { drawn, tags }: Model): Planned
     drawn.flatMap((subject) => {
       const runs = subject.runs.filter((run) => hasTag(run, tags.indexOf('scalar', cardTag.tag)));
       if (runs.length === 0) return [];
-      const line = (tag: string) =>
-        subject.isGroup ? { runs: runs.map(({ spec }) => spec), tag } : { run: runs[0].spec, tag };
+      const line = (tag: string) => {
+        const spec = (run: Run) => specOf(run, tags.indexOf('scalar', tag));
+        return subject.isGroup ? { runs: runs.map(spec), tag } : { run: spec(runs[0]), tag };
+      };
       return { subject, cardTag, index, runs, lines: [cardTag.tag, ...(cardTag.margin ?? [])].map(line) };
     }),
   );
@@ -56,9 +58,9 @@ function rangeOf({ zoom, logX }: View): CurveOptions['range'] {
 
 export function curveOptions(view: View, settings: ChartSettings): CurveOptions {
   const { x, logX, clipOutliers, superseded, band } = view;
-  const { smoothing = view.smoothing, logY = view.logY } = settings;
+  const { smoothing = view.smoothing, logY = view.logY, everyPoint } = settings;
   const center = view.center === 'median' ? 'median' : 'mean';
-  return { x, range: rangeOf(view), logX, logY, smoothing, clipOutliers, superseded, band, center };
+  return { x, range: rangeOf(view), logX, logY, smoothing, clipOutliers, superseded, everyPoint, band, center };
 }
 
 /** Decimated for a plot that is `columns` pixels wide. */
@@ -84,13 +86,14 @@ export async function loadTraces(
 /** The traces, with those at `indices` holding their own points around `at` in place of the decimated ones. */
 export async function exactTraces(
   backend: Backend,
-  { traces, options }: ScalarData,
+  { traces, options, smoothing }: ScalarData,
   indices: number[],
   at: number,
   signal: AbortSignal,
 ): Promise<Trace[]> {
   const lines = indices.map((index) => traces[index].line);
-  const narrow: CurveOptions = { ...options, range: [at, at], clipOutliers: false };
+  // Fewer lines might get another automatic weight.
+  const narrow: CurveOptions = { ...options, smoothing, range: [at, at], clipOutliers: false };
   const { curves } = await backend.query({ type: 'curves', lines, options: narrow }, signal);
   const exact = new Map(indices.map((index, i) => [index, curves[i]]));
   return traces.map((trace, index) => {

@@ -1,10 +1,12 @@
 /** What every card has: a title, pin and expand buttons, and settings of its own. */
 import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
+import type { RunSpec } from '../../../protocol/data.js';
+import { type Counted, outOfOrderNote, supersededNote } from '../../charts/restart-notes.js';
 import type { Card } from '../../model/cards.js';
 import { colorStyle } from '../../model/colors.js';
 import type { Subject } from '../../model/groups.js';
-import { hasTag } from '../../model/runs.js';
+import { hasTag, specOf } from '../../model/runs.js';
 import { type ChartSettings, settingsOf, toggled, withSettings } from '../../model/view.js';
 import { type Context, Part } from '../../ui/context.js';
 import { icon, iconButton } from '../../ui/icons.js';
@@ -19,14 +21,17 @@ export function runsWith(
   { definition, path }: Card,
 ): Subject[] {
   const index = tags.indexOf(definition.kind, path);
-  // Only scalars are split into repeats.
-  return drawnRuns.filter(({ runs: [run] }, i) => hasTag(run, index) && drawnRuns[i - 1]?.runs[0].name !== run.name);
+  return drawnRuns.filter(({ runs: [run] }) => hasTag(run, index));
 }
 
 export function runLabel({ label, color }: Subject): TemplateResult {
   return html`<span class="row" title=${label}
     ><span class="swatch" .style=${colorStyle(color)}></span><span class="clip">${label}</span></span
   >`;
+}
+
+export function renderNote(note: string, action: unknown = nothing): TemplateResult {
+  return html`<span class="note"><span class="clip" title=${note}>${note}</span>${action}</span>`;
 }
 
 /** `Own` names settings beyond those of `ChartSettings`. They come from links, so each may be of any type. */
@@ -111,6 +116,30 @@ export abstract class CardElement<Own extends string = never> extends Part {
         padding: 0 12px 10px;
         overflow: auto;
       }
+      footer {
+        display: flex;
+        flex: none;
+        flex-wrap: wrap;
+        gap: 0 12px;
+        max-height: 40%;
+        padding: 0 12px 5px;
+        overflow: hidden;
+        font-size: 11px;
+        color: var(--muted);
+      }
+      .note {
+        display: flex;
+        align-items: center;
+        gap: 6px;
+        min-width: 0;
+      }
+      .note button {
+        flex: none;
+        height: 20px;
+        margin-block: 2px;
+        padding: 0 7px;
+        font-size: 11px;
+      }
       .stepper {
         flex: none;
         padding: 0 12px 8px;
@@ -138,9 +167,34 @@ export abstract class CardElement<Own extends string = never> extends Part {
   }
   protected renderMenu?(): unknown;
 
-  /** The name that the backend knows the card's run by, if it has one. */
-  protected get run(): string {
-    return this.subject?.runs[0].name ?? '';
+  /** Where the backend has this card's tag, for a subject of one run. */
+  protected specOf(subject = this.subject): RunSpec {
+    const { definition, path } = this.card;
+    return subject ? specOf(subject.runs[0], this.context.tags.indexOf(definition.kind, path)) : '';
+  }
+
+  protected get everyPoint(): boolean {
+    return this.settings.everyPoint === true;
+  }
+
+  protected toggleEveryPoint(): void {
+    this.set({ everyPoint: !this.everyPoint || undefined });
+  }
+
+  protected renderShowAll(): TemplateResult {
+    return html`<button class="offer" @click=${this.toggleEveryPoint}>
+      ${this.everyPoint ? 'Hide them' : 'Show all'}
+    </button>`;
+  }
+
+  /** For the cards that cannot show superseded points apart from the others. */
+  protected renderRestartNotes(lines: readonly Counted[]): unknown {
+    const superseded = supersededNote(lines, this.everyPoint);
+    const outOfOrder = outOfOrderNote(lines);
+    if (!superseded && !outOfOrder) return nothing;
+    return html`<footer>
+      ${superseded ? renderNote(superseded, this.renderShowAll()) : nothing}${outOfOrder ? renderNote(outOfOrder) : nothing}
+    </footer>`;
   }
 
   protected get settings(): Settings<Own> {

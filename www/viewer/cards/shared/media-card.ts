@@ -2,7 +2,7 @@
 import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Series } from '../../../protocol/data.js';
+import type { RunSpec, Series } from '../../../protocol/data.js';
 import type { Subject } from '../../model/groups.js';
 import { Latest } from '../../ui/latest.js';
 import { CardElement, runLabel, runsWith } from './card.js';
@@ -53,7 +53,7 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
   private readonly data = new Latest<Stepper<Media>>(this);
   @state() private page = 0;
 
-  protected abstract read(run: string, signal: AbortSignal): Promise<Series<Media[]>>;
+  protected abstract read(run: RunSpec, signal: AbortSignal): Promise<Series<Media[]>>;
   protected abstract renderSample(address: SampleAddress, subject: Subject): unknown;
   /** How many of this many samples stand in a row. */
   protected abstract across(samples: number): number;
@@ -62,8 +62,10 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
 
   protected override willUpdate(): void {
     const { backend, revision, drawnRuns } = this.context;
-    this.data.ask([backend, revision, drawnRuns], (signal) =>
-      Stepper.load(runsWith(this.context, this.card), (run) => this.read(run, signal)),
+    this.data.ask([backend, revision, drawnRuns, this.everyPoint], (signal) =>
+      Stepper.load(runsWith(this.context, this.card), this.everyPoint, (subject) =>
+        this.read(this.specOf(subject), signal),
+      ),
     );
   }
 
@@ -73,7 +75,15 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
 
   protected address({ subject, record }: Required<Shown<Media>>, sample: number): SampleAddress {
     const { index, step } = record;
-    return { backend: this.context.backend, run: subject.runs[0].name, tag: this.card.path, index, step, sample };
+    return {
+      backend: this.context.backend,
+      run: this.specOf(subject),
+      label: subject.label,
+      tag: this.card.path,
+      index,
+      step,
+      sample,
+    };
   }
 
   private renderRun({ subject, record }: Shown<Media>, latestStep: number): TemplateResult {
@@ -110,6 +120,6 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
       (run) => this.renderRun(run, latest),
     );
     return html`<div class="body">${tiles}</div>
-      ${slider} ${this.renderOverlay?.(shown, slider)}`;
+      ${slider} ${this.renderRestartNotes(value.counts)} ${this.renderOverlay?.(shown, slider)}`;
   }
 }

@@ -12,7 +12,7 @@ import { hex } from '../../model/colors.js';
 import { download, downloadStream } from '../../ui/download.js';
 import { item } from '../../ui/menu.js';
 import { Viewport } from '../../ui/viewport.js';
-import { CardElement } from './card.js';
+import { CardElement, renderNote } from './card.js';
 
 export type Pointer = [left: number, top: number];
 
@@ -41,17 +41,6 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
         color: var(--muted);
         text-align: center;
         pointer-events: none;
-      }
-      footer {
-        display: flex;
-        flex: none;
-        flex-wrap: wrap;
-        gap: 0 12px;
-        max-height: 40%;
-        padding: 0 12px 5px;
-        overflow: hidden;
-        font-size: 11px;
-        color: var(--muted);
       }
       .spoken {
         position: absolute;
@@ -84,7 +73,12 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
   protected zoom?(shares?: [number, number]): void;
   protected onTip?(tip: Tip | undefined): void;
 
-  protected renderPlot(message: string | undefined, keys: unknown = nothing): TemplateResult {
+  /** `action` stands beside the first note. */
+  protected renderPlot(
+    message: string | undefined,
+    keys: unknown = nothing,
+    action: unknown = nothing,
+  ): TemplateResult {
     const help = `Chart of ${this.card.path}. Arrow keys read values${this.zooms ? '; plus and minus zoom, and 0 resets' : ''}.`;
     const notes = this.notes.split('\n').filter(Boolean);
     return html`<div
@@ -97,7 +91,7 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
       >
         ${message ? html`<div class="message">${message}</div>` : nothing}
       </div>
-      <footer>${keys}${notes.map((note) => html`<span class="clip" title=${note}>${note}</span>`)}</footer>
+      <footer>${keys}${notes.map((note, i) => renderNote(note, i === 0 ? action : nothing))}</footer>
       <div class="spoken" aria-live="polite">${this.spoken}</div>
       <div class="tooltip" role="tooltip" popover="manual"></div>`;
   }

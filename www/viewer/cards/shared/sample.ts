@@ -2,11 +2,14 @@
 import { css, type CSSResultGroup, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Backend } from '../../../protocol/backend.js';
+import type { RunSpec } from '../../../protocol/data.js';
 import { Latest } from '../../ui/latest.js';
 
 export interface SampleAddress {
   backend: Backend;
-  run: string;
+  run: RunSpec;
+  /** The run, as the user knows it. */
+  label: string;
   tag: string;
   index: number;
   step: number;
@@ -48,7 +51,7 @@ export abstract class SampleElement extends LitElement {
 
   protected override willUpdate(): void {
     const { backend, run, tag, index, step, sample } = this.address;
-    this.blob.ask([backend, run, tag, index, step, sample], async (signal) => {
+    this.blob.ask([backend, JSON.stringify(run), tag, index, step, sample], async (signal) => {
       const bytes = await backend.query({ type: 'media', kind: this.kind, run, tag, index, sample }, signal);
       return new Blob([bytes as BlobPart], { type: this.mimeType });
     });
@@ -73,9 +76,9 @@ export abstract class SampleElement extends LitElement {
   }
 
   protected override render(): unknown {
-    const { run, tag, step, sample } = this.address;
+    const { label, tag, step, sample } = this.address;
     if (this.blob.error) return this.renderError(this.blob.error);
     if (!this.shown) return nothing;
-    return this.renderSample(this.shown.url, `${tag} of ${run} at step ${step}, sample ${sample + 1}`);
+    return this.renderSample(this.shown.url, `${tag} of ${label} at step ${step}, sample ${sample + 1}`);
   }
 }

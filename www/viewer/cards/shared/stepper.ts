@@ -3,8 +3,10 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { formatNumber } from '../../../base/format.js';
 import type { Series } from '../../../protocol/data.js';
+import type { Counted } from '../../charts/restart-notes.js';
 import type { Subject } from '../../model/groups.js';
 import { valueOf } from '../../ui/context.js';
+import { countRecords, inStepOrder } from './records.js';
 
 /** More runs than this are not shown side by side. */
 export const MAX_RUNS = 24;
@@ -18,12 +20,13 @@ export interface Shown<Value> {
 interface Track<Value> {
   subject: Subject;
   records: Series<Value[]>;
-  /** Each record's stop. */
-  places: Float64Array;
+  /** The records that can be shown, in step order, and the stop of each. */
+  indices: number[];
+  places: number[];
 }
 
 /** Records that share a step, as when none was given, each get a stop, at a fraction after it. */
-function placesOf(steps: Float64Array): Float64Array {
+function placesOf(steps: number[]): number[] {
   const seen = new Map<number, number>();
   return steps.map((step) => {
     const earlier = seen.get(step) ?? 0;
@@ -34,31 +37,35 @@ function placesOf(steps: Float64Array): Float64Array {
 
 /** A stop on the slider is a step. */
 export class Stepper<Value> {
+  readonly counts: Counted[];
   private readonly stops: number[];
 
   private constructor(
     private readonly tracks: Track<Value>[],
     private readonly totalRuns: number,
   ) {
-    this.stops = [...new Set(tracks.flatMap(({ places }) => [...places]))].sort((a, b) => a - b);
+    this.counts = tracks.map(({ subject, records }) => ({ label: subject.label, counts: countRecords(records) }));
+    this.stops = [...new Set(tracks.flatMap(({ places }) => places))].sort((a, b) => a - b);
   }
 
   /** Reads the first `MAX_RUNS` of the subjects. */
   static async load<Value>(
     subjects: Subject[],
-    read: (run: string) => Promise<Series<Value[]>>,
+    everyPoint: boolean,
+    read: (subject: Subject) => Promise<Series<Value[]>>,
   ): Promise<Stepper<Value>> {
     const track = async (subject: Subject): Promise<Track<Value>> => {
-      const records = await read(subject.runs[0].name);
-      return { subject, records, places: placesOf(records.steps) };
+      const records = await read(subject);
+      const indices = inStepOrder(records, everyPoint);
+      return { subject, records, indices, places: placesOf(indices.map((i) => records.steps[i])) };
     };
     return new Stepper(await Promise.all(subjects.slice(0, MAX_RUNS).map(track)), subjects.length);
   }
 
   at(wanted = Infinity): Shown<Value>[] {
     const stop = Math.max(wanted, this.stops[0]);
-    return this.tracks.map(({ subject, records: { steps, values }, places }) => {
-      const index = places.reduce((best, place, i) => (place <= stop && !(places[best] > place) ? i : best), -1);
+    return this.tracks.map(({ subject, records: { steps, values }, indices, places }) => {
+      const index = indices[places.findLastIndex((place) => place <= stop)] ?? -1;
       return { subject, record: index < 0 ? undefined : { index, step: steps[index], value: values[index] } };
     });
   }

@@ -7,6 +7,7 @@ import type { NestedText, Series } from '../../../protocol/data.js';
 import { define } from '../../ui/define.js';
 import { Latest } from '../../ui/latest.js';
 import { CardElement } from '../shared/card.js';
+import { countRecords, inStepOrder } from '../shared/records.js';
 import { plainText } from './plain-text.js';
 
 const PAGE = 5;
@@ -76,8 +77,9 @@ export class TextCard extends CardElement {
 
   protected override willUpdate(): void {
     const { backend, revision } = this.context;
-    this.data.ask([backend, revision], (signal) =>
-      backend.query({ type: 'text', run: this.run, tag: this.card.path }, signal),
+    const run = this.specOf();
+    this.data.ask([backend, revision, JSON.stringify(run)], (signal) =>
+      backend.query({ type: 'text', run, tag: this.card.path }, signal),
     );
     this.formatter.ask([], async () => (await import('./markdown.js')).markdown);
   }
@@ -91,21 +93,24 @@ export class TextCard extends CardElement {
     const format = failure === undefined ? this.formatter.value : plainText;
     if (!this.data.value || !format) return nothing;
     const { steps, values, superseded } = this.data.value;
-    const indices = Array.from({ length: Math.min(this.shown, values.length) }, (_, back) => values.length - 1 - back);
+    const all = inStepOrder(this.data.value, this.everyPoint);
+    const indices = all.slice(-this.shown).reverse();
     const entry = (i: number) =>
       html`<article>
         <small class="muted">Step ${steps[i]}${superseded[i] ? ', superseded' : ''}</small
         >${guard([JSON.stringify(values[i])], () => renderText(values[i], format))}
       </article>`;
-    const rest = values.length - indices.length;
+    const rest = all.length - indices.length;
     return html`${failure === undefined ? nothing : html`<p class="notice" title=${failure}>The Markdown parser could not be loaded, so this is plain text.</p>`}
     ${indices.map(entry)}
     ${rest > 0 ? html`<button @click=${this.showMore}>Show more of ${count(rest, 'earlier step')}</button>` : nothing}`;
   }
 
   protected renderBody(): TemplateResult {
+    const { value } = this.data;
     return html`<div class="body" tabindex="0" role="group" aria-label="Text of ${this.card.path}">
-      ${this.data.error ?? this.renderEntries()}
-    </div>`;
+        ${this.data.error ?? this.renderEntries()}
+      </div>
+      ${value ? this.renderRestartNotes([{ label: '', counts: countRecords(value) }]) : nothing}`;
   }
 }

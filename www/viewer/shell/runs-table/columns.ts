@@ -1,16 +1,23 @@
 /** The runs table's rows and columns, which parallel coordinates share. */
 import type { Backend } from '../../../protocol/backend.js';
-import type { Center, LineSpec, LineSummary } from '../../../protocol/data.js';
+import type { Center, LineSummary, RunSpec, Score } from '../../../protocol/data.js';
 import { alone, type Subject } from '../../model/groups.js';
 import { compareValues, type Hparam } from '../../model/hparams.js';
 import { interest, leafOf } from '../../model/interest.js';
-import type { Run } from '../../model/runs.js';
+import { type Run, specOf } from '../../model/runs.js';
+import type { Tags } from '../../model/tags.js';
+
+export const STATISTICS = ['last', 'min', 'max'] as const;
+
+/** A run's value with its step, or a group's score. */
+type Result = Score | NonNullable<LineSummary['last']>;
+type Results = Partial<Record<(typeof STATISTICS)[number], Result>>;
 
 export interface Row extends Subject {
   /** A group's selected runs, as in the charts, or all of them if none is. */
   combined: readonly Run[];
   /** One for each metric. */
-  summaries: LineSummary[];
+  results: Results[];
   members: Row[];
 }
 
@@ -19,12 +26,10 @@ export interface Column {
   id: string;
   name: string;
   value(row: Row): Hparam | undefined;
-  /** A metric's tag, and where the value was reached by how many runs. */
+  /** Only a metric has these. */
   tag?: string;
-  mark?(row: Row): LineSummary['last'];
+  result?(row: Row): Result | undefined;
 }
-
-export const STATISTICS = ['last', 'min', 'max'] as const;
 
 export function usualMetrics(scalars: readonly string[]): string[] {
   const scored = scalars.map((tag) => ({ tag, score: interest(tag), leaf: leafOf(tag) }));
@@ -50,8 +55,8 @@ export function metricColumns(metrics: readonly string[]): Column[] {
       id: `${name}:${tag}`,
       name,
       tag,
-      value: (row: Row) => row.summaries[i][name]?.value,
-      mark: (row: Row) => row.summaries[i][name],
+      value: (row: Row) => row.results[i][name]?.value,
+      result: (row: Row) => row.results[i][name],
     })),
   );
 }
@@ -61,11 +66,38 @@ interface WantedRows {
   metrics: readonly string[];
   selected: ReadonlySet<Run> | undefined;
   center: Center;
+  tags: Tags;
+}
+
+type Locator = (run: Run) => RunSpec;
+
+async function addSummaries(backend: Backend, rows: Row[], tag: string, locate: Locator, signal: AbortSignal) {
+  const lines = rows.map(({ runs }) => ({ run: locate(runs[0]), tag }));
+  const summaries = await backend.query({ type: 'summarize', lines }, signal);
+  for (const [i, summary] of summaries.entries()) rows[i].results.push(summary);
+}
+
+/** A group's last value is that of its runs, and not that of its line, which may end with one run. */
+async function addScores(
+  backend: Backend,
+  groups: Row[],
+  tag: string,
+  locate: Locator,
+  center: Center,
+  signal: AbortSignal,
+) {
+  const lines = groups.map(({ combined }) => ({ runs: combined.map(locate), tag }));
+  const results = groups.map((): Results => ({}));
+  for (const of of STATISTICS) {
+    const scores = await backend.query({ type: 'scores', lines, options: { of, center } }, signal);
+    for (const [i, score] of scores.entries()) results[i][of] = score.runs.length > 0 ? score : undefined;
+  }
+  for (const [i, group] of groups.entries()) group.results.push(results[i]);
 }
 
 export async function loadRows(
   backend: Backend,
-  { subjects, metrics, selected, center }: WantedRows,
+  { subjects, metrics, selected, center, tags }: WantedRows,
   signal: AbortSignal,
 ): Promise<Row[]> {
   const row = (subject: Subject): Row => ({
@@ -73,23 +105,22 @@ export async function loadRows(
     combined: subject.runs.some((run) => selected?.has(run))
       ? subject.runs.filter((run) => selected?.has(run))
       : subject.runs,
-    summaries: [],
+    results: [],
     members: subject.isGroup ? subject.runs.map((run) => row(alone(run, subject.color))) : [],
   });
   const rows = subjects.map(row);
-  const every = rows.flatMap((row) => [row, ...row.members]);
+  const groups = rows.filter(({ isGroup }) => isGroup);
+  const singles = rows.flatMap((row) => (row.isGroup ? row.members : row));
   for (const tag of metrics) {
-    const lines = every.map(({ isGroup, runs, combined }): LineSpec =>
-      isGroup ? { runs: combined.map(({ spec }) => spec), tag } : { run: runs[0].spec, tag },
-    );
-    const summaries = await backend.query({ type: 'summarize', lines, options: { center } }, signal);
-    for (const [i, summary] of summaries.entries()) every[i].summaries.push(summary);
+    const locate = (run: Run) => specOf(run, tags.indexOf('scalar', tag));
+    await addSummaries(backend, singles, tag, locate, signal);
+    if (groups.length > 0) await addScores(backend, groups, tag, locate, center, signal);
   }
   return rows;
 }
 
-/** Each group is followed by its runs. Missing values and NaN come last, in either direction. */
-export function sortRows(rows: Row[], column: Column | undefined, descending: boolean): Row[] {
+/** Each group is followed by its runs, if those are wanted. Missing values and NaN come last, in either direction. */
+export function sortRows(rows: Row[], column: Column | undefined, descending: boolean, withMembers: boolean): Row[] {
   const known = (row: Row) => (Number.isNaN(column?.value(row)) ? undefined : column?.value(row));
   const compare = (first: Row, second: Row) => {
     const a = known(first);
@@ -98,5 +129,6 @@ export function sortRows(rows: Row[], column: Column | undefined, descending: bo
       ? Number(a === undefined) - Number(b === undefined)
       : compareValues(a, b) * (descending ? -1 : 1);
   };
-  return rows.toSorted(compare).flatMap((row) => [row, ...row.members.toSorted(compare)]);
+  const sorted = rows.toSorted(compare);
+  return withMembers ? sorted.flatMap((row) => [row, ...row.members.toSorted(compare)]) : sorted;
 }

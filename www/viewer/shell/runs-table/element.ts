@@ -2,9 +2,10 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { query } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { formatNumber } from '../../../base/format.js';
-import { type HparamColumn, hparamText } from '../../model/hparams.js';
+import type { Center } from '../../../protocol/data.js';
+import type { HparamColumn } from '../../model/hparams.js';
 import { memo } from '../../model/memo.js';
+import { noDataYet } from '../../model/runs.js';
 import { toggled } from '../../model/view.js';
 import { Part } from '../../ui/context.js';
 import { checkbox, select } from '../../ui/controls.js';
@@ -16,6 +17,7 @@ import { picker } from '../../ui/picker.js';
 import { base } from '../../ui/styles.js';
 import { Viewport } from '../../ui/viewport.js';
 import { selectBox, selectBoxStyles } from '../select-box.js';
+import { renderCell } from './cells.js';
 import {
   type Column,
   hparamColumn,
@@ -29,27 +31,15 @@ import {
 } from './columns.js';
 import './parallel.js';
 
+/** Rows are all as high, and a group's cells have two lines. */
 const ROW = 30;
+const TALL_ROW = 38;
 
 /** A rule stands before the first hyperparameter, and before each metric. */
 function classOf(column: Column, settings: Column[]): string {
   const isMetric = column.tag !== undefined;
   const startsPart = isMetric ? column.name === STATISTICS[0] : column === settings[0];
   return `${isMetric ? 'number' : 'clip'} ${startsPart ? 'first' : ''}`;
-}
-
-function renderCell(row: Row, column: Column, classes: string): TemplateResult {
-  const value = column.value(row);
-  const mark = column.mark?.(row);
-  if (!mark) return html`<td class=${classes} title=${hparamText(value)}>${hparamText(value)}</td>`;
-  const { step, runs } = mark;
-  const few = row.isGroup && runs < row.combined.length;
-  return html`<td class=${classes} title="${value} at step ${step}">
-    ${few ? html`<small class="few" title="The other runs had ended, or were not finite">${runs} of ${row.combined.length}</small> ` : nothing}${formatNumber(mark.value)}<small
-      class="muted"
-      >@${formatNumber(step, 16)}</small
-    >
-  </td>`;
 }
 
 @define('tensorpane-runs-table')
@@ -86,7 +76,7 @@ export class RunsTable extends Part {
       }
       tbody :is(td, th) {
         max-width: 320px;
-        height: ${ROW}px;
+        height: var(--row);
         padding-block: 0;
         font-weight: inherit;
         color: inherit;
@@ -123,6 +113,12 @@ export class RunsTable extends Part {
         margin-inline-start: 4px;
         font-weight: 400;
       }
+      .detail {
+        line-height: 13px;
+      }
+      .detail small {
+        margin: 0;
+      }
       .few {
         color: var(--warn);
       }
@@ -148,17 +144,29 @@ export class RunsTable extends Part {
     return this.context.view.metrics ?? this.usual(this.context.tags.scalars);
   }
 
+  private get center(): Center {
+    return this.context.view.center === 'median' ? 'median' : 'mean';
+  }
+
+  private get hasGroups(): boolean {
+    return this.context.listed.some(({ isGroup }) => isGroup);
+  }
+
+  private get method(): string {
+    if (!this.hasGroups) return 'Values are unsmoothed, each with the step where it was reached.';
+    return `Values are unsmoothed. A group has the ${this.center} of its runs' values, with a 95% bootstrap interval.`;
+  }
+
   protected override onHighlight(): void {
     this.requestUpdate();
   }
 
   protected override willUpdate(): void {
-    const { backend, revision, listed, view } = this.context;
-    const { metrics } = this;
-    const center = view.center === 'median' ? 'median' : 'mean';
+    const { backend, revision, listed, view, tags } = this.context;
+    const { metrics, center } = this;
     const selected = view.groupBy === 'none' ? undefined : this.context.selected;
     this.data.ask([backend, revision, listed, metrics, selected, center], async (signal) => ({
-      rows: await loadRows(backend, { subjects: listed, metrics, selected, center }, signal),
+      rows: await loadRows(backend, { subjects: listed, metrics, selected, center, tags }, signal),
       metrics,
       columns: metricColumns(metrics),
     }));
@@ -174,7 +182,8 @@ export class RunsTable extends Part {
     return html`<div class="controls">
         <tensorpane-menu .face=${html`Metrics${icon('chevron')}`} .content=${choose}></tensorpane-menu>
         ${hparams.length > 0 ? checkbox('Differences only', view.differencesOnly, (differencesOnly) => change({ differencesOnly })) : nothing}
-        <span class="muted">Values are unsmoothed, each with the step where it was reached.</span>
+        ${this.hasGroups ? checkbox('Groups only', view.groupsOnly, (groupsOnly) => change({ groupsOnly })) : nothing}
+        <span class="muted">${noDataYet(context.runs) ?? this.method}</span>
       </div>
       ${this.data.error ? html`<p class="notice error">${this.data.error}</p>` : nothing}
       ${this.renderTable(rows, settings, results)} ${this.renderParallel(rows, results)}`;
@@ -197,8 +206,9 @@ export class RunsTable extends Part {
     const { view, link } = this.context;
     const columns = [...settings, ...results];
     const sortedBy = [NAME_COLUMN, ...columns].find(({ id }) => id === view.sortBy);
-    const rows = this.sorted(unsorted, sortedBy, view.descending);
-    const [from, to] = this.viewport.rows(rows.length, ROW);
+    const rows = this.sorted(unsorted, sortedBy, view.descending, !view.groupsOnly);
+    const height = this.hasGroups ? TALL_ROW : ROW;
+    const [from, to] = this.viewport.rows(rows.length, height);
     // Keys keep the keyboard's focus on its column or run when others arrive.
     const headings = repeat(
       [NAME_COLUMN, ...columns],
@@ -221,12 +231,15 @@ export class RunsTable extends Part {
       </tr>`;
     const lines = repeat(rows.slice(from, to), ({ isGroup, label }) => `${isGroup} ${label}`, line);
     const spacer = (count: number) =>
-      count > 0 ? html`<tr aria-hidden="true" .style=${`height:${count * ROW}px`}></tr>` : nothing;
+      count > 0 ? html`<tr aria-hidden="true" .style=${`height:${count * height}px`}></tr>` : nothing;
     const tag = (tag: string) =>
       html`<th scope="colgroup" class="tag first clip" colspan=${STATISTICS.length} title=${tag}>
         <bdi>${tag}</bdi>
       </th>`;
-    return html`<div class="table card scroll" .style=${`min-height:${(Math.min(rows.length, 8) + 1.8) * ROW}px`}>
+    return html`<div
+      class="table card scroll"
+      .style=${`--row:${height}px;min-height:${Math.min(rows.length, 8) * height + 1.8 * ROW}px`}
+    >
       <table aria-label="Runs" aria-rowcount=${rows.length + 2}>
         <thead>
           <tr>

@@ -1,0 +1,62 @@
+/** Which of the logs' runs make up each run that the user sees. */
+import { groupBy } from '../../base/collections.js';
+import type { RunSpec } from '../../protocol/data.js';
+import type { Catalog, RunFacts } from '../../protocol/state.js';
+import { flatHparams } from './hparams.js';
+import type { Run } from './runs.js';
+import type { View } from './view.js';
+
+type Entry = Catalog['runs'][number];
+type Uncoloured = Omit<Run, 'color'>;
+
+export type RepeatMode = 'latest' | 'split' | 'joined';
+
+export function repeatMode({ splitRepeats, joinRepeats }: View): RepeatMode {
+  if (splitRepeats) return 'split';
+  return joinRepeats ? 'joined' : 'latest';
+}
+
+export const withRepeatMode = (mode: RepeatMode): Partial<View> => ({
+  splitRepeats: mode === 'split',
+  joinRepeats: mode === 'joined',
+});
+
+/** A step counter that restarts every epoch looks like this many repeats, and is better joined. */
+const MAX_SPLIT = 100;
+
+export const canJoin = ({ repeats }: Entry): boolean => repeats > 1;
+export const canSplit = ({ repeats }: Entry): boolean => repeats > 1 && repeats <= MAX_SPLIT;
+
+/** The run's own tags stay its own. Of the folders that have another, the latest gives it. */
+function withResults(run: Uncoloured, results: Entry[]): Uncoloured {
+  if (results.length === 0) return run;
+  const borrowed = new Map(results.flatMap(({ name, tags }) => tags.map((tag) => [tag, name])));
+  for (const tag of run.tags) borrowed.delete(tag);
+  return { ...run, tags: [...run.tags, ...borrowed.keys()], results: results.map(({ name }) => name), borrowed };
+}
+
+function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Uncoloured[] {
+  const { name, tags, repeats } = entry;
+  const { secondary, stepName } = facts;
+  const spec: RunSpec = mode === 'joined' && canJoin(entry) ? { run: name, repeat: 'joined' } : name;
+  const hparams = flatHparams(facts.hparams);
+  const whole = { id: name, name, spec, tags, hparams, secondary, stepName, results: [] };
+  if (mode !== 'split' || !canSplit(entry)) return [whole];
+  return Array.from({ length: repeats }, (_, repeat) => ({
+    ...whole,
+    id: `${name} #${repeat + 1}`,
+    spec: { run: name, repeat },
+    hparams: flatHparams(facts.repeatHparams?.[repeat] ?? facts.hparams),
+  }));
+}
+
+/** A folder of final results is folded into its parent, or into the parent's last repeat. */
+export function visibleRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Uncoloured[] {
+  const indices = groupBy(catalog.runs.keys(), (i) => facts[i].partOf);
+  return (indices.get(undefined) ?? []).flatMap((i) => {
+    const entry = catalog.runs[i];
+    const results = (indices.get(entry.name) ?? []).map((child) => catalog.runs[child]);
+    const runs = runsOf(entry, facts[i], mode);
+    return runs.map((run) => (run === runs.at(-1) ? withResults(run, results) : run));
+  });
+}
