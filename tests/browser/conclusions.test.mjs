@@ -200,6 +200,6 @@ test('the page says which column x is, and when no table has the one that was as
 test('a damaged run is marked in the list', async (t) => {
   const page = await openViewer(t, { dir: corpus('damage-payload') });
   await runList(page)
-    .getByRole('img', { name: /^Part of value-byte .*checksum/ })
+    .getByRole('img', { name: /^Damage in value-byte: .*checksum/ })
     .waitFor();
 });

@@ -29,7 +29,7 @@ function inLines(name: string): string {
 function renderState(runs: readonly Run[], isGroup: boolean): unknown {
   const damaged = runs.find(({ damage }) => damage !== undefined);
   if (damaged) {
-    const about = `Part of ${damaged.id} could not be read: ${damaged.damage}`;
+    const about = `Damage in ${damaged.id}: ${damaged.damage}`;
     return html`<span class="state damaged" role="img" aria-label=${about} title=${about}>${icon('warning')}</span>`;
   }
   const [{ tags, hparams }] = runs;
