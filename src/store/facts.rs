@@ -30,10 +30,9 @@ impl Store {
             return Ok(Vec::new());
         }
         let texts = || table.into_iter().flat_map(|series| SeriesRef { store: self, run, series }.payloads());
-        let repeats = self.repeats(run);
-        let files = run.files.iter().enumerate().map(|(i, &id)| FileHparams {
-            first_repeat: if i == 0 { 0 } else { repeats[i].last.min(repeats[i - 1].last + 1) },
-            last_repeat: repeats[i].last,
+        let files = run.files.iter().zip(self.repeats(run)).map(|(&id, repeats)| FileHparams {
+            first_repeat: repeats.first,
+            last_repeat: repeats.last,
             sets: &self.files[id].hparams,
             texts: texts().filter(|(file, _)| *file == id).map(|(_, text)| text).collect(),
         });

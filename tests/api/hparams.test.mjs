@@ -86,6 +86,13 @@ test('each training in a folder has its own set, and the run has the last', asyn
   for (const run of Object.keys(differing)) assert.deepEqual(await logs.hparams(run), sets[1]);
 });
 
+test('a set belongs to the repeat of its file, also after a resumption', async (t) => {
+  const folder = folderOf(t, { a: [session({ lr: 1 }), training(1000)] });
+  write(folder, 'a/events.out.tfevents.2', header(), session({ lr: 2 }), points('loss', [[5, 0]], 2000));
+  write(folder, 'a/events.out.tfevents.3', header(), session({ lr: 3 }), training(3000));
+  assert.deepEqual(await factByRun(await open(t, folder), 'repeatHparams'), { a: [{ lr: 2 }, { lr: 3 }] });
+});
+
 test('calls of one training add up, and a resumption with other values replaces them', async (t) => {
   const folder = folderOf(t, {
     calls: [session({ depth: 4 }), session({ batch: 8 }), training(), session({})],
