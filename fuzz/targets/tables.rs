@@ -1,9 +1,27 @@
 #![no_main]
 
+use prost::Message;
+use std::collections::BTreeMap;
+use tensorpane::batch::Batch;
 use tensorpane::formats::file_format::{FileOptions, Head, ReadOptions};
 use tensorpane::formats::sniff::sniff;
 use tensorpane::formats::tables::{FORMAT, SAMPLE_ROWS};
 use tensorpane_fuzz::{encoded, feed, interrogate, store_of};
+
+fn decoded(batch: &[u8]) -> Batch {
+    Batch::decode(batch).expect("a batch decodes")
+}
+
+/// The bits of each point, by run and tag.
+fn points(batches: &[Vec<u8>]) -> BTreeMap<(Option<String>, String), Vec<[u64; 3]>> {
+    let mut points: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for column in batches.iter().flat_map(|batch| decoded(batch).columns) {
+        let own = column.chunks.iter().flat_map(|chunk| chunk.points()).map(|point| point.map(f64::to_bits));
+        points.entry((column.run, column.tag)).or_default().extend(own);
+    }
+    points.retain(|_, points| !points.is_empty());
+    points
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let flag = |bit: usize| bytes.len() >> bit & 1 == 0;
@@ -32,7 +50,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let rest = encoded(&mut at_once);
         assert!(rest == encoded(&mut in_pieces), "the points depend on where the bytes are split");
         assert_eq!(at_once.out.problems, in_pieces.out.problems);
+        let fresh = points(&encoded(&mut read(&[], 0, file.len(), usize::MAX)));
+        // The unfinished last line of the first read is replaced by the second.
+        grown.retain(|batch| !decoded(batch).provisional);
         grown.extend(rest);
+        // A sample that is cut within a line or within quotes is no start of the same table.
+        if sample.ends_with(b"\n") && !sample.contains(&b'"') || sample.starts_with(b"{") && sample.ends_with(b"}\n") {
+            assert!(at_once.failed || points(&grown) == fresh, "a resumed read differs from a fresh one");
+        }
     }
     interrogate(&store_of(&[whole, grown]));
 });

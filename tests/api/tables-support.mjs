@@ -47,3 +47,15 @@ export function tableReader(after) {
     return { tags: runs.t, runs, problems: (await problemsOf(logs)).map((text) => text.replace(' t:', ':')) };
   };
 }
+
+/** `{ tag: [step, ...] }` */
+export const stepsOf = (tags) =>
+  Object.fromEntries(Object.entries(tags).map(([tag, points]) => [tag, points.map(([step]) => step)]));
+
+export const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+
+/** With a column for each key that any row has. */
+export function csv(rows) {
+  const names = [...new Set(rows.flatMap(Object.keys))];
+  return [names, ...rows.map((row) => names.map((name) => row[name]))].map((cells) => `${cells.join()}\n`).join('');
+}

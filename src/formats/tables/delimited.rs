@@ -1,10 +1,12 @@
 //! Reads the rows of a delimited table.
 
+use super::chart;
 use super::plain::Plain;
-use super::rows::{Rows, find_step};
+use super::rows::Rows;
 use super::split::Splitter;
 use super::state::State;
 use super::text::{column_name, is_remark};
+use super::vocabulary::find_step;
 use crate::base::error::Result;
 use crate::base::limits::{TABLE_ROW_BYTES, TAGS};
 use crate::base::names::Names;
@@ -30,12 +32,12 @@ impl Delimited {
         Self { splitter, plain: Plain::default(), fields: Vec::new(), named: 0, step: None, retry_at: 0 }
     }
 
-    fn adopt_header(&mut self, rows: &mut Rows) -> Result<()> {
+    fn adopt_header(&mut self, offset: u64, rows: &mut Rows, out: &mut Output) -> Result<()> {
         let header = rows.state.header.clone();
         if let Some(step) = &rows.state.step {
             self.step = find_step(&header, Some(step));
             if let Some(name) = self.step.map(|i| &header[i]).filter(|&name| name != step) {
-                rows.set_step(name)?;
+                rows.set_step(name);
             }
         }
         self.named = header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
@@ -45,20 +47,27 @@ impl Delimited {
         for name in &header {
             let uses = &mut uses[seen.intern(&[name.as_bytes()])];
             *uses += 1;
-            let unique = if *uses > 1 && !name.is_empty() { &format!("{name} ({uses})") } else { name };
-            self.fields.push(rows.field(unique.as_bytes())?);
+            let unique = match *uses {
+                2.. if !name.is_empty() => {
+                    let of_run = chart::numbered(name, *uses).filter(|_| rows.state.is_chart);
+                    &of_run.unwrap_or_else(|| format!("{name} ({uses})"))
+                }
+                _ => name,
+            };
+            self.fields.push(rows.field(unique.as_bytes(), offset, out)?);
         }
         Ok(())
     }
 
     pub fn read(&mut self, text: &mut Window, stop: u64, last: bool, rows: &mut Rows, out: &mut Output) -> Result<()> {
         if self.fields.is_empty() && !rows.state.header.is_empty() {
-            self.adopt_header(rows)?;
+            self.adopt_header(text.offset(), rows, out)?;
         }
         if last || text.bytes().len() >= self.retry_at {
             let (delimiter, mark) = self.splitter.marks();
             while text.offset() <= stop {
-                if let Some(len) = self.plain.read(text.bytes(), delimiter, mark, &mut out.builder) {
+                let steps = &mut rows.state.steps;
+                if let Some(len) = self.plain.read(text.bytes(), delimiter, mark, steps, &mut out.builder) {
                     rows.state.rows += 1;
                     rows.state.lines += 1;
                     text.consume(len);
@@ -71,7 +80,8 @@ impl Delimited {
                 // A row that could have gone the short way suggests that the next can.
                 self.plain.cells.clear();
                 let cells = &self.splitter.cells;
-                if let Some(step) = self.step.filter(|_| mark != delimiter && cells.len() == self.fields.len())
+                if let Some(step) =
+                    self.step.filter(|_| self.splitter.has_plain_cells() && cells.len() == self.fields.len())
                     && cells.iter().all(|cell| cell.number.is_some() || cell.start == cell.end)
                 {
                     self.plain.step = step;
@@ -132,6 +142,10 @@ impl Delimited {
         if cells.len() > TAGS {
             return Err(rows.past_limit("a row is over the limit of 100,000 columns"));
         }
+        // Between spaces, a remark's words and numbers would be taken for cells.
+        if rows.state.delimiter == u32::from(b' ') && is_remark(bytes) {
+            return Ok(());
+        }
         let has_step = self.step.and_then(|step| cells.get(step)).is_some_and(|cell| cell.number.is_some());
         if !has_step {
             let first = self.fields.is_empty();
@@ -142,8 +156,9 @@ impl Delimited {
             if first || !has_numbers || rows.state.step.is_some() {
                 let names: Vec<String> = cells.iter().map(|cell| column_name(cell.text(bytes), cell.start)).collect();
                 if first || self.is_header(&names, has_numbers, rows) {
-                    rows.state.header = names;
-                    return self.adopt_header(rows);
+                    let unnamed = rows.state.row_names.then(String::new);
+                    rows.state.header = unnamed.into_iter().chain(names).collect();
+                    return self.adopt_header(offset, rows, out);
                 }
             }
             if !has_numbers {

@@ -1,123 +1,134 @@
 //! Finds the delimiter, the header and the decimal mark of a delimited table.
 
+use super::chart::is_chart;
+use super::delimited::Delimited;
+use super::header::{self, Form, Header};
 use super::number::{decimal_mark, looks_numeric};
-use super::options::{Options, SAMPLE_ROWS};
-use super::rows::{find_step, require_step};
+use super::options::Options;
+use super::plan::Plan;
+use super::sample::{Row, each_record, sample};
 use super::split::Splitter;
 use super::state::State;
+use super::survey::Survey;
 use super::text::{column_name, is_remark};
+use super::vocabulary::find_step;
+use super::{Recognised, Syntax};
 use crate::base::error::{Error, Result};
-
-struct Row {
-    cells: Vec<String>,
-    /// Bytes and lines before it.
-    start: usize,
-    lines: u64,
-}
-
-impl Row {
-    fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-
-    fn numbers(&self) -> usize {
-        self.cells.iter().filter(|cell| looks_numeric(cell.as_bytes())).count()
-    }
-}
-
-fn sample(head: &[u8], delimiter: u8) -> Vec<Row> {
-    let mut splitter = Splitter::new(delimiter, b'.');
-    let mut rows = Vec::new();
-    let mut start = 0;
-    let mut lines = 0;
-    while start < head.len() && rows.len() < SAMPLE_ROWS {
-        let rest = &head[start..];
-        let len = splitter.split(rest).unwrap_or_else(|| {
-            splitter.split_last(rest);
-            rest.len()
-        });
-        let cells = splitter.cells.iter().map(|cell| column_name(cell.text(rest), cell.start)).collect();
-        let row = Row { cells, start, lines };
-        if row.filled() > 0 && !(is_remark(rest) && row.filled() == 1) {
-            rows.push(row);
-        }
-        lines += splitter.lines;
-        start += len;
-    }
-    rows
-}
-
-/// The header's index among the rows, and a score by which delimiters are compared.
-fn find_header(rows: &[Row], options: &Options) -> Option<(usize, usize)> {
-    let width = rows.get(rows.len() * 2 / 3)?.cells.len();
-    let names_step = |row: &Row| row.filled() > 1 && find_step(&row.cells, options.step_column.as_deref()).is_some();
-    // Titles and export details can take up to half of the sample.
-    let candidates = rows.iter().enumerate().take(SAMPLE_ROWS / 2).filter(|(_, row)| names_step(row));
-    // A detail such as "Epoch,12" names a step too, but has fewer words than the header.
-    if let Some((index, row)) = candidates.min_by_key(|(_, row)| 2 * row.numbers() >= row.filled()) {
-        return Some((index, (1 << 20) + row.filled()));
-    }
-    let first_data =
-        rows.iter().position(|row| row.cells.len() == width && row.numbers() > 0 && 2 * row.filled() >= width)?;
-    let words = rows[..first_data].iter().enumerate().filter(|(_, row)| row.numbers() == 0 && row.cells.len() >= width);
-    let (index, row) = words.min_by_key(|(_, row)| usize::MAX - row.filled())?;
-    // Read with commas, "a;b" over "1,5;2" would be one name over two cells, which the filter above refuses.
-    Some((index, row.cells.len()))
-}
 
 /// The sample, as one delimiter splits it.
 struct Reading {
-    score: usize,
     delimiter: u8,
     rows: Vec<Row>,
-    header_index: usize,
+    header: Header,
 }
 
-/// Returns the state and the offset at which the header starts. The reader takes that row as any repeated header.
-pub fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<(State, usize)> {
+fn no_table() -> Error {
+    Error::value("NOT_A_LOG", "not a log: it is text, but no table of numbers under a header")
+}
+
+fn best_reading(head: &[u8], whole: bool, chosen: Option<&str>) -> Result<Reading> {
     let mut best: Option<Reading> = None;
     let mut numeric = false;
     for delimiter in *b",\t;|" {
         let rows = sample(head, delimiter);
         numeric |= rows.first().is_some_and(|row| 2 * row.numbers() > row.filled());
-        if let Some((index, score)) = find_header(&rows, options)
-            && best.as_ref().is_none_or(|best| score > best.score)
+        if let Some(header) = header::find(&rows, delimiter, chosen)
+            && best.as_ref().is_none_or(|best| header.score > best.header.score)
         {
-            best = Some(Reading { score, delimiter, rows, header_index: index });
+            best = Some(Reading { delimiter, rows, header });
         }
     }
-    let Some(Reading { delimiter, rows, header_index, .. }) = best else {
-        return Err(match numeric {
-            true => Error::value(
-                "NO_HEADER",
-                "it has no header, so its columns have no names; add a first line such as \"step,loss\"",
-            ),
-            false if whole && head.trim_ascii().is_empty() => Error::value("NOT_A_LOG", "the file is empty"),
-            false => Error::value("NOT_A_LOG", "not a log: it is text, but no table of numbers under a header"),
-        });
-    };
-    let header = &rows[header_index];
-    let data = &rows[header_index + 1..];
-    let step = step_column(&header.cells, data, options.step_column.as_deref());
-    require_step(step.as_ref(), options)?;
-    let decimal = vote_on_decimal(data, delimiter).into();
-    Ok((State { delimiter: delimiter.into(), decimal, step, lines: header.lines, ..State::default() }, header.start))
+    if best.as_ref().is_none_or(|best| best.header.names.len() == 1) {
+        let rows = sample(head, b' ');
+        if let Some(header) = header::find_spaced(&rows, chosen) {
+            return Ok(Reading { delimiter: b' ', rows, header });
+        }
+    }
+    best.ok_or_else(|| match numeric {
+        true => Error::value(
+            "NO_HEADER",
+            "it has no header, so its columns have no names; add a first line such as \"step,loss\"",
+        ),
+        false if whole && head.trim_ascii().is_empty() => Error::value("NOT_A_LOG", "the file is empty"),
+        false => no_table(),
+    })
 }
 
-/// Among the columns that hold numbers: a list of settings has a "key" column too.
-fn step_column(header: &[String], data: &[Row], chosen: Option<&str>) -> Option<String> {
-    let mut names = header.to_vec();
-    // Each try rules out one column, and real tables have few that could be the step.
-    for _ in 0..8 {
-        let index = find_step(&names, chosen)?;
-        let name = std::mem::take(&mut names[index]);
-        let mut cells = data.iter().filter_map(|row| row.cells.get(index));
-        let awaited = chosen == Some(&name) && cells.clone().all(String::is_empty);
-        if data.len() < 2 || awaited || cells.any(|cell| looks_numeric(cell.as_bytes())) {
-            return Some(name);
-        }
+pub fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<Recognised> {
+    let chosen = options.step_column.as_deref();
+    let Reading { delimiter, rows, header } = best_reading(head, whole, chosen)?;
+    let line = &rows[header.index];
+    let data = &rows[header.index + 1..];
+    let decimal = vote_on_decimal(data, delimiter);
+    let body = &head[line.span.end..];
+    let (mut plan, _) = Plan::new(head, options, &|survey| {
+        fill(survey, &header.names, body, Splitter::new(delimiter, decimal));
+        Ok(())
+    })?;
+    if plan.step.is_none() && data.len() < 2 {
+        // Its numbers are yet to come.
+        plan.step = find_step(&header.names, chosen).map(|index| header.names[index].clone());
     }
-    None
+    if plan.step.is_none() && header::is_prose(&rows, &header) {
+        return Err(no_table());
+    }
+
+    let is_doubtful = plan.is_doubtful;
+    let mut state = State {
+        delimiter: delimiter.into(),
+        decimal: decimal.into(),
+        row_names: header.form == Form::RowNames,
+        is_chart: is_chart(&header.names),
+        lines: line.lines.start,
+        ..plan.into_state(options)?
+    };
+    // The reader takes a plain header as it takes any repeated one, and is handed the others.
+    let mut start = line.span.start;
+    if header.form != Form::Plain || delimiter == b' ' {
+        start = line.span.end;
+        state.lines = line.lines.end;
+        state.header = header.names;
+    }
+    let damage = (header.form == Form::Joined).then(|| {
+        let message = format!("line {}: skipped a row that is joined to the header, with no line end", line.lines.end);
+        (line.span.start, message)
+    });
+    let syntax = Syntax::Delimited(Box::new(Delimited::new(&state)));
+    Ok(Recognised { syntax, state, start, is_doubtful, damage })
+}
+
+/// Adds the rows of `body`, up to a header that differs from the first.
+fn fill(survey: &mut Survey, names: &[String], body: &[u8], splitter: Splitter) {
+    if is_chart(names) {
+        survey.implied = Some(names[0].clone());
+    }
+    let mut fields = Vec::new();
+    for name in names {
+        // The second column of one name is drawn under another, and is never the step.
+        let known = survey.columns.len();
+        let id = survey.field(name.as_bytes());
+        fields.push(if id < known { survey.field(b"") } else { id });
+    }
+    each_record(body, splitter, &mut |cells, bytes, _| {
+        if is_remark(bytes) {
+            return true;
+        }
+        if cells.iter().all(|cell| cell.number.is_none()) {
+            let words = cells.iter().map(|cell| column_name(cell.text(bytes), cell.start));
+            let words: Vec<String> = words.filter(|word| !word.is_empty()).collect();
+            let is_repeat = words.iter().eq(names.iter().filter(|name| !name.is_empty()));
+            return is_repeat || !words.iter().any(|word| survey.has_field(word));
+        }
+        let (named, extra) = cells.split_at_mut(cells.len().min(fields.len()));
+        for (cell, &field) in named.iter_mut().zip(&fields) {
+            cell.field = field;
+        }
+        // A row that is too long will be skipped, but may be all there is to go by.
+        if survey.rows == 0 || extra.iter().all(|cell| cell.start == cell.end) {
+            survey.add(named, bytes);
+        }
+        !survey.is_full()
+    });
 }
 
 /// By majority, so that a column of sizes such as "64,64" does not decide. Zero if no number shows the mark.

@@ -1,36 +1,40 @@
 //! One JSON record, flattened: nested keys are joined by "/". Python's bare `NaN` and `Infinity` are numbers.
 
+use super::fields::Cell;
+use super::json_shapes;
 use super::json_split::without_trailing_commas;
 use super::number::parse;
-use super::rows::{Cell, Rows, find_step};
-use crate::base::limits::{NAME_BYTES, NESTING_DEPTH, SUMMARY_ELEMENTS, TABLE_ROW_BYTES, TAGS};
-use crate::base::text::decode_name;
-use crate::batch::Output;
+use super::vocabulary::find_step;
+use crate::base::error;
+use crate::base::limits::{NAME_BYTES, NESTING_DEPTH, SUMMARY_ELEMENTS, TABLE_ROW_BYTES};
 use jiter::{Jiter, JiterError, Peek};
 
 #[derive(Default)]
 pub struct Record {
     /// Each leaf's name and text, end to end.
-    bytes: Vec<u8>,
-    leaves: Vec<Leaf>,
+    pub bytes: Vec<u8>,
+    pub leaves: Vec<Leaf>,
     /// Whether lists are columns, as in a Keras history, rather than values to pass over.
     columns: bool,
     /// The name of the value being read.
     name: Vec<u8>,
     /// How many objects in lists have begun.
-    objects: usize,
+    pub objects: usize,
+    /// The step column, if the record's shape says which it is.
+    pub step: Option<String>,
     /// Why parsing stopped early. The record then has the leaves that came before.
     pub fault: Option<Fault>,
 }
 
-struct Leaf {
+#[derive(Clone, Copy)]
+pub struct Leaf {
     name_start: usize,
-    cell: Cell,
-    place: Place,
+    pub cell: Cell,
+    pub place: Place,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+pub enum Place {
     Plain,
     /// At this index of a column.
     Item(usize),
@@ -39,7 +43,13 @@ enum Place {
         index: usize,
         object: usize,
     },
-    /// In a list that is no column.
+    /// At this position of a list in such an object. Only CatBoost's are kept.
+    Listed {
+        index: usize,
+        object: usize,
+        position: usize,
+    },
+    /// In any other list that is no column.
     Ignored,
 }
 
@@ -61,8 +71,15 @@ impl Record {
             record.fault = record.read_top(&mut Jiter::new(text).with_allow_inf_nan()).err();
             record
         };
-        let record = attempt(text);
-        if matches!(record.fault, Some(Fault::Syntax)) { attempt(&without_trailing_commas(text)) } else { record }
+        let mut record = attempt(text);
+        if matches!(record.fault, Some(Fault::Syntax)) {
+            record = attempt(&without_trailing_commas(text));
+        }
+        if columns {
+            json_shapes::name_listed_metrics(&mut record);
+            json_shapes::separate_series(&mut record);
+        }
+        record
     }
 
     fn read_top(&mut self, jiter: &mut Jiter) -> Result<(), Fault> {
@@ -96,7 +113,7 @@ impl Record {
             // pandas writes a column as an object keyed by row number.
             if self.columns && depth == 1 && place == Place::Plain && text.bytes().all(|byte| byte.is_ascii_digit()) {
                 self.read(jiter, depth + 1, Place::Item(index))?;
-            } else if is_row && find_step(&[text.into()], None).is_some() {
+            } else if is_row && find_step(&[text], None).is_some() {
                 // Every list shares the step column, so it goes without the list's name.
                 let list = std::mem::replace(&mut self.name, text.into());
                 self.read(jiter, depth + 1, place)?;
@@ -117,19 +134,31 @@ impl Record {
 
     fn read(&mut self, jiter: &mut Jiter, depth: usize, place: Place) -> Result<(), Fault> {
         let too_large = self.leaves.len() > SUMMARY_ELEMENTS || self.bytes.len() > 8 * TABLE_ROW_BYTES;
-        if depth > NESTING_DEPTH || self.name.len() > NAME_BYTES || too_large {
+        if depth > NESTING_DEPTH || too_large {
             return Err(Fault::Limit);
+        }
+        if self.name.len() > NAME_BYTES {
+            // One leaf stands for all that is below the name, so that the rows can report it.
+            let name = self.name[..=NAME_BYTES].to_vec();
+            self.add_leaf(&name, b"", None, place);
+            return Ok(jiter.next_skip()?);
         }
         let text: &[u8] = match jiter.peek()? {
             Peek::Object => return self.read_object(jiter, depth, place),
             Peek::Array => {
-                let is_column = self.columns && place == Place::Plain;
                 let mut next = jiter.known_array()?;
-                let mut index = 0;
+                let mut position = 0;
                 while next.is_some() {
-                    self.read(jiter, depth + 1, if is_column { Place::Item(index) } else { Place::Ignored })?;
+                    let inner = match place {
+                        Place::Plain if self.columns => Place::Item(position),
+                        Place::Member { index, object } if self.name.starts_with(json_shapes::ITERATIONS) => {
+                            Place::Listed { index, object, position }
+                        }
+                        _ => Place::Ignored,
+                    };
+                    self.read(jiter, depth + 1, inner)?;
                     next = jiter.array_step()?;
-                    index += 1;
+                    position += 1;
                 }
                 return Ok(());
             }
@@ -138,19 +167,29 @@ impl Record {
             Peek::String => jiter.known_str()?.as_bytes(),
             peek => jiter.known_number_bytes(peek)?,
         };
-        if place != Place::Ignored {
-            let name_start = self.bytes.len();
-            let start = self.bytes.len() + self.name.len();
-            self.bytes.extend_from_slice(&self.name);
-            self.bytes.extend_from_slice(text);
-            let cell = Cell { field: 0, start, end: self.bytes.len(), number: parse(text, b'.') };
-            self.leaves.push(Leaf { name_start, cell, place });
-        }
+        let name = std::mem::take(&mut self.name);
+        self.add_leaf(&name, text, parse(text, b'.'), place);
+        self.name = name;
         Ok(())
     }
 
-    fn name(&self, leaf: &Leaf) -> &[u8] {
+    #[inline(always)]
+    pub fn add_leaf(&mut self, name: &[u8], text: &[u8], number: Option<f64>, place: Place) {
+        if place != Place::Ignored {
+            let name_start = self.bytes.len();
+            self.bytes.extend_from_slice(name);
+            let start = self.bytes.len();
+            self.bytes.extend_from_slice(text);
+            self.leaves.push(Leaf { name_start, cell: Cell { field: 0, start, end: self.bytes.len(), number }, place });
+        }
+    }
+
+    pub fn name(&self, leaf: &Leaf) -> &[u8] {
         &self.bytes[leaf.name_start..leaf.cell.start]
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Leaf> {
+        self.leaves.iter().find(|leaf| self.name(leaf) == name.as_bytes())
     }
 
     /// Whether the metrics are in its lists, and the rest is settings. A few numbers may be a setting too.
@@ -164,37 +203,39 @@ impl Record {
         self.leaves.first().and_then(|leaf| leaf.cell.number).is_some_and(|time| time > 1e9)
     }
 
-    /// Adds the names of its numbers to `names`.
-    pub fn list_numbers(&self, names: &mut Vec<String>) {
+    /// Its rows, whose cells get their fields from `field`. `is_step` tells the keys by which the objects of all lists
+    /// share a step column. With none, they are joined by index, as columns are.
+    pub fn rows(
+        &self,
+        is_step: Option<&dyn Fn(&[u8]) -> bool>,
+        field: &mut dyn FnMut(&[u8]) -> error::Result<usize>,
+    ) -> error::Result<Vec<Vec<Cell>>> {
         let by_column = self.has_columns();
-        for leaf in self.leaves.iter().filter(|leaf| (leaf.place != Place::Plain) == by_column) {
-            let is_repeat = names.last().is_some_and(|last| last.as_bytes() == self.name(leaf));
-            if leaf.cell.number.is_some() && !is_repeat && names.len() < TAGS {
-                names.push(decode_name(self.name(leaf)));
-            }
-        }
-    }
-
-    pub fn push(&self, offset: u64, rows: &mut Rows, out: &mut Output) -> crate::base::error::Result<()> {
-        let by_column = self.has_columns();
-        // Columns are joined by index, and so are lists of objects unless each object can have its own step.
         let mut table: Vec<Vec<Cell>> = Vec::new();
         let mut own = Vec::new();
         let mut latest = 0;
         for leaf in self.leaves.iter().filter(|leaf| (leaf.place != Place::Plain) == by_column) {
-            let (table, row) = match leaf.place {
-                Place::Member { object, .. } if rows.state.step.is_some() => {
+            let mut name = self.name(leaf);
+            let (table, row) = match (leaf.place, is_step) {
+                (Place::Member { object, .. }, Some(is_step)) => {
+                    let key = name.rsplit(|&byte| byte == b'/').next().unwrap_or(name);
+                    if self.step.is_none() && is_step(key) {
+                        name = key;
+                    }
                     let row = if object == latest { own.len() - 1 } else { own.len() };
                     latest = object;
                     (&mut own, row)
                 }
-                Place::Item(index) | Place::Member { index, .. } if index <= SUMMARY_ELEMENTS => (&mut table, index),
-                Place::Plain => (&mut table, 0),
-                _ => return Err(rows.past_limit("a list is over the limit of 4 million values")),
+                (Place::Item(index) | Place::Member { index, .. }, _) if index <= SUMMARY_ELEMENTS => {
+                    (&mut table, index)
+                }
+                (Place::Plain, _) => (&mut table, 0),
+                _ => return Err(error::Error::value("LIMIT", "a list is over the limit of 4 million values")),
             };
             table.resize_with(table.len().max(row + 1), Vec::new);
-            table[row].push(Cell { field: rows.field(self.name(leaf))?, ..leaf.cell });
+            table[row].push(Cell { field: field(name)?, ..leaf.cell });
         }
-        table.iter().chain(&own).try_for_each(|cells| rows.push(cells, &self.bytes, offset, out))
+        table.append(&mut own);
+        Ok(table)
     }
 }

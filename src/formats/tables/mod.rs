@@ -1,19 +1,33 @@
 //! Metrics in text: CSV and its relatives, JSON and JSON Lines. The content decides which, not the file name.
 
+mod chart;
+mod count;
 mod decimal;
 mod delimited;
 mod dialect;
+mod fields;
+mod header;
 mod json;
+mod json_head;
 mod json_record;
+mod json_shapes;
 mod json_split;
+mod kinds;
 mod lookup;
 mod number;
 mod options;
+mod own_counter;
 mod plain;
+mod plan;
 mod rows;
+mod sample;
 mod split;
 mod state;
+mod step_column;
+mod steps;
+mod survey;
 mod text;
+mod vocabulary;
 
 pub use options::{HEAD_BYTES, Options, SAMPLE_ROWS};
 pub use state::splice;
@@ -51,23 +65,34 @@ pub struct Table {
     stop: u64,
     /// Whether a row is known to start where the window does.
     aligned: bool,
+    /// The steps were planned from the whole head, and not from its first rows.
+    is_doubtful: bool,
     /// Filled in once the stop or the end of the file is reached.
     position: Position,
 }
 
-/// Decides how to read a table from its head. Returns how many bytes precede the rows.
-fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<(Syntax, State, usize)> {
+/// How a table is to be read.
+struct Recognised {
+    syntax: Syntax,
+    state: State,
+    /// How many bytes precede the rows.
+    start: usize,
+    is_doubtful: bool,
+    /// What is wrong with the header, and its offset.
+    damage: Option<(usize, String)>,
+}
+
+fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<Recognised> {
     if head.iter().take(256).filter(|&&byte| byte < 9).count() > 1 {
         return Err(Error::value("NOT_A_LOG", "not a log: it is neither an event file nor text"));
     }
     if head.trim_ascii_start().starts_with(b"<!") {
         return Err(Error::value("NOT_A_LOG", "not a log: it is a web page"));
     }
-    if let Some((json, state, start)) = Json::recognise(head, whole, options)? {
-        return Ok((Syntax::Json(json), state, start));
+    match json_head::recognise(head, whole, options)? {
+        Some(json) => Ok(json),
+        None => dialect::recognise(head, whole, options),
     }
-    let (state, start) = dialect::recognise(head, whole, options)?;
-    Ok((Syntax::Delimited(Box::new(Delimited::new(&state))), state, start))
 }
 
 /// Never false: an error says why the file would not be read as a table.
@@ -87,8 +112,15 @@ fn open(options: &ReadOptions) -> Result<Box<dyn Parser>> {
 impl Table {
     /// `state` is empty at the start of a file, and otherwise comes from an earlier read's [`Position`].
     pub fn new(options: Options, state: &[u8]) -> Result<Self> {
-        let start =
-            Self { options, decoder: None, body: None, stop: u64::MAX, aligned: true, position: Position::default() };
+        let start = Self {
+            options,
+            decoder: None,
+            body: None,
+            stop: u64::MAX,
+            aligned: true,
+            is_doubtful: false,
+            position: Position::default(),
+        };
         if state.is_empty() {
             return Ok(start);
         }
@@ -121,28 +153,38 @@ impl Parser for Table {
             None if !last && text.bytes().len() <= HEAD_BYTES => return Ok(true),
             None => {
                 let head = &text.bytes()[..text.bytes().len().min(HEAD_BYTES)];
-                let (syntax, state, start) = recognise(head, head.len() == text.bytes().len(), &self.options)?;
-                text.consume(start);
-                self.body.insert((syntax, Rows::new(state)))
+                let table = recognise(head, head.len() == text.bytes().len(), &self.options)?;
+                if let Some((at, message)) = table.damage {
+                    out.report(ProblemKind::Damage, text.offset() + at as u64, message);
+                }
+                text.consume(table.start);
+                self.is_doubtful = table.is_doubtful;
+                self.body.insert((table.syntax, Rows::new(table.state)))
             }
         };
         if !self.aligned {
-            // Numbered rows depend on all that came before.
-            let line_end = memchr(b'\n', text.bytes()).filter(|_| rows.state.step.is_some());
+            // Numbered rows and running counts depend on all that came before.
+            let is_separable = rows.state.step.is_some() && !rows.state.steps.is_cumulative();
+            let line_end = memchr(b'\n', text.bytes()).filter(|_| is_separable);
             let Some(line_end) = line_end else { return Ok(false) };
             text.consume(line_end + 1);
             self.aligned = true;
+            rows.state.steps.start_guessing();
             self.position.first = Some(text.offset());
         }
         let resumable = is_utf8 && !matches!(syntax, Syntax::Json(Json::Document { .. }));
         let stop = if resumable && !last { self.stop } else { u64::MAX };
-        match syntax {
-            Syntax::Delimited(delimited) => delimited.read(text, stop, last, rows, out)?,
-            Syntax::Json(json) => json.read(text, stop, rows, out)?,
-        }
+        let read = match syntax {
+            Syntax::Delimited(delimited) => delimited.read(text, stop, last, rows, out),
+            Syntax::Json(json) => json.read(text, stop, rows, out),
+        };
+        // The points before an error are kept, and need it too.
+        out.builder.rest.step_name = Some(rows.step_name());
+        read?;
         let stopped = text.offset() > stop;
         // Until the sample is complete, more rows could change how the first are to be read.
-        let settled = rows.state.rows >= SAMPLE_ROWS as u64 || text.offset() > HEAD_BYTES as u64;
+        let has_sample = rows.state.rows >= SAMPLE_ROWS as u64 && !self.is_doubtful;
+        let settled = has_sample || text.offset() > HEAD_BYTES as u64;
         if (stopped || last) && resumable && settled {
             self.position.next = Some(text.offset());
             self.position.state = rows.snapshot().encode_to_vec();
@@ -167,6 +209,7 @@ fn finish(syntax: &mut Syntax, text: &mut Window, rows: &mut Rows, out: &mut Out
         Syntax::Delimited(delimited) => delimited.finish(text, rows, out)?,
         Syntax::Json(json) => json.finish(text, rows, out)?,
     }
+    out.builder.rest.step_name = Some(rows.step_name());
     if rows.state.rows > 0 && !rows.has_points() {
         out.report(ProblemKind::Skipped, 0, "the table has no column of numbers to draw".into());
     } else if rows.state.rows == 0 && out.problems.is_empty() {

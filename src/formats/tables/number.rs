@@ -47,20 +47,60 @@ pub fn looks_numeric(text: &[u8]) -> bool {
 }
 
 /// How a scalar of PyTorch, TensorFlow, JAX or NumPy begins when it is written without being converted first.
-const WRAPPERS: [&[u8]; 5] = [b"tensor(", b"tf.Tensor(", b"Array(", b"np.float32(", b"np.float64("];
+const WRAPPERS: [&[u8]; 8] =
+    [b"tensor", b"tf.Tensor", b"Array", b"array", b"np.float", b"np.int", b"np.uint", b"np.longdouble"];
+
+/// A number in one of the `WRAPPERS`, or a NaN with its cause, as MSVC's `-nan(ind)`.
+fn parse_call(text: &[u8]) -> Option<f64> {
+    let (function, arguments) = text.split_at(text.iter().position(|&byte| byte == b'(')?);
+    if parse_float(function).is_some_and(f64::is_nan) {
+        return Some(f64::NAN);
+    }
+    let bits = function.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    if !WRAPPERS.contains(&&function[..function.len() - bits]) {
+        return None;
+    }
+    let first = arguments[1..].split(|&byte| byte == b',' || byte == b')').next()?;
+    let only_element = first.strip_prefix(b"[").and_then(|rest| rest.strip_suffix(b"]"));
+    parse_float(only_element.unwrap_or(first))
+}
+
+/// As MSVC wrote them until 2015: `1.#INF`, `-1.#IND00`, `1.#QNAN0e+000`.
+fn parse_msvc(text: &[u8]) -> Option<f64> {
+    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+    match unsigned.strip_prefix(b"1.#")?.first_chunk()? {
+        b"INF" if text[0] == b'-' => Some(f64::NEG_INFINITY),
+        b"INF" => Some(f64::INFINITY),
+        b"IND" | b"QNA" | b"SNA" => Some(f64::NAN),
+        _ => None,
+    }
+}
+
+/// Fortran marks a double's exponent with D, and drops the letter before three digits: `1.0D-03`, `0.1234-100`.
+fn parse_fortran(text: &[u8]) -> Option<f64> {
+    let point = text.iter().position(|&byte| byte == b'.')?;
+    let decimals = text[point + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (digits, rest) = text.split_at(point + 1 + decimals);
+    let exponent = match rest {
+        [b'D' | b'd', exponent @ ..] => exponent,
+        // With fewer decimals it is rather a range.
+        [b'+' | b'-', b'1'..=b'3', _, _] if decimals >= 4 => rest,
+        _ => return None,
+    };
+    parse_float(&[digits, b"e", exponent].concat())
+}
 
 /// `decimal` is the file's decimal mark, or zero if none of its numbers shows it. A number such as "1,234" then
 /// has two readings, and gets neither.
 pub fn parse(text: &[u8], decimal: u8) -> Option<f64> {
     match text {
-        [b'0'..=b'9' | b'-' | b'+' | b'.' | b',', ..] => parse_local(text, decimal),
+        [.., b')'] => parse_call(text),
+        [b'0'..=b'9' | b'-' | b'+' | b'.' | b',', ..] => {
+            parse_local(text, decimal).or_else(|| parse_fortran(text)).or_else(|| parse_msvc(text))
+        }
         // The typographic minus sign.
         [0xe2, 0x88, 0x92, rest @ ..] => parse_local(rest, decimal).map(|number| -number),
         [b'n' | b'N' | b'i' | b'I', _, _] | [b'i' | b'I', _, _, _, _, _, _, _] => parse_float(text),
-        [.., b')'] => {
-            let arguments = WRAPPERS.iter().find_map(|wrapper| text.strip_prefix(*wrapper))?;
-            parse_float(arguments.split(|&byte| byte == b',' || byte == b')').next()?)
-        }
         _ => None,
     }
 }

@@ -1,6 +1,7 @@
 //! The short way for the commonest row: a number or nothing under each name of a wide table.
 
 use super::decimal::scan;
+use super::steps::Steps;
 use crate::batch::{Builder, ColumnId};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -8,7 +9,7 @@ pub enum Target {
     Column(ColumnId),
     /// The step, the wall time, or a column with no name.
     Nowhere,
-    /// A column that has had no number yet, and so is not known to the builder.
+    /// A column that has had no number in a training row yet.
     Unknown,
 }
 
@@ -19,12 +20,20 @@ pub struct Plain {
     pub cells: Vec<(Target, f64)>,
     pub step: usize,
     pub time: Option<usize>,
+    pub epoch: Option<usize>,
 }
 
 impl Plain {
     /// Reads the row at the start of `bytes` and returns its length, or does nothing if it is not that simple.
     #[inline(never)]
-    pub fn read(&mut self, bytes: &[u8], delimiter: u8, mark: u8, builder: &mut Builder) -> Option<usize> {
+    pub fn read(
+        &mut self,
+        bytes: &[u8],
+        delimiter: u8,
+        mark: u8,
+        steps: &mut Steps,
+        builder: &mut Builder,
+    ) -> Option<usize> {
         let mut at = 0;
         let mut after = delimiter;
         for (target, number) in &mut self.cells {
@@ -42,7 +51,9 @@ impl Plain {
             b'\r' => at += usize::from(*bytes.get(at)? == b'\n'),
             _ => return None,
         }
-        let step = Some(self.cells[self.step].1).filter(|step| !step.is_nan())?;
+        let counter = Some(self.cells[self.step].1).filter(|counter| !counter.is_nan())?;
+        let epoch = self.epoch.map(|epoch| self.cells[epoch].1).filter(|epoch| !epoch.is_nan());
+        let step = steps.follow(counter, epoch).filter(|step| step.is_finite())?;
         let time = self.time.map_or(f64::NAN, |time| self.cells[time].1);
         for &(target, number) in &self.cells {
             if let Target::Column(column) = target

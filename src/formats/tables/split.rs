@@ -1,8 +1,8 @@
 //! Splits delimited text into cells, as RFC 4180 has it, and reads their numbers on the way. Nothing is copied.
 
 use super::decimal::scan;
+use super::fields::Cell;
 use super::number::parse;
-use super::rows::Cell;
 use crate::base::limits::TAGS;
 use memchr::{memchr, memchr_iter, memchr3};
 
@@ -29,11 +29,17 @@ impl Splitter {
         (self.delimiter, if self.decimal == b',' { b',' } else { b'.' })
     }
 
+    /// Decimal commas between commas are in quotes, and spaces between cells are padding too.
+    #[inline(always)]
+    pub fn has_plain_cells(&self) -> bool {
+        let (delimiter, mark) = self.marks();
+        mark != delimiter && delimiter != b' '
+    }
+
     /// Splits the record at the start of `bytes` and returns its length, or `None` if it has no end yet.
     pub fn split(&mut self, bytes: &[u8]) -> Option<usize> {
         let (delimiter, mark) = self.marks();
-        // Decimal commas between commas are in quotes.
-        let plain = if mark == delimiter { &[] } else { bytes };
+        let plain = if self.has_plain_cells() { bytes } else { &[] };
         self.cells.clear();
         self.lines = 1;
         self.open_quote = None;
@@ -82,7 +88,10 @@ impl Splitter {
 
     /// Adds a cell in any form, and returns where the delimiter or line end after it is.
     #[inline(never)]
-    fn add_any(&mut self, bytes: &[u8], start: usize) -> Option<usize> {
+    fn add_any(&mut self, bytes: &[u8], mut start: usize) -> Option<usize> {
+        while self.delimiter == b' ' && matches!(*bytes.get(start)?, b' ' | b'\t') {
+            start += 1;
+        }
         let start = self.after_padding(bytes, start)?;
         if bytes[start] == b'"' {
             self.open_quote = Some(start);
