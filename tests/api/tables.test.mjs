@@ -291,7 +291,7 @@ const LIMITS = {
   'a JSON line': [() => `{"step":1,"a":5}\n{"s":"${'x'.repeat(33 * MIB)}`, /^error: line 2: .* limit of 32 MiB/],
   'cells in a row': [() => `step,a\n1,5\n${','.repeat(2 * MIB)}\n`, /^error: line 3: .* 100,000 columns/],
   keys: [() => `{"step":1,"a":5}\n{${numbered(100_001, (i) => `"k${i}":1`).join()}}\n`, /^error: .* 100,000 columns/],
-  'a name': [() => `step,a\n1,5\nstep,${'n'.repeat(4097)}\n`, /^skipped: line 3: .* 4,096 bytes/],
+  'a name': [() => `step,a\n1,5\nstep,${'n'.repeat(4097)}\n`, /^damage: line 3: .* 4,096 bytes/],
   nesting: [() => `{"step":1,"a":5}\n${'{"a":'.repeat(MIB)}\n`, /^damage: line 2: .* 64 levels/],
   'nested lists': [() => `[{"step":1,"a":5},${'['.repeat(MIB)}${']'.repeat(MIB)}]`, /^damage: .* 64 levels/],
 };

@@ -98,7 +98,7 @@ impl Rows {
             field.flags |= REPORTED;
             let message =
                 format!("skipped the points of \"{}\", whose name is over the limit of 4,096 bytes", field.name);
-            self.report(ProblemKind::Skipped, offset, &message, out);
+            self.report(ProblemKind::Damage, offset, &message, out);
         }
     }
 
