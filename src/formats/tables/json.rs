@@ -1,7 +1,7 @@
 //! Reads JSON and JSON Lines.
 
 use super::json_record::{Fault, Record};
-use super::json_shapes::{harmless_settings, is_settings};
+use super::json_shapes::{harmless_settings, is_settings, parse_lone};
 use super::json_split::{Found, Splitter};
 use super::rows::Rows;
 use super::text::{is_remark, without_mark};
@@ -81,7 +81,7 @@ fn record(text: &Window, len: usize, columns: bool, rows: &mut Rows, out: &mut O
     if is_blank(bytes) {
         return Ok(());
     }
-    let record = Record::parse(bytes, columns);
+    let record = if columns { parse_lone(bytes) } else { Record::parse(bytes, false) };
     let message = match record.fault {
         None => return push(&record, text.offset(), rows, out),
         Some(Fault::Syntax) => "skipped a record that is not valid JSON",

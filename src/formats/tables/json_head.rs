@@ -2,7 +2,7 @@
 
 use super::json::{Json, is_blank};
 use super::json_record::Record;
-use super::json_shapes::is_settings;
+use super::json_shapes::{is_settings, parse_lone};
 use super::json_split::{Found, Splitter};
 use super::options::Options;
 use super::plan::Plan;
@@ -101,7 +101,7 @@ pub fn recognise(head: &[u8], whole: bool, options: &Options) -> Result<Option<R
         return Ok(None);
     }
     let one_a_line = opening == b'{' && is_one_a_line(body, options);
-    let lone = (!one_a_line && is_lone(body, whole)).then(|| Record::parse(body, true));
+    let lone = (!one_a_line && is_lone(body, whole)).then(|| parse_lone(body));
     let (plan, survey) = Plan::new(head, options, &|survey| match &lone {
         Some(record) => {
             survey.implied.clone_from(&record.step);

@@ -1,13 +1,15 @@
 //! One JSON record, flattened: nested keys are joined by "/". Python's bare `NaN` and `Infinity` are numbers.
 
 use super::fields::Cell;
-use super::json_shapes;
 use super::json_split::without_trailing_commas;
 use super::number::parse;
 use super::vocabulary::find_step;
 use crate::base::error;
 use crate::base::limits::{NAME_BYTES, NESTING_DEPTH, SUMMARY_ELEMENTS, TABLE_ROW_BYTES};
 use jiter::{Jiter, JiterError, Peek};
+
+/// How the names in the rows of `catboost_training.json` begin.
+pub const ITERATIONS: &[u8] = b"iterations/";
 
 #[derive(Default)]
 pub struct Record {
@@ -71,15 +73,8 @@ impl Record {
             record.fault = record.read_top(&mut Jiter::new(text).with_allow_inf_nan()).err();
             record
         };
-        let mut record = attempt(text);
-        if matches!(record.fault, Some(Fault::Syntax)) {
-            record = attempt(&without_trailing_commas(text));
-        }
-        if columns {
-            json_shapes::name_listed_metrics(&mut record);
-            json_shapes::separate_series(&mut record);
-        }
-        record
+        let record = attempt(text);
+        if matches!(record.fault, Some(Fault::Syntax)) { attempt(&without_trailing_commas(text)) } else { record }
     }
 
     fn read_top(&mut self, jiter: &mut Jiter) -> Result<(), Fault> {
@@ -151,7 +146,7 @@ impl Record {
                 while next.is_some() {
                     let inner = match place {
                         Place::Plain if self.columns => Place::Item(position),
-                        Place::Member { index, object } if self.name.starts_with(json_shapes::ITERATIONS) => {
+                        Place::Member { index, object } if self.name.starts_with(ITERATIONS) => {
                             Place::Listed { index, object, position }
                         }
                         _ => Place::Ignored,
@@ -207,7 +202,7 @@ impl Record {
     /// share a step column. With none, they are joined by index, as columns are.
     pub fn rows(
         &self,
-        is_step: Option<&dyn Fn(&[u8]) -> bool>,
+        is_step: Option<&impl Fn(&[u8]) -> bool>,
         field: &mut dyn FnMut(&[u8]) -> error::Result<usize>,
     ) -> error::Result<Vec<Vec<Cell>>> {
         let by_column = self.has_columns();

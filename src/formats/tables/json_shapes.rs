@@ -1,6 +1,6 @@
 //! JSON in the shapes of particular writers.
 
-use super::json_record::{Leaf, Place, Record};
+use super::json_record::{ITERATIONS, Leaf, Place, Record};
 use super::vocabulary::rank;
 use crate::base::float::parse_float;
 use crate::base::names::Names;
@@ -8,8 +8,13 @@ use crate::base::text::decode_name;
 use crate::batch::{Hparam, HparamSet, HparamValue};
 use std::mem::take;
 
-/// How the names in the rows of `catboost_training.json` begin.
-pub const ITERATIONS: &[u8] = b"iterations/";
+/// A file that is one object, whose lists are columns.
+pub fn parse_lone(text: &[u8]) -> Record {
+    let mut record = Record::parse(text, true);
+    name_listed_metrics(&mut record);
+    separate_series(&mut record);
+    record
+}
 
 /// mmcv opens a log with its environment and settings. After a resume they include the checkpoint's epoch and iteration.
 pub fn is_settings(record: &Record) -> bool {
@@ -30,7 +35,7 @@ pub fn harmless_settings(record: &Record) -> Option<HparamSet> {
 }
 
 /// CatBoost gives each data set a list of numbers in each row, and names them in `meta`. They become `SET/METRIC`.
-pub fn name_listed_metrics(record: &mut Record) {
+fn name_listed_metrics(record: &mut Record) {
     if !record.leaves.iter().any(|leaf| matches!(leaf.place, Place::Listed { .. })) {
         return;
     }
@@ -73,7 +78,7 @@ fn group_and_key<'a>(record: &'a Record, leaf: &Leaf) -> (&'a [u8], &'a [u8]) {
 
 /// Makes rows of their own from objects that each have a list of steps, as Sacred's `{"loss": {"steps": [], "values":
 /// [], "timestamps": []}}`. Joined by index, they would all get the steps of one.
-pub fn separate_series(record: &mut Record) {
+fn separate_series(record: &mut Record) {
     let mut names = Names::default();
     let mut groups: Vec<Group> = Vec::new();
     let mut items = Vec::new();

@@ -29,7 +29,7 @@ impl Row {
 }
 
 /// Calls `visit` with the cells, the bytes and the number of lines of each record, until it returns false.
-pub fn each_record(mut text: &[u8], mut splitter: Splitter, visit: &mut dyn FnMut(&mut [Cell], &[u8], u64) -> bool) {
+pub fn each_record(mut text: &[u8], mut splitter: Splitter, visit: &mut impl FnMut(&mut [Cell], &[u8], u64) -> bool) {
     while !text.is_empty() {
         let len = splitter.split(text).unwrap_or_else(|| {
             splitter.split_last(text);
