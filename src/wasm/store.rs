@@ -1,6 +1,6 @@
 use super::convert::{array, floats, from_js, object, to_js};
 use crate::base::error::Error;
-use crate::batch::{Batch, Builder, Kind, Payload};
+use crate::batch::{Batch, Kind, Output, Payload};
 use crate::formats::events::decode_bare_tensors;
 use crate::formats::pack::Packer;
 use crate::query::Member;
@@ -57,15 +57,17 @@ impl JsStore {
         time: f64,
         tags: Vec<String>,
         values: &[f64],
-    ) -> Result<(), JsValue> {
-        let mut builder = Builder::default();
+    ) -> Result<JsValue, JsValue> {
+        let mut out = Output::default();
+        out.skip_long_names();
         for (tag, &value) in tags.iter().zip(values) {
-            let column = builder.scalar_column(None, tag)?;
-            builder.push(column, [step, time, value]);
+            let column = out.builder.scalar_column(None, tag)?;
+            out.builder.push(column, [step, time, value]);
         }
         // Only bare values give the store problems to report.
-        self.0.ingest(id, builder.take())?;
-        Ok(())
+        self.0.ingest(id, out.builder.take())?;
+        out.report_long_names(0, None);
+        to_js(&out.problems)
     }
 
     pub fn structure(&mut self) -> u32 {

@@ -142,6 +142,9 @@ test('a file that grows from one line into a table is read as in a fresh load', 
   await logs.refresh();
   assert.deepEqual(await contents(logs), await contents(await open(t, folder)));
   assert.deepEqual(await logs.runs(), ['a', 'a/params.json']);
+  writeTexts(folder, { 'a/params.json': '{"lr": 1}' });
+  await logs.refresh();
+  assert.deepEqual(await factByRun(logs, 'hparams'), { a: { lr: 1 } });
 });
 
 test('a bad settings file is a problem that quotes nothing, and the next file counts', async (t) => {

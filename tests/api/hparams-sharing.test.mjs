@@ -141,6 +141,16 @@ test('a site holds cleaned values, and no secret', async (t) => {
   await assertShowsAll(t, await open(t, url), folder);
 });
 
+test('a site that is written again drops the values of a settings file that is gone', async (t) => {
+  const folder = writeTexts(folderOf(t, { a: training }), { 'a/config.json': json({ lr: 1 }) });
+  const site = join(folderOf(t), 'site');
+  await tensorpane('site', folder, '-o', site);
+  assert.equal(readdirSync(join(site, 'logs')).length, 2);
+  rmSync(join(folder, 'a/config.json'));
+  await tensorpane('site', folder, '-o', site);
+  assert.equal(readdirSync(join(site, 'logs')).length, 1);
+});
+
 test('a report holds cleaned values, and no secret', async (t) => {
   const folder = folderWithSecrets(t);
   const path = join(folderOf(t), 'report.html');

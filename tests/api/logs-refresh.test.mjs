@@ -132,10 +132,13 @@ test('a large file that workers share equals the same file read in one piece', a
   }
   padTo(25 * MIB, curve('decoy', [1, 2, 3]));
   some();
+  add(curve('rare', [0, 1, 2]));
   add(restart(step - 9, step));
   const damageAt = size;
   add(Buffer.alloc(16 * MIB));
   some();
+  // Only the marker, which is two parts earlier, makes one point a restart.
+  add(event(1, step, value.double('rare', 1)));
   padTo(48 * MIB - 30);
   const unfinishedAt = size;
   add(event(step, step, value.image('picture', Buffer.alloc(99))).subarray(0, 60));
@@ -148,7 +151,7 @@ test('a large file that workers share equals the same file read in one piece', a
   const { all, problems } = await contents(logs);
   assert.deepEqual(all, (await contents(await open(t, whole))).all);
   assert.deepEqual(await losses(logs), range(step + 1));
-  assert.equal((await logs.scalars('run', 'loss')).superseded.filter(Boolean).length, 10);
+  assert.equal((await logs.scalars('run', 'rare')).superseded.join(''), '0110');
   assert.deepEqual(
     problems.map(({ kind, offset }) => [kind, offset]),
     [

@@ -5,3 +5,6 @@ export interface Problem {
   offset?: number;
   message: string;
 }
+
+/** Stands for the file, in a problem with the step column that was asked for. */
+export const STEP_COLUMN = 'step column';

@@ -1,7 +1,7 @@
 /** A command that writes logs out says what was lost on the way in, and fails if an error cut its output short. */
 import { messageOf } from '../base/errors.js';
 import { count } from '../base/format.js';
-import type { Problem } from '../base/problem.js';
+import { type Problem, STEP_COLUMN } from '../base/problem.js';
 import { formatByName } from '../engine/formats/registry.js';
 import type { Backend } from '../protocol/backend.js';
 import { baseName } from '../sources/origin.js';
@@ -11,7 +11,7 @@ import { describeProblem, say } from './terminal.js';
 const MAX_NAMED_FILES = 10;
 
 export function sayProblems(problems: readonly Problem[]): void {
-  const losses = problems.filter(({ kind, offset }) => kind !== 'skipped' || offset !== undefined);
+  const losses = problems.filter(({ kind, offset, file }) => kind !== 'skipped' || offset !== undefined || file === STEP_COLUMN);
   for (const line of new Set(losses.map(describeProblem))) say(line);
 }
 

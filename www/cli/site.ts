@@ -40,7 +40,8 @@ async function earlierFiles(folder: string): Promise<string[]> {
   const manifest = existsSync(manifestPath) ? parseManifest(await readFile(manifestPath, 'utf8')) : undefined;
   if (manifest?.format !== MANIFEST_FORMAT)
     throw new Error(`${folder} holds another site; choose an empty or new folder`);
-  return manifest.files.map(({ url = '' }) => url).filter((url) => /^logs\/\w+\.bin$/.test(url));
+  const listed = [...manifest.files, ...(manifest.settings ?? [])];
+  return listed.map(({ url = '' }) => url).filter((url) => /^logs\/\w+\.bin$/.test(url));
 }
 
 /** The files are only copied, so what a page will fail to read shows only by reading them as it does. */

@@ -4,6 +4,7 @@ import type { Kind, RunSpec, Series } from '../protocol/data.js';
 import type { Queries, QueryType, Request } from '../protocol/queries.js';
 import type { Holdings } from './holdings.js';
 import { toAudio, toImage, toPrCurve, toText } from './payloads.js';
+import { problemsOf } from './problems.js';
 import { expectWhole, type Member, toMember, toQuery, toScoreQuery } from './query.js';
 import { factsOf } from './run-facts.js';
 import type { Payload } from './workers/service.js';
@@ -86,7 +87,7 @@ const ANSWERS: Answers = {
     for (const run of runs) expectNames(run, '');
     return factsOf(holdings, runs);
   },
-  problems: (holdings) => holdings.problems(),
+  problems: problemsOf,
   attachments: (holdings) => holdings.attachments.all(),
   memory: (holdings) => holdings.store().call('memoryBytes'),
 

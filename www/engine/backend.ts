@@ -10,9 +10,10 @@ import type { Change, State, Status } from '../protocol/state.js';
 import type { Origin } from '../sources/origin.js';
 import { resolveSource } from '../sources/resolve.js';
 import { answer, expectNames } from './answers.js';
-import { factsOf } from './run-facts.js';
 import { Holdings } from './holdings.js';
+import { problemsOf } from './problems.js';
 import { expect } from './query.js';
+import { factsOf } from './run-facts.js';
 import { Turns } from './turns.js';
 import { watchChanges } from './watch.js';
 
@@ -140,7 +141,8 @@ export class LocalBackend implements Backend, Loading<Source> {
       const catalog = await holdings.catalog();
       const runs = catalog.runs.map(({ name }) => name);
       const facts = await factsOf(holdings, runs);
-      return { catalog, facts, problems: holdings.problems(), attachments: holdings.attachments.all(), status };
+      const problems = await problemsOf(holdings);
+      return { catalog, facts, problems, attachments: holdings.attachments.all(), status };
     } catch (error) {
       const { name, code } = error as { name?: string; code?: string };
       // A run has gone since the catalog was made.

@@ -87,7 +87,10 @@ export class Holdings {
     const id = this.appended.get(run) ?? this.nextFileId++;
     this.appended.set(run, id);
     const numbers = Float64Array.from(values.values());
-    await store.call('append', id, header, step, Date.now() / 1000, [...values.keys()], numbers);
+    const problems = await store.call('append', id, header, step, Date.now() / 1000, [...values.keys()], numbers);
+    for (const { message } of problems) {
+      this.ownProblems.set(JSON.stringify([run, message]), { kind: 'skipped', file: run, message });
+    }
     this.changed();
   }
 

@@ -210,8 +210,10 @@ export class Loader {
     const before = mount.files;
     mount.files = new Map();
     for (const log of found.filter((file) => !isAttachment(file))) {
-      const file = before.get(log.path) ?? new LogFile(this.host.newFileId(), log);
-      before.delete(log.path);
+      const known = before.get(log.path);
+      // A log that has been replaced by settings is gone, and so are its points.
+      const file = known?.found.format.role === log.format.role ? known : new LogFile(this.host.newFileId(), log);
+      if (file === known) before.delete(log.path);
       file.found = log;
       mount.files.set(log.path, file);
     }

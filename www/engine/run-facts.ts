@@ -6,6 +6,7 @@ import { fileFacts } from './facts.js';
 import type { Holdings } from './holdings.js';
 import { inherit, type Inherited, type RunInFolder } from './hparams/inherit.js';
 import type { Hparams } from './hparams/sets.js';
+import { lossesByRun } from './losses.js';
 import type { StoredFacts } from './workers/facts.js';
 
 type SavedRun = Partial<PackNote['runs'][number]>;
@@ -52,6 +53,7 @@ function combine(holdings: Holdings, catalog: Catalog, stored: StoredFacts[]): M
     for (const run of ofFiles.saved) saved.set(run.name, run);
   }
 
+  const losses = lossesByRun(holdings.loader.mounts);
   const all = new Map<string, RunFacts>();
   for (const { name, repeats, stored } of runs.values()) {
     const other = saved.get(name);
@@ -61,6 +63,7 @@ function combine(holdings: Holdings, catalog: Catalog, stored: StoredFacts[]): M
       layout: stored.layout.length > 0 || !Array.isArray(other?.layout) ? stored.layout : other.layout,
       secondary: other ? other.secondary === true : secondary.has(name),
       stepName: stored.stepName ?? (typeof other?.stepName === 'string' ? other.stepName : undefined),
+      damage: losses.get(name)?.[0].message,
     });
   }
   return all;
@@ -84,6 +87,10 @@ async function allFacts(holdings: Holdings): Promise<Map<string, RunFacts>> {
     if ((error as Error).name === 'KeyError') return allFacts(holdings);
     throw error;
   }
+}
+
+export async function stepNamesOf(holdings: Holdings): Promise<string[]> {
+  return [...(await allFacts(holdings)).values()].flatMap(({ stepName }) => stepName ?? []);
 }
 
 /** The caller's own copy. Runs that inherit the same values share one object in it. */

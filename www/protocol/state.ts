@@ -23,6 +23,8 @@ export interface RunFacts {
   secondary: boolean;
   /** For a run from a table: the column that x is, or how it was worked out. */
   stepName?: string;
+  /** The first of its files' problems that are damage or errors. */
+  damage?: string;
 }
 
 /** A file that a panel analyses: an array or a pipeline snapshot. It is read only when a task asks for it. */

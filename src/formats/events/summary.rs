@@ -75,11 +75,7 @@ impl Summaries {
     #[inline(never)]
     fn read_with_prost(&mut self, record: &Record, out: &mut Output) -> Result<()> {
         let Ok(event) = Event::decode(Bytes::copy_from_slice(record.payload)) else {
-            out.report(
-                ProblemKind::Damage,
-                record.offset(),
-                "a record is intact but is not an event; skipped it".into(),
-            );
+            out.report_gap(record.offset(), "a record is intact but is not an event; skipped it".into());
             return Ok(());
         };
         let step = event.step as f64;
@@ -107,7 +103,8 @@ impl Summaries {
     #[inline(never)]
     fn read_value(&mut self, encoded: &[u8], origin: Origin, out: &mut Output) -> Result<()> {
         let Ok(value) = Value::decode(Bytes::copy_from_slice(encoded)) else {
-            out.report(ProblemKind::Damage, origin.place.offset, "a summary value does not decode; skipped it".into());
+            let message = format!("a summary value does not decode; skipped it, at step {}", origin.step as i64);
+            out.report(ProblemKind::Damage, origin.place.offset, message);
             return Ok(());
         };
         let tag = value.name();

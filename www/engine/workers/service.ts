@@ -82,9 +82,9 @@ export function createService() {
       time: number,
       tags: string[],
       values: Float64Array,
-    ): void {
+    ): ReadProblem[] {
       if (header) store.openFile(id, header.name, header.run, header.prefix, header.listed);
-      store.append(id, step, time, tags, values);
+      return store.append(id, step, time, tags, values) as ReadProblem[];
     },
     /** Nothing if the caller's is still current. */
     catalog(known?: number): { structure: number; catalog: Catalog } | undefined {

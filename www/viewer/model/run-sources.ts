@@ -37,10 +37,10 @@ function withResults(run: Uncoloured, results: Entry[]): Uncoloured {
 
 function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Uncoloured[] {
   const { name, tags, repeats } = entry;
-  const { secondary, stepName } = facts;
+  const { secondary, stepName, damage } = facts;
   const spec: RunSpec = mode === 'joined' && canJoin(entry) ? { run: name, repeat: 'joined' } : name;
   const hparams = flatHparams(facts.hparams);
-  const whole = { id: name, name, spec, tags, hparams, secondary, stepName, results: [] };
+  const whole = { id: name, name, spec, tags, hparams, secondary, stepName, damage, results: [] };
   if (mode !== 'split' || !canSplit(entry)) return [whole];
   return Array.from({ length: repeats }, (_, repeat) => ({
     ...whole,

@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { count } from '../../base/format.js';
+import { STEP_COLUMN } from '../../base/problem.js';
 import type { Source } from '../../lib/logs/types.js';
 import type { Backend } from '../../protocol/backend.js';
 import { CARDS } from '../cards/registry.js';
@@ -135,12 +136,14 @@ export class Pane extends Root implements TensorPaneElement {
     const { session, context, opener, page, notice } = this;
     const tabs = context && this.tabsOf(context);
     const title = session.logs ? (page?.title ?? session.status?.sources.join(', ') ?? '') : '';
+    const stepProblem = session.snapshot?.problems.find(({ file }) => file === STEP_COLUMN);
     const exports =
       context && tabs?.open ? () => this.exportMenu.render(context, tabs.open, title || 'tensorpane', page) : undefined;
     return html`<div class="frame">
         ${renderHeader({ session, opener, page, title: this.busy ?? title, exports, close: () => this.close() })}
         ${session.error ? html`<p class="notice error row" role="alert">${session.error}</p>` : nothing}
         ${notice ? html`<p class="notice row" role="status"><span class="grow">${notice}</span>${iconButton('close', 'Dismiss', () => this.dismiss())}</p>` : nothing}
+        ${stepProblem ? html`<p class="notice row" role="status">Step column: ${stepProblem.message}.</p>` : nothing}
         ${context && tabs?.open ? this.renderWorkspace(context, tabs, tabs.open) : renderLanding(session, opener, page)}
         ${renderProblems(session.snapshot?.problems ?? [], !tabs?.open)}
       </div>
