@@ -206,6 +206,43 @@ fn joined_repeats_carry_on_in_each_tags_own_units() {
 }
 
 #[test]
+fn a_rerun_that_logs_less_often_starts_at_zero() {
+    let files = [loss(every(10, 0, 990)), loss(every(50, 0, 950))];
+    assert_eq!((repeats(&files), kept(&files, "loss", Scope::Whole)), (2, every(50, 0, 950)));
+}
+
+#[test]
+fn a_final_result_at_step_zero_stays_with_its_training() {
+    let training = [loss(1..=10), tagged("acc", (1..=10).chain([0]))].concat();
+    let files = [training.clone(), training];
+    assert_eq!(repeats(&files), 2);
+    for repeat in 0..2 {
+        assert_eq!(kept(&files, "acc", Scope::Repeat(repeat)), [every(1, 1, 10), vec![0]].concat());
+    }
+}
+
+#[test]
+fn a_resume_does_not_vouch_for_a_later_evaluation_of_an_early_checkpoint() {
+    let first = [loss(0..1000), tagged("acc", every(100, 99, 899))].concat();
+    assert_eq!(superseded(&[first, loss(990..1000), tagged("acc", [299])], "acc"), []);
+}
+
+#[test]
+fn joining_leaves_a_resumed_tag_and_writers_side_by_side_alone() {
+    let attempt = |steps| [loss(steps), tagged("batch", 0..10)].concat();
+    let files = [attempt(0..100), attempt(80..200)];
+    assert_eq!(kept(&files, "loss", Scope::Joined), every(1, 0, 199));
+    assert_eq!(kept(&files, "batch", Scope::Joined), every(1, 0, 19));
+
+    let mut ranks = empty_store();
+    for id in 0..2 {
+        open(&mut ranks, id);
+        feed(&mut ranks, id, &loss(0..3), id);
+    }
+    assert_eq!(judged(&ranks, "loss", Scope::Joined)[1], [0, 1, 2, 0, 1, 2]);
+}
+
+#[test]
 fn the_catalog_changes_when_a_repeat_is_proven() {
     let mut store = store_of(&[loss(0..5), loss([0])]);
     let before = store.structure();

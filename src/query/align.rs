@@ -46,7 +46,10 @@ pub fn union(members: &[Line], range: Option<Extent>) -> Vec<f64> {
     }
     let inside = visible(&all, range);
     let wanted = &all[inside.start.saturating_sub(1)..all.len().min(inside.end + 1)];
+    // The whole line's ends are reported too, and on a log axis it begins at its first positive x.
+    let first_positive = all.iter().find(|&&x| x > 0.0).filter(|&&x| x < wanted[0]);
     let mut x = vec![all[0]];
+    x.extend(first_positive);
     if wanted.len() <= affordable.max(longest) {
         x.extend(wanted);
     } else {
@@ -93,7 +96,7 @@ fn thinned(all: &[f64], members: &[Line], count: usize) -> Vec<f64> {
 /// A member is about as long as its group if it falls short by no more than this many of its own intervals,
 const NEAR_INTERVALS: f64 = 5.0;
 /// unless that is more than this share of the group's length.
-const FAR_SHARE: f64 = 0.05;
+const FAR_SHARE: f64 = 0.1;
 /// At the end, this share is near however often it logs.
 const NEAR_SHARE: f64 = 0.01;
 

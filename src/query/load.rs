@@ -4,7 +4,7 @@ use super::extent::Extent;
 use super::line::{Cursor, Line};
 use super::request::{Axis, Member};
 use super::scan::all_finite;
-use super::smooth::{Length, smooth, smooth_positive};
+use super::smooth::{Length, smooth, smooth_above_zero};
 use crate::base::error::{Error, Result};
 use crate::base::order::sorted_indices;
 use crate::batch::Kind;
@@ -112,7 +112,7 @@ pub fn load(store: &Store, member: &Member, treatment: &Treatment) -> Result<Loa
             loaded.branches = stretches.rev().take(MAX_BRANCHES).map(|stretch| all.pick(stretch)).collect();
         }
     }
-    let smoother = if treatment.log_y { smooth_positive } else { smooth };
+    let smoother = if treatment.log_y { smooth_above_zero } else { smooth };
     if let Some(smoothed) = smoother(&loaded.main.y, treatment.weight) {
         loaded.main.raw = std::mem::replace(&mut loaded.main.y, smoothed);
     }

@@ -32,20 +32,25 @@ pub fn automatic_weight(lengths: &[Length]) -> f64 {
     }
     let mut full_length = |length: &Length| {
         let farthest = farthest[tags.intern(&[length.tag.as_bytes()])];
-        if length.steps > 0.0 { 1.0 + (length.points - 1.0) * (farthest / length.steps) } else { length.points }
+        if 0.0 < length.steps && length.steps < farthest {
+            1.0 + (length.points - 1.0) * (farthest / length.steps)
+        } else {
+            length.points
+        }
     };
     let fewest = lengths.iter().filter(|length| length.points > 1.0).map(&mut full_length).reduce(f64::min);
     fewest.map_or(0.0, |points| (1.0 - 200.0 / points).clamp(0.0, 0.99))
 }
 
-/// As `smooth`, for a log axis. Values that it cannot show pass through too, and so drag no others below zero.
-pub fn smooth_positive(values: &[f64], weight: f64) -> Option<Vec<f64>> {
-    if weight <= 0.0 || bounds(values).low > 0.0 {
+/// As `smooth`, for a log axis. Negative values pass through too, and so drag no others off it. Zeros count, or a rate of
+/// success would always be 1.
+pub fn smooth_above_zero(values: &[f64], weight: f64) -> Option<Vec<f64>> {
+    if weight <= 0.0 || bounds(values).low >= 0.0 {
         return smooth(values, weight);
     }
-    let positive: Vec<f64> = values.iter().map(|&value| if value > 0.0 { value } else { f64::NAN }).collect();
-    let smoothed = smooth(&positive, weight)?;
-    Some(values.iter().zip(smoothed).map(|(&value, smoothed)| if value > 0.0 { smoothed } else { value }).collect())
+    let others: Vec<f64> = values.iter().map(|&value| if value < 0.0 { f64::NAN } else { value }).collect();
+    let smoothed = smooth(&others, weight)?;
+    Some(values.iter().zip(smoothed).map(|(&value, smoothed)| if value < 0.0 { value } else { smoothed }).collect())
 }
 
 /// Non-finite values pass through and leave the average as it was. `None` means that smoothing changes nothing.

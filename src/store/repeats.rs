@@ -38,7 +38,7 @@ impl Opening<'_> {
 }
 
 /// The indices at which a tag starts over. Files play no part, since a writer may be opened for each step.
-fn fresh_starts(steps: &[f64]) -> Vec<usize> {
+fn returns(steps: &[f64]) -> Vec<usize> {
     let mut starts = Vec::new();
     let mut rising = steps.chunk_by(|a, b| a <= b);
     let mut opening = Opening(rising.next().unwrap_or_default());
@@ -49,6 +49,19 @@ fn fresh_starts(steps: &[f64]) -> Vec<usize> {
             opening = Opening(next);
         }
         index += next.len();
+    }
+    starts
+}
+
+/// For each of a series' stretches, whether the tag starts over with it.
+pub(super) fn fresh_starts(steps: &[f64], stretches: &[Stretch]) -> Vec<bool> {
+    let mut starts = vec![false; stretches.len()];
+    for index in returns(steps) {
+        let at = stretches.partition_point(|stretch| stretch.points.start < index);
+        let Stretch { file, ref points, .. } = stretches[at];
+        // A final result at step 0 belongs to the training before it, though the next file's steps rise from it.
+        let ends_file = stretches[at - 1].file == file && stretches.get(at + 1).is_some_and(|next| next.file != file);
+        starts[if ends_file && steps[points.end - 1] == 0.0 { at + 1 } else { at }] = true;
     }
     starts
 }
@@ -94,14 +107,11 @@ impl Store {
 impl SeriesRef<'_> {
     fn note_fresh_starts(self, files: &mut [FileStarts]) {
         let steps = self.steps();
-        let starts = fresh_starts(&steps);
-        if starts.is_empty() {
-            return;
-        }
+        let stretches = self.stretches(&steps);
+        let starts = fresh_starts(&steps, &stretches);
         let mut within = 0;
-        for pair in self.stretches(&steps).windows(2) {
+        for (pair, &starts_over) in stretches.windows(2).zip(&starts[1..]) {
             let file = &mut files[pair[1].file];
-            let starts_over = starts.binary_search(&pair[1].points.start).is_ok();
             if pair[0].file == pair[1].file {
                 within += u32::from(starts_over);
                 file.within = file.within.max(within);
@@ -113,18 +123,13 @@ impl SeriesRef<'_> {
     }
 
     /// The repeat of each of this series' stretches. They never decrease.
-    pub(super) fn repeats_of(self, steps: &[f64], stretches: &[Stretch]) -> Vec<u32> {
+    pub(super) fn repeats_of(self, stretches: &[Stretch], starts: &[bool]) -> Vec<u32> {
         let files = self.store.repeats(self.run);
-        let starts = fresh_starts(steps);
-        let mut repeats = Vec::new();
-        for in_file in stretches.chunk_by(|a, b| a.file == b.file) {
-            let Repeats { first, last } = files[in_file[0].file];
-            let mut repeat = first;
-            repeats.push(repeat);
-            for stretch in &in_file[1..] {
-                repeat += u32::from(starts.binary_search(&stretch.points.start).is_ok());
-                repeats.push(repeat.min(last));
-            }
+        let mut repeats: Vec<u32> = Vec::new();
+        for (i, stretch) in stretches.iter().enumerate() {
+            let Repeats { first, last } = files[stretch.file];
+            let opens_file = i == 0 || stretches[i - 1].file != stretch.file;
+            repeats.push(if opens_file { first } else { last.min(repeats[i - 1] + u32::from(starts[i])) });
         }
         repeats
     }

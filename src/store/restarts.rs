@@ -21,8 +21,9 @@ struct Marker {
 pub(super) struct Restarts {
     /// In the order of the run's files.
     markers: Vec<Marker>,
-    /// For each file, whether some tag's first stretch in it redoes training.
-    opens_redoing: Vec<bool>,
+    /// For each file in which some tag's first stretch redoes training, the step that it goes back to. Of several, which
+    /// may be in different units, it is the highest.
+    redone_from: Vec<Option<f64>>,
 }
 
 impl Store {
@@ -31,7 +32,7 @@ impl Store {
             let markers = run.files.iter().enumerate().flat_map(|(file, &id)| {
                 self.files[id].restarts.iter().map(move |&step| Marker { file, step, confirmed: false })
             });
-            let unproven = Restarts { markers: markers.collect(), opens_redoing: vec![false; run.files.len()] };
+            let unproven = Restarts { markers: markers.collect(), redone_from: vec![None; run.files.len()] };
             let mut found = unproven.clone();
             if run.files.len() == 1 && unproven.markers.is_empty() {
                 return found;
@@ -46,8 +47,8 @@ impl Store {
                 for marker in judge.confirmed_markers {
                     found.markers[marker].confirmed = true;
                 }
-                for file in judge.redoing_files {
-                    found.opens_redoing[file] = true;
+                for (file, step) in judge.redoing_files {
+                    found.redone_from[file] = Some(found.redone_from[file].map_or(step, |other| other.max(step)));
                 }
             }
             found
@@ -98,7 +99,7 @@ struct Judge<'a> {
 
     superseded: Vec<Range<usize>>,
     confirmed_markers: Vec<usize>,
-    redoing_files: Vec<usize>,
+    redoing_files: Vec<(usize, f64)>,
 }
 
 impl Earlier for Judge<'_> {
@@ -136,7 +137,8 @@ impl<'a> Judge<'a> {
         let has_wrapped = before.is_some_and(|before| wraps(before, steps[0]));
         let judged = &steps[strays(steps, self)..];
         if let Some(&first) = judged.first() {
-            if !has_wrapped && self.first_from(first).is_some() {
+            let could_supersede = !has_wrapped && (judged.len() > 1 || self.follows_restart(stretch, first));
+            if could_supersede && self.first_from(first).is_some() {
                 self.judge_return(stretch, judged);
             }
             self.markers_seen = stretch.markers;
@@ -145,22 +147,29 @@ impl<'a> Judge<'a> {
         self.keep(stretch);
     }
 
+    /// Whether it is the tag's first stretch since a marker, or since a file opened by redoing training.
+    fn follows_restart(&self, stretch: &Stretch, first: f64) -> bool {
+        let new_files = &self.restarts.redone_from[self.files_seen..stretch.file + 1];
+        let Some((own, skipped)) = new_files.split_last() else { return stretch.markers > self.markers_seen };
+        // A resume that did not log the tag says nothing of the steps before its own.
+        let was_redone = skipped.iter().flatten().any(|&from| from <= first);
+        stretch.markers > self.markers_seen || own.is_some() || was_redone
+    }
+
     /// `steps` begin at or below the tag's end.
     fn judge_return(&mut self, stretch: &Stretch, steps: &[f64]) {
         let first = steps[0];
-        let markers = self.markers_seen..stretch.markers;
-        for index in markers.clone() {
+        for index in self.markers_seen..stretch.markers {
             let marked = self.restarts.markers[index].step;
             if marked <= first && !self.has_between(marked, first) {
                 self.confirmed_markers.push(index);
             }
         }
         let is_redone = redoes(steps, self, self.doubt);
-        let new_files = &self.restarts.opens_redoing[self.files_seen..stretch.file + 1];
-        if is_redone && !new_files.is_empty() {
-            self.redoing_files.push(stretch.file);
+        if is_redone && self.files_seen <= stretch.file {
+            self.redoing_files.push((stretch.file, first));
         }
-        if is_redone || !markers.is_empty() || new_files.contains(&true) {
+        if is_redone || self.follows_restart(stretch, first) {
             self.supersede_from(first);
         } else {
             self.doubt += 1;

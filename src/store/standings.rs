@@ -1,5 +1,6 @@
 //! A series as it is to be shown: whole, as one repeat, or with its repeats end to end.
 
+use super::repeats::fresh_starts;
 use super::stretches::Stretch;
 use super::{FileId, SeriesRef};
 use crate::batch::{KEPT, Payload, Records, SUPERSEDED};
@@ -86,13 +87,15 @@ impl<'a> SeriesRef<'a> {
             return Standings { steps, standings, counts };
         }
         let stretches = self.stretches(&steps);
-        let is_one_training =
-            matches!(scope, Scope::Joined | Scope::Repeat(0)) && self.store.repeat_count(self.run) == 1;
-        if scope == Scope::Whole || is_one_training {
-            supersede(&mut standings, self.superseded(&steps, &stretches, 0..self.run.files.len()));
-            self.apply_stored_marks(&mut standings);
-        } else {
-            self.judge_repeats(scope, &stretches, &mut steps, &mut standings);
+        match scope {
+            Scope::Joined if self.store.repeat_count(self.run) > 1 => self.join(&stretches, &mut steps, &mut standings),
+            Scope::Repeat(wanted) if wanted > 0 || self.store.repeat_count(self.run) > 1 => {
+                self.select_repeat(wanted, &stretches, &steps, &mut standings);
+            }
+            _ => {
+                supersede(&mut standings, self.superseded(&steps, &stretches, 0..self.run.files.len()));
+                self.apply_stored_marks(&mut standings);
+            }
         }
         let counts = self.counts(&stretches, &steps, &standings);
         Standings { steps, standings, counts }
@@ -112,29 +115,40 @@ impl<'a> SeriesRef<'a> {
         }
     }
 
-    /// Judges each repeat by itself.
-    fn judge_repeats(self, scope: Scope, stretches: &[Stretch], steps: &mut [f64], standings: &mut [Standing]) {
-        let repeats = self.repeats_of(steps, stretches);
-        let files = self.store.repeats(self.run);
-        let mut all_points = Vec::new();
-        let mut rest = stretches;
-        for same in repeats.chunk_by(|a, b| a == b) {
-            let repeat = same[0];
-            let (own, later) = rest.split_at(same.len());
-            rest = later;
-            let points = own[0].points.start..own[own.len() - 1].points.end;
-            if scope == Scope::Joined || scope == Scope::Repeat(repeat) {
-                // A marker in a file that also holds the next repeat may be that one's.
-                let own_files = 0..files.partition_point(|file| file.last <= repeat);
-                supersede(standings, self.superseded(steps, own, own_files));
-            } else {
-                standings[points.clone()].fill(Standing::OtherRepeat);
-            }
-            all_points.push(points);
+    /// Judges some stretches as if nothing had been logged before them, or after their last repeat.
+    fn judge_apart(self, stretches: &[Stretch], last_repeat: u32, steps: &[f64], standings: &mut [Standing]) {
+        // A marker in a file that also holds the next repeat may be that one's.
+        let files = 0..self.store.repeats(self.run).partition_point(|file| file.last <= last_repeat);
+        supersede(standings, self.superseded(steps, stretches, files));
+    }
+
+    fn select_repeat(self, wanted: u32, stretches: &[Stretch], steps: &[f64], standings: &mut [Standing]) {
+        let repeats = self.repeats_of(stretches, &fresh_starts(steps, stretches));
+        let from = repeats.partition_point(|&repeat| repeat < wanted);
+        let own = &stretches[from..repeats.partition_point(|&repeat| repeat <= wanted)];
+        standings.fill(Standing::OtherRepeat);
+        standings[points_of(own)].fill(Standing::Kept);
+        self.judge_apart(own, wanted, steps, standings);
+    }
+
+    /// Each tag is joined by itself, since one may count epochs and another batches, and a third may never start over.
+    fn join(self, stretches: &[Stretch], steps: &mut [f64], standings: &mut [Standing]) {
+        let starts = fresh_starts(steps, stretches);
+        let repeats = self.repeats_of(stretches, &starts);
+        let first_step = |i: usize| steps[stretches[i].points.start];
+        // A tag with a single step cannot show that it starts over, but the run's other tags can.
+        let follows_on = |i: usize| {
+            let starts_over = starts[i] || first_step(i) <= first_step(0);
+            repeats[i - 1] < repeats[i] && starts_over && !self.are_concurrent(stretches[i - 1].file, stretches[i].file)
+        };
+        let mut pieces = Vec::new();
+        let mut from = 0;
+        for to in (1..=stretches.len()).filter(|&i| i == stretches.len() || follows_on(i)) {
+            self.judge_apart(&stretches[from..to], repeats[to - 1], steps, standings);
+            pieces.push(points_of(&stretches[from..to]));
+            from = to;
         }
-        if scope == Scope::Joined {
-            join(&all_points, steps, standings);
-        }
+        lay_end_to_end(&pieces, steps, standings);
     }
 
     fn counts(self, stretches: &[Stretch], steps: &[f64], standings: &[Standing]) -> Counts {
@@ -183,6 +197,10 @@ impl<'a> SeriesRef<'a> {
     }
 }
 
+fn points_of(stretches: &[Stretch]) -> Range<usize> {
+    stretches.first().zip(stretches.last()).map_or(0..0, |(first, last)| first.points.start..last.points.end)
+}
+
 fn supersede(standings: &mut [Standing], ranges: Vec<Range<usize>>) {
     for range in ranges {
         standings[range].fill(Standing::Superseded);
@@ -194,18 +212,17 @@ fn drop_other_repeats<T>(column: &mut Vec<T>, standings: &[Standing]) {
     column.retain(|_| standings.next() != Some(&Standing::OtherRepeat));
 }
 
-/// Shifts each repeat's steps to follow the kept ones before. Each tag is shifted by itself, since one may count epochs
-/// and another batches, and a third may never have started over.
-fn join(repeats: &[Range<usize>], steps: &mut [f64], standings: &[Standing]) {
+/// Shifts each piece's steps to follow the kept ones before.
+fn lay_end_to_end(pieces: &[Range<usize>], steps: &mut [f64], standings: &[Standing]) {
     let mut end = f64::NEG_INFINITY;
-    for points in repeats {
+    for points in pieces {
         let own = &mut steps[points.clone()];
         let first = own[0];
         if first <= end {
             // Epochs 0 to 9 carry on at 10, and so do epochs 1 to 9.
             let interval = own.iter().find(|&&step| step > first).map_or(1.0, |second| second - first);
             let offset = end + (interval - first).max(0.0);
-            own.iter_mut().for_each(|step| *step += offset);
+            own.iter_mut().for_each(|step| *step = (*step + offset).min(f64::MAX));
         }
         let kept = points.clone().filter(|&index| standings[index] == Standing::Kept);
         end = kept.map(|index| steps[index]).fold(end, f64::max);

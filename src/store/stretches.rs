@@ -64,8 +64,10 @@ pub(super) trait Earlier {
 /// to evaluate or to log a final result writes them.
 pub(super) fn strays(steps: &[f64], earlier: &dyn Earlier) -> usize {
     let zeros = steps.iter().take_while(|&&step| step == 0.0).count();
-    match steps.get(zeros) {
-        Some(&successor) if !earlier.has_between(0.0, successor) => 0,
+    match steps[zeros..] {
+        // A training that logs less often than the last one also skips steps.
+        [second, third, ..] if third == 2.0 * second => 0,
+        [second, ..] if !earlier.has_between(0.0, second) => 0,
         _ => zeros,
     }
 }
@@ -87,7 +89,9 @@ pub(super) fn redoes(steps: &[f64], earlier: &dyn Earlier, doubt: usize) -> bool
     let mut next_old = None;
     for (index, equal) in steps.chunk_by(|a, b| a == b).enumerate() {
         let step = equal[0];
-        let Some(old) = earlier.first_from(step) else { return false };
+        // Searching is the costly part, and is needed only once an old point has been passed.
+        let old = next_old.filter(|&old| old >= step).or_else(|| earlier.first_from(step));
+        let Some(old) = old else { return false };
         repeated += usize::from(old == step);
         interleaved += usize::from(next_old.is_some_and(|passed| passed < step));
         next_old = Some(old);

@@ -115,9 +115,10 @@ fn thinning_bounds_the_work_and_keeps_every_spike() {
 #[test]
 fn a_zoomed_group_is_not_thinned() {
     let query = CurveQuery { lines: vec![group(1000)], range: Some(Extent::new(5000.0, 5100.0)), ..plain() };
-    let found = chart(&store_of(&staggered()), query);
+    let found = chart(&store_of(&staggered()), query.clone());
     assert_eq!(found.curves[0].line.x, (4999..=5101).map(f64::from).collect::<Vec<_>>());
     assert_eq!(found.x, Extent::new(0.0, 9999.0));
+    assert_eq!(chart(&store_of(&staggered()), CurveQuery { log_x: true, ..query }).x, Extent::new(1.0, 9999.0));
 }
 
 fn level(steps: std::ops::RangeInclusive<i32>, value: f64) -> Vec<Point> {
@@ -134,6 +135,7 @@ fn a_group_does_not_jump_where_its_runs_end_a_few_steps_apart() {
         let line = with_even_ends(&[level(0..=100, 1.0), level(first..=last, 3.0)]);
         assert_eq!((line.y, line.count), (vec![2.0; 101], vec![2.0; 101]));
     }
+    assert_eq!(with_even_ends(&[level(0..=14, 1.0), level(0..=13, 3.0)]).y, [2.0; 15]);
     assert_eq!(with_even_ends(&[level(0..=5000, 1.0), level(0..=4950, 3.0)]).y, [2.0; 5001]);
 }
 

@@ -57,10 +57,19 @@ fn a_line_that_is_logged_seldom_is_not_flattened_by_a_dense_one() {
 
 #[test]
 fn on_a_log_axis_a_negative_value_takes_no_others_with_it() {
-    let store = store_of(&[counted(&[6.0, -1000.0, 3.0, 0.0, 4.0])]);
+    let store = store_of(&[counted(&[6.0, -1000.0, 3.0, -1.0, 4.0])]);
     let found = curve(&store, CurveQuery { log_y: true, smoothing: Smoothing::Weight(0.9), ..plain() });
     assert_eq!((found.line.x, found.non_positive), (vec![0.0, 2.0, 4.0], 2));
     assert_close(&found.line.y, &smoothed(&[6.0, 3.0, 4.0], 0.9));
+}
+
+#[test]
+fn on_a_log_axis_zeros_still_count_and_are_gaps_in_the_raw_line() {
+    let query = CurveQuery { log_y: true, smoothing: Smoothing::Weight(0.5), ..plain() };
+    let found = curve(&store_of(&[counted(&[6.0, 0.0])]), query);
+    assert_close(&found.line.y, &[6.0, 2.0]);
+    assert_close(&found.line.raw, &[6.0, NAN]);
+    assert_eq!(found.non_positive, 1);
 }
 
 #[test]

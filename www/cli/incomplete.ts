@@ -11,7 +11,9 @@ import { describeProblem, say } from './terminal.js';
 const MAX_NAMED_FILES = 10;
 
 export function sayProblems(problems: readonly Problem[]): void {
-  const losses = problems.filter(({ kind, offset, file }) => kind !== 'skipped' || offset !== undefined || file === STEP_COLUMN);
+  const losses = problems.filter(
+    ({ kind, offset, file }) => kind !== 'skipped' || offset !== undefined || file === STEP_COLUMN,
+  );
   for (const line of new Set(losses.map(describeProblem))) say(line);
 }
 

@@ -76,7 +76,7 @@ async function noteOf(backend: Backend, runs: readonly string[], signal: AbortSi
   const runOf = (file: string) => [file, ...foldersAbove(file).map((path) => path || '.')].find((run) => all.has(run));
   const isInRuns = ({ file }: Problem) => ifKept(runOf(file)) !== undefined;
   return {
-    runs: runs.map((name, i) => ({ name, ...facts[i], partOf: ifKept(facts[i].partOf) })),
+    runs: runs.map((name, i) => ({ name, ...facts[i], partOf: ifKept(facts[i].partOf), damage: undefined })),
     problems: problems.filter((problem) => problem.kind !== 'skipped' && isInRuns(problem)),
   };
 }

@@ -7,13 +7,19 @@ export function inStepOrder({ steps, superseded }: Series<unknown>, everyPoint: 
   return indices.sort((a, b) => steps[a] - steps[b]);
 }
 
-export function countRecords({ steps, superseded }: Series<unknown>): Counts {
-  const kept = steps.filter((_, i) => !superseded[i]);
+export function countRecords({ steps, wallTimes, superseded }: Series<unknown>): Counts {
+  const counts = { kept: 0, superseded: 0, outOfOrder: 0 };
   let highest = -Infinity;
-  let outOfOrder = 0;
-  for (const step of kept) {
-    if (step < highest) outOfOrder++;
+  for (const [i, step] of steps.entries()) {
+    // The clock goes back where the next of several writers begins, and each of those is in order.
+    if (wallTimes[i] < wallTimes[i - 1]) highest = -Infinity;
+    if (superseded[i]) {
+      counts.superseded++;
+      continue;
+    }
+    counts.kept++;
+    if (step < highest) counts.outOfOrder++;
     highest = Math.max(highest, step);
   }
-  return { kept: kept.length, superseded: steps.length - kept.length, outOfOrder };
+  return counts;
 }
