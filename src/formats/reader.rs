@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::batch::{Batch, Output, ProblemKind};
-use crc32fast::Hasher;
+use zlib_rs::crc32::crc32;
 
 /// The part of a file that has arrived and is not yet consumed.
 #[derive(Default)]
@@ -95,7 +95,7 @@ pub trait Parser {
 
 /// The CRC-32 of a read's records, up to `end`.
 struct Checksum {
-    hasher: Hasher,
+    crc: u32,
     end: u64,
 }
 
@@ -105,7 +105,7 @@ impl Checksum {
     fn extend(&mut self, window: &Window, position: &Position) {
         let from = self.end.max(position.first.unwrap_or(0));
         self.end = position.next.unwrap_or(window.offset());
-        self.hasher.update(window.held(from, self.end).unwrap_or_default());
+        self.crc = crc32(self.crc, window.held(from, self.end).unwrap_or_default());
     }
 }
 
@@ -126,7 +126,7 @@ impl Reader {
     }
 
     pub fn checksummed(self) -> Self {
-        Self { checksum: Some(Checksum { hasher: Hasher::new(), end: self.window.offset() }), ..self }
+        Self { checksum: Some(Checksum { crc: 0, end: self.window.offset() }), ..self }
     }
 
     /// Reads what is in the window. Returns whether more bytes are wanted.
@@ -162,7 +162,7 @@ impl Reader {
 
     /// The CRC-32 of the bytes from this read's first record to [`Position::next`]. Those of successive reads join up.
     pub fn crc32(&self) -> Option<u32> {
-        self.checksum.as_ref().map(|checksum| checksum.hasher.clone().finalize())
+        self.checksum.as_ref().map(|checksum| checksum.crc)
     }
 
     pub fn position(&self) -> Position {

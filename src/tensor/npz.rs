@@ -60,15 +60,15 @@ pub fn members(file: &dyn Bytes) -> Result<Vec<Member>> {
 
 /// Zip's CRC-32.
 pub fn crc32(data: &dyn Bytes) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
+    let mut crc = 0;
     let mut buffer = [0; 1 << 14];
     let size = data.size();
     for offset in (0..size).step_by(buffer.len()) {
         let length = buffer.len().min(size - offset);
         data.read(offset, &mut buffer[..length]);
-        hasher.update(&buffer[..length]);
+        crc = zlib_rs::crc32::crc32(crc, &buffer[..length]);
     }
-    hasher.finalize()
+    crc
 }
 
 fn check_directory(archive: &Archive<ZipBytes>) -> Result<()> {

@@ -47,7 +47,7 @@ test('a second fit supersedes the first, unless they are joined or every point i
   const line = async (run, options) => (await logs.curves([{ run, tag }], options)).curves[0];
   assert.deepEqual((await line('train')).counts, { kept: 3, superseded: 10, outOfOrder: 0 });
   assert.deepEqual([...(await line('train', { everyPoint: true })).x], [0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9]);
-  const joined = await line({ run: 'train', repeat: 'joined' });
+  const joined = (await logs.curves([{ run: 'train', tag, joinRepeats: true }])).curves[0];
   assert.deepEqual([[...joined.x], joined.y], [range(13), (await logs.scalars('train', tag)).values]);
 });
 

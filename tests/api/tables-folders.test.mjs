@@ -27,8 +27,8 @@ test('logs are known by their content, whatever their names', async (t) => {
 
 test('data sets, configs and checkpoints are listed as skipped', async (t) => {
   const skipped = {
+    'arguments.json': ['{\n"epoch": 3, "sizes": [64, 32], "rate": 0.1, "seed": 1\n}', /not a series/],
     'checkpoint-500/trainer_state.json': [STATE, /a copy saved with a checkpoint/],
-    'config.json': ['{\n"epoch": 3, "sizes": [64, 32], "rate": 0.1, "seed": 1\n}', /not a series/],
     'data/boxes.json': ['[[1, 2, 3], [4, 5, 6]]', /not a series/],
     'data/iris.csv': ['length,width,label\n5.1,3.5,setosa\n', /no step column/],
     'data/matrix.csv': ['1,2\n3,4\n', /no header/],

@@ -1,7 +1,7 @@
 /** How the local backend answers each type of query. */
 import { failure, messageOf } from '../base/errors.js';
-import type { Kind, RunSpec, Series } from '../protocol/data.js';
-import type { Queries, QueryType, Request } from '../protocol/queries.js';
+import type { Kind, Series } from '../protocol/data.js';
+import type { Queries, QueryType, Request, RunRef } from '../protocol/queries.js';
 import type { Holdings } from './holdings.js';
 import { toAudio, toImage, toPrCurve, toText } from './payloads.js';
 import { problemsOf } from './problems.js';
@@ -18,7 +18,7 @@ export function expectNames(run: unknown, tag: unknown): void {
   throw failure('TypeError', 'NOT_STRINGS', message);
 }
 
-function memberOf({ run, tag }: { run: RunSpec; tag: string }): Member {
+function memberOf({ run, tag }: { run: RunRef; tag: string }): Member {
   expectNames(typeof run === 'object' && run !== null ? run.run : run, tag);
   return toMember(run, tag);
 }
@@ -29,7 +29,7 @@ async function scalars(holdings: Holdings, request: Request<'scalars'>): Promise
 
 async function records<Value>(
   holdings: Holdings,
-  request: { run: RunSpec; tag: string },
+  request: { run: RunRef; tag: string },
   kind: Kind,
   convert: (payload: Payload) => Value,
 ): Promise<Series<Value[]>> {

@@ -1,6 +1,7 @@
 /** Checks a query, and puts it in the form that src/query/request.rs takes. */
 import { failure } from '../base/errors.js';
-import type { Band, Center, CurveOptions, LineSpec, RunSpec, ScoreOptions } from '../protocol/data.js';
+import type { Band, Center, CurveOptions, ScoreOptions } from '../protocol/data.js';
+import type { LineRef, RunRef } from '../protocol/queries.js';
 
 export interface Member {
   run: string;
@@ -52,7 +53,7 @@ function oneOf<Choice extends string>(name: string, value: Choice, choices: read
   return value;
 }
 
-export function toMember(spec: RunSpec, tag: string): Member {
+export function toMember(spec: RunRef, tag: string): Member {
   const isRepeat = (repeat: unknown) => repeat === 'joined' || (Number.isInteger(repeat) && Number(repeat) >= 0);
   const valid = typeof spec === 'string' || (typeof spec?.run === 'string' && isRepeat(spec.repeat));
   expect(valid, 'lines: a run', spec, 'a name, or { run, repeat }');
@@ -62,19 +63,21 @@ export function toMember(spec: RunSpec, tag: string): Member {
   return { run, tag, scope: repeat === 'joined' ? repeat : { repeat: Math.min(repeat, MAX_REPEAT) } };
 }
 
-function toSelection(line: LineSpec): Selection {
+function toSelection(line: LineRef): Selection {
   const valid = typeof line === 'object' && line !== null && (!('runs' in line) || Array.isArray(line.runs));
   expect(valid, 'lines: an item', line, '{ run, tag } or { runs, tag }');
-  if ('runs' in line) return { group: line.runs.map((run) => toMember(run, line.tag)) };
-  return { one: toMember(line.run, line.tag) };
+  const joins = 'joinRepeats' in line && Boolean(line.joinRepeats);
+  const member = (run: RunRef) =>
+    toMember(joins && typeof run === 'string' ? { run, repeat: 'joined' } : run, line.tag);
+  return 'runs' in line ? { group: line.runs.map(member) } : { one: member(line.run) };
 }
 
-function toSelections(lines: readonly LineSpec[]): Selection[] {
+function toSelections(lines: readonly LineRef[]): Selection[] {
   expect(Array.isArray(lines), 'lines', lines, 'a list of { run, tag } or { runs, tag }');
   return lines.map(toSelection);
 }
 
-export function toScoreQuery(lines: readonly LineSpec[], options: ScoreOptions) {
+export function toScoreQuery(lines: readonly LineRef[], options: ScoreOptions) {
   return {
     lines: toSelections(lines),
     of: oneOf('of', options?.of, ['last', 'min', 'max']),
@@ -82,7 +85,7 @@ export function toScoreQuery(lines: readonly LineSpec[], options: ScoreOptions) 
   };
 }
 
-export function toQuery(lines: readonly LineSpec[], options: CurveOptions = {}): CurveQuery {
+export function toQuery(lines: readonly LineRef[], options: CurveOptions = {}): CurveQuery {
   const { x = 'step', smoothing = 0, range, pixels, center = 'mean', band = 'std', logX } = options;
   expect(typeof x === 'string' || typeof x?.tag === 'string', 'x', x, 'a name of an axis, or { tag }');
   const weight = Number.isFinite(smoothing) && Number(smoothing) >= 0 && Number(smoothing) < 1;

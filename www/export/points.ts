@@ -2,7 +2,7 @@
 import { neverAborted } from '../base/signals.js';
 import type { Backend } from '../protocol/backend.js';
 import { tagsIn } from '../protocol/catalog.js';
-import type { RunSpec } from '../protocol/data.js';
+import type { RunRef } from '../protocol/queries.js';
 import { csvText, exactNumber } from './csv.js';
 import { type Slice, SLICE_ROWS } from './slice.js';
 
@@ -16,7 +16,7 @@ export interface Selection<Run = string> {
 }
 
 /** A run may also be one repeat, under the name that the viewer gives it. */
-type PointSelection = Selection<string | { id: string; spec: RunSpec }>;
+type PointSelection = Selection<string | { id: string; spec: RunRef }>;
 
 async function* slices(backend: Backend, selection: PointSelection, signal: AbortSignal): AsyncGenerator<Slice> {
   const catalog = await backend.query({ type: 'catalog' }, signal);

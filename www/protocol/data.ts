@@ -38,10 +38,14 @@ export type Layout = {
 export type JsonValue = null | boolean | number | string | JsonValue[] | { [key: string]: JsonValue };
 
 /** One run's scalar, or with `runs` several combined. A run without the tag contributes nothing. */
-export type LineSpec = ({ run: RunSpec } | { runs: readonly RunSpec[] }) & { tag: string };
+export type LineSpec = ({ run: RunSpec } | { runs: readonly RunSpec[] }) & {
+  tag: string;
+  /** Lays the repeats of each run that is given by name end to end. */
+  joinRepeats?: boolean;
+};
 
-/** A run; one of the independent repeats in it, counting from zero; or all of those joined end to end. */
-export type RunSpec = string | { run: string; repeat: number | 'joined' };
+/** A run, or one of the independent repeats in it, counting from zero. */
+export type RunSpec = string | { run: string; repeat: number };
 
 export type XAxis = 'step' | 'relative' | 'wall' | 'index' | { tag: string };
 export type Center = 'mean' | 'median';

@@ -17,9 +17,13 @@ import type {
 import type { SeriesToPack } from './pack.js';
 import type { Attachment, Catalog, RunFacts } from './state.js';
 
+/** Besides the public forms: a run with its repeats joined end to end. */
+export type RunRef = RunSpec | { run: string; repeat: 'joined' };
+export type LineRef = LineSpec | (({ run: RunRef } | { runs: readonly RunRef[] }) & { tag: string });
+
 /** Of one repeat, it is as if only that repeat had been logged. */
 interface OfTag {
-  run: RunSpec;
+  run: RunRef;
   tag: string;
 }
 
@@ -43,9 +47,9 @@ export interface Queries {
   /** An attachment's bytes. */
   attachment: { takes: { path: string }; gives: Uint8Array };
 
-  curves: { takes: { lines: readonly LineSpec[]; options?: CurveOptions }; gives: Curves };
-  summarize: { takes: { lines: readonly LineSpec[]; options?: { center?: Center } }; gives: LineSummary[] };
-  scores: { takes: { lines: readonly LineSpec[]; options: ScoreOptions }; gives: Score[] };
+  curves: { takes: { lines: readonly LineRef[]; options?: CurveOptions }; gives: Curves };
+  summarize: { takes: { lines: readonly LineRef[]; options?: { center?: Center } }; gives: LineSummary[] };
+  scores: { takes: { lines: readonly LineRef[]; options: ScoreOptions }; gives: Score[] };
   distribution: { takes: OfTag & { bins?: number; everyPoint?: boolean }; gives: Distribution };
 
   /** A report's data is the replies to these three, joined in this order. */

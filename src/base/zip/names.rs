@@ -16,7 +16,7 @@ pub fn name_bytes(record: &ZipFileHeaderRecord) -> Vec<u8> {
 /// field leaves it stale, which the checksum shows.
 fn unicode_path<'a>(field: &'a [u8], plain: &[u8]) -> Option<&'a [u8]> {
     let (crc32, name) = field.strip_prefix(&[1])?.split_first_chunk()?;
-    let is_current = u32::from_le_bytes(*crc32) == crc32fast::hash(plain);
+    let is_current = u32::from_le_bytes(*crc32) == zlib_rs::crc32::crc32(0, plain);
     (is_current && !name.is_empty() && str::from_utf8(name).is_ok()).then_some(name)
 }
 

@@ -2,6 +2,7 @@
 import { dirName } from '../../base/paths.js';
 import { baseName } from '../../sources/origin.js';
 import { holdsRows } from '../hparams/json.js';
+import { parseSettings } from '../hparams/read.js';
 import { readSettingsText } from '../hparams/text.js';
 import type { FileFormat } from './file-format.js';
 
@@ -28,8 +29,7 @@ export const config: FileFormat = {
   rankOf: (path) => 1 + NAMES.indexOf(plainName(path)) + (isHydras(path) ? NAMES.length : 0),
   mayBeLog: async (file) => isJson(file.path) && holdsRows((await readSettingsText(file)).text),
   async read(file) {
-    const { parseSettings } = await import('../hparams/read.js');
     const syntax = isJson(file.path) ? 'json' : 'yaml';
-    return { hparams: parseSettings(await readSettingsText(file), { syntax, mayQuote: false }) };
+    return { hparams: await parseSettings(await readSettingsText(file), { syntax, mayQuote: false }) };
   },
 };

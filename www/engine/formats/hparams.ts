@@ -1,4 +1,5 @@
 /** Lightning's `hparams.yaml`. */
+import { parseSettings } from '../hparams/read.js';
 import { readSettingsText } from '../hparams/text.js';
 import type { FileFormat } from './file-format.js';
 
@@ -7,7 +8,6 @@ export const hparams: FileFormat = {
   role: 'settings',
   isNamed: ({ name }) => /^hparams\.ya?ml$/i.test(name),
   async read(file) {
-    const { parseSettings } = await import('../hparams/read.js');
-    return { hparams: parseSettings(await readSettingsText(file), { syntax: 'yaml', mayQuote: true }) };
+    return { hparams: await parseSettings(await readSettingsText(file), { syntax: 'yaml', mayQuote: true }) };
   },
 };

@@ -5,7 +5,8 @@
 import { type EventType, load, type State, YAMLException } from 'js-yaml';
 import { pyyamlSchema } from './schema.js';
 
-export const MAX_DEPTH = 64;
+/** As in read.ts. A module that both imported would end up in every user's bundle. */
+const MAX_DEPTH = 64;
 const MAX_KEY_ITEMS = 16;
 
 /** What js-yaml's listener is given, beyond its type declarations. */

@@ -1,12 +1,12 @@
 /** The values of a settings file. */
 import { failure, messageOf } from '../../base/errors.js';
 import type { JsonValue } from '../../protocol/data.js';
-import { MAX_DEPTH, parseDocument } from './document.js';
 import { parseJson } from './json.js';
 import { mentionsSecret, withoutSecrets } from './secrets.js';
 import type { Hparams } from './sets.js';
 import type { SettingsText } from './text.js';
 
+const MAX_DEPTH = 64;
 /** Aliases can make a small file stand for an enormous value. */
 const MAX_VALUES = 100_000;
 const MAX_TEXT = 8 << 20;
@@ -36,12 +36,18 @@ export interface Dialect {
   mayQuote: boolean;
 }
 
+async function parserFor({ syntax, mayQuote }: Dialect): Promise<(text: string) => unknown> {
+  if (syntax === 'json') return parseJson;
+  const { parseDocument } = await import('./document.js');
+  return (text) => parseDocument(text, () => mayQuote && !mentionsSecret(text));
+}
+
 /** Without secrets. */
-export function parseSettings({ text, isCut }: SettingsText, { syntax, mayQuote }: Dialect): Hparams {
+export async function parseSettings({ text, isCut }: SettingsText, dialect: Dialect): Promise<Hparams> {
+  const parse = await parserFor(dialect);
   try {
     if (isCut) throw new Error('it is over the limit of 1 MiB');
-    const document = syntax === 'json' ? parseJson(text) : parseDocument(text, () => mayQuote && !mentionsSecret(text));
-    const hparams = expandAliases(document ?? {});
+    const hparams = expandAliases(parse(text) ?? {});
     if (typeof hparams !== 'object' || hparams === null || Array.isArray(hparams)) throw new Error('it is not a map');
     return withoutSecrets(hparams);
   } catch (error) {

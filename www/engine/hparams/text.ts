@@ -11,7 +11,6 @@ export interface SettingsText {
   isCut: boolean;
 }
 
-/** Apart from the parsers, since a chunk that loads on first use must not import the logs module. */
 export async function readSettingsText({ location, size }: Entry): Promise<SettingsText> {
   // One byte more shows that the file is over the limit.
   const bytes = await readRange(location, 0, Math.min(size, MAX_BYTES + 1));

@@ -1,5 +1,6 @@
 /** Curves from the core, as a figure. */
-import type { Curve, CurveOptions, LineSpec, Points } from '../../protocol/data.js';
+import type { Curve, CurveOptions, Points } from '../../protocol/data.js';
+import type { LineRef } from '../../protocol/queries.js';
 import type { CardTag } from '../model/cards.js';
 import { type Ink, runColor } from '../model/colors.js';
 import type { Run } from '../model/runs.js';
@@ -13,7 +14,7 @@ export interface Trace {
   dash: number;
   runs: readonly Run[];
   cardTag: CardTag;
-  line: LineSpec;
+  line: LineRef;
   curve: Curve;
   margin?: [Points, Points];
 }

@@ -1,6 +1,6 @@
 /** Which of the logs' runs make up each run that the user sees. */
 import { groupBy } from '../../base/collections.js';
-import type { RunSpec } from '../../protocol/data.js';
+import type { RunRef } from '../../protocol/queries.js';
 import type { Catalog, RunFacts } from '../../protocol/state.js';
 import { flatHparams } from './hparams.js';
 import type { Run } from './runs.js';
@@ -38,7 +38,7 @@ function withResults(run: Uncoloured, results: Entry[]): Uncoloured {
 function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Uncoloured[] {
   const { name, tags, repeats } = entry;
   const { secondary, stepName, damage } = facts;
-  const spec: RunSpec = mode === 'joined' && canJoin(entry) ? { run: name, repeat: 'joined' } : name;
+  const spec: RunRef = mode === 'joined' && canJoin(entry) ? { run: name, repeat: 'joined' } : name;
   const hparams = flatHparams(facts.hparams);
   const whole = { id: name, name, spec, tags, hparams, secondary, stepName, damage, results: [] };
   if (mode !== 'split' || !canSplit(entry)) return [whole];

@@ -1,5 +1,5 @@
 /** The runs as the user sees them: coloured, filtered and selected. */
-import type { RunSpec } from '../../protocol/data.js';
+import type { RunRef } from '../../protocol/queries.js';
 import type { Catalog, RunFacts } from '../../protocol/state.js';
 import type { Hparams } from './hparams.js';
 import { type RepeatMode, visibleRuns } from './run-sources.js';
@@ -10,7 +10,7 @@ export interface Run {
   id: string;
   /** What the logs call it. Repeats share one. */
   name: string;
-  spec: RunSpec;
+  spec: RunRef;
   color: number;
   hparams: Hparams;
   secondary: boolean;
@@ -91,7 +91,7 @@ export function selection(all: readonly Run[], wanted: ReadonlySet<Run>, others:
 }
 
 /** Where the backend has a run's tag. */
-export function specOf({ spec, borrowed }: Run, index: number | undefined): RunSpec {
+export function specOf({ spec, borrowed }: Run, index: number | undefined): RunRef {
   return (index === undefined ? undefined : borrowed?.get(index)) ?? spec;
 }
 

@@ -1,6 +1,7 @@
 /** Audio: a player for each sample of each run, at one step. */
 import { css, html, type TemplateResult } from 'lit';
-import type { RunSpec, Series } from '../../../protocol/data.js';
+import type { Series } from '../../../protocol/data.js';
+import type { RunRef } from '../../../protocol/queries.js';
 import { define } from '../../ui/define.js';
 import { MediaCard } from '../shared/media-card.js';
 import type { SampleAddress } from '../shared/sample.js';
@@ -24,7 +25,7 @@ export class AudioCard extends MediaCard<Clips> {
     `,
   ];
 
-  protected read(run: RunSpec, signal: AbortSignal): Promise<Series<Clips[]>> {
+  protected read(run: RunRef, signal: AbortSignal): Promise<Series<Clips[]>> {
     return this.context.backend.query({ type: 'audio', run, tag: this.card.path }, signal);
   }
 

@@ -1,7 +1,8 @@
 /** Images: the runs side by side at one step, and a dialog that enlarges one. */
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { query, state } from 'lit/decorators.js';
-import type { RunSpec, Series } from '../../../protocol/data.js';
+import type { Series } from '../../../protocol/data.js';
+import type { RunRef } from '../../../protocol/queries.js';
 import type { Subject } from '../../model/groups.js';
 import { valueOf } from '../../ui/context.js';
 import { define } from '../../ui/define.js';
@@ -62,7 +63,7 @@ export class ImageCard extends MediaCard<Images> {
   @state() private zoomed: { run: string; sample: number; scale: number } | undefined;
   @query('dialog') private dialog?: HTMLDialogElement;
 
-  protected read(run: RunSpec, signal: AbortSignal): Promise<Series<Images[]>> {
+  protected read(run: RunRef, signal: AbortSignal): Promise<Series<Images[]>> {
     return this.context.backend.query({ type: 'images', run, tag: this.card.path }, signal);
   }
 

@@ -2,7 +2,8 @@
 import { html, type TemplateResult } from 'lit';
 import { formatNumber } from '../../../base/format.js';
 import { csvText, exactNumber } from '../../../export/csv.js';
-import type { PrCurve, RunSpec, Series } from '../../../protocol/data.js';
+import type { PrCurve, Series } from '../../../protocol/data.js';
+import type { RunRef } from '../../../protocol/queries.js';
 import type { Figure, Frame } from '../../charts/figure.js';
 import type { Tip } from '../../charts/tooltip.js';
 import { type Ink, PAPER, runColor } from '../../model/colors.js';
@@ -27,7 +28,7 @@ export class PrCurveCard extends PlotCard {
     );
   }
 
-  private read(run: RunSpec, signal: AbortSignal): Promise<Series<PrCurve[]>> {
+  private read(run: RunRef, signal: AbortSignal): Promise<Series<PrCurve[]>> {
     return this.context.backend.query({ type: 'prCurves', run, tag: this.card.path }, signal);
   }
 

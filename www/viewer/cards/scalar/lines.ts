@@ -1,6 +1,7 @@
 /** Which lines a scalar card has, and asking for their points. */
 import type { Backend } from '../../../protocol/backend.js';
-import type { CurveOptions, LineSpec } from '../../../protocol/data.js';
+import type { CurveOptions } from '../../../protocol/data.js';
+import type { LineRef } from '../../../protocol/queries.js';
 import type { ScalarData, Trace } from '../../charts/scalar-figure.js';
 import type { CardTag } from '../../model/cards.js';
 import type { Model } from '../../model/model.js';
@@ -8,7 +9,7 @@ import { hasTag, type Run, specOf } from '../../model/runs.js';
 import type { ChartSettings, View } from '../../model/view.js';
 
 /** A trace before its points have come. A margin chart's has three lines. */
-export type Planned = Omit<Trace, 'line' | 'curve' | 'margin'> & { lines: LineSpec[] };
+export type Planned = Omit<Trace, 'line' | 'curve' | 'margin'> & { lines: LineRef[] };
 
 /** Lines times pixel columns. With very many lines, each is decimated more coarsely. */
 const MAX_COLUMNS = 60_000;

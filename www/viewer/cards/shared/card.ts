@@ -1,7 +1,7 @@
 /** What every card has: a title, pin and expand buttons, and settings of its own. */
 import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { RunSpec } from '../../../protocol/data.js';
+import type { RunRef } from '../../../protocol/queries.js';
 import { type Counted, outOfOrderNote, supersededNote } from '../../charts/restart-notes.js';
 import type { Card } from '../../model/cards.js';
 import { colorStyle } from '../../model/colors.js';
@@ -168,7 +168,7 @@ export abstract class CardElement<Own extends string = never> extends Part {
   protected renderMenu?(): unknown;
 
   /** Where the backend has this card's tag, for a subject of one run. */
-  protected specOf(subject = this.subject): RunSpec {
+  protected specOf(subject = this.subject): RunRef {
     const { definition, path } = this.card;
     return subject ? specOf(subject.runs[0], this.context.tags.indexOf(definition.kind, path)) : '';
   }

@@ -2,7 +2,8 @@
 import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { RunSpec, Series } from '../../../protocol/data.js';
+import type { Series } from '../../../protocol/data.js';
+import type { RunRef } from '../../../protocol/queries.js';
 import type { Subject } from '../../model/groups.js';
 import { Latest } from '../../ui/latest.js';
 import { CardElement, runLabel, runsWith } from './card.js';
@@ -53,7 +54,7 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
   private readonly data = new Latest<Stepper<Media>>(this);
   @state() private page = 0;
 
-  protected abstract read(run: RunSpec, signal: AbortSignal): Promise<Series<Media[]>>;
+  protected abstract read(run: RunRef, signal: AbortSignal): Promise<Series<Media[]>>;
   protected abstract renderSample(address: SampleAddress, subject: Subject): unknown;
   /** How many of this many samples stand in a row. */
   protected abstract across(samples: number): number;

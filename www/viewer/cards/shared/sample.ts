@@ -2,12 +2,12 @@
 import { css, type CSSResultGroup, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Backend } from '../../../protocol/backend.js';
-import type { RunSpec } from '../../../protocol/data.js';
+import type { RunRef } from '../../../protocol/queries.js';
 import { Latest } from '../../ui/latest.js';
 
 export interface SampleAddress {
   backend: Backend;
-  run: RunSpec;
+  run: RunRef;
   /** The run, as the user knows it. */
   label: string;
   tag: string;

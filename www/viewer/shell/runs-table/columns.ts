@@ -1,6 +1,7 @@
 /** The runs table's rows and columns, which parallel coordinates share. */
 import type { Backend } from '../../../protocol/backend.js';
-import type { Center, LineSummary, RunSpec, Score } from '../../../protocol/data.js';
+import type { Center, LineSummary, Score } from '../../../protocol/data.js';
+import type { RunRef } from '../../../protocol/queries.js';
 import { alone, type Subject } from '../../model/groups.js';
 import { compareValues, type Hparam } from '../../model/hparams.js';
 import { interest, leafOf } from '../../model/interest.js';
@@ -69,7 +70,7 @@ interface WantedRows {
   tags: Tags;
 }
 
-type Locator = (run: Run) => RunSpec;
+type Locator = (run: Run) => RunRef;
 
 async function addSummaries(backend: Backend, rows: Row[], tag: string, locate: Locator, signal: AbortSignal) {
   const lines = rows.map(({ runs }) => ({ run: locate(runs[0]), tag }));
