@@ -183,7 +183,9 @@ const SECRET_KEYS = `api_key apiKey APIKey apikey API-KEY WANDB_API_KEY wandb.ke
   db_password DB_PASS passwd pwd passphrase secret client_secret clientSecret AWS_SECRET_ACCESS_KEY aws_access_key_id
   secrets token TOKEN hf_token HF_TOKEN hfToken hftoken HFToken hub_token push_to_hub_token use_auth_token access_token
   accessToken refresh_token GITHUB_TOKEN my_service_token api_token_2 token_value credentials Authorization auth
-  private_key ssh_key cookie slack_webhook_url connection_string`.split(/\s+/);
+  private_key ssh_key cookie slack_webhook_url connection_string groq_key token_hf key_wandb redis_pass mongo_pw X-Auth`.split(
+  /\s+/,
+);
 
 const PLAIN_KEYS = `max_tokens maxTokens max_new_tokens num_tokens tokens_per_batch pad_token_id pad_token eos_token
   eosToken bos_token unk_token mask_token image_token decoder_start_token_id additional_special_tokens tokenizer
@@ -199,6 +201,24 @@ test('keys that name a secret are left out, at any depth and from any source but
     assert.deepEqual(await hparamsOf(t, name, JSON.stringify(nested(all))), nested(plain));
   }
   assert.deepEqual(await (await openWith(t, { a: table(all) }, {})).hparams('a'), plain);
+});
+
+test('under a doubtful name, the value decides', async (t) => {
+  const random = 'q7Zt2kV9xLm4Rw8bN3cY';
+  const plain = { label_key: 'image_2d_features_x', monitor_key: 'val/top1_accuracy', keys: { image: 'pixels' } };
+  const secret = { S3_KEY: random, end_user_token: random, keys: { ...plain.keys, openai: 'short', acme: random } };
+  assert.deepEqual(await hparamsOf(t, 'config.json', JSON.stringify({ ...plain, ...secret })), plain);
+});
+
+test('a grid to search is settings, though its lists are equally long', async (t) => {
+  const grid = { lr: [0.1, 0.01], epochs: [10, 20] };
+  assert.deepEqual(await hparamsOf(t, 'config.json', JSON.stringify(grid)), grid);
+});
+
+test('one line of settings with a secret is no log, whatever its name', async (t) => {
+  const line = (more) => `${JSON.stringify({ epoch: 10, loss: 0.1, ...more })}\n`;
+  const logs = await openWith(t, {}, { 'a.json': line({}), 'b.json': line({ api_key: 'hunter2' }) });
+  assert.deepEqual(await logs.runs(), ['a.json']);
 });
 
 test('credentials inside values are taken out, and other values stay', async (t) => {

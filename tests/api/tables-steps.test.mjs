@@ -22,10 +22,11 @@ async function stepsWith(columns) {
 
 const COUNTS = `steps current_steps TotalEnvSteps trainer/global_step train/global_step globalStep globalstep
   Global-Step total_timesteps timesteps_total TimestepsSoFar num_env_steps_sampled_lifetime misc/nupdates time_step
-  train.step step_count optimizer_steps num_updates n_iter Evaluation/Iteration Itr frame_steps batch_idx`;
+  train.step step_count optimizer_steps num_updates n_iter Evaluation/Iteration Itr frame_steps batch_idx
+  Iter. it step_i num_frames TotalEnvInteracts`;
 
 test('a count of steps comes before the epoch, in any spelling', async () => {
-  for (const name of [...COUNTS.split(/\s+/), 'Training Steps']) {
+  for (const name of [...COUNTS.split(/\s+/), 'Training Steps', 'Step No.']) {
     assert.deepEqual(await stepsWith({ epoch: [1, 2, 3], [name]: [50, 100, 150] }), [50, 100, 150], name);
   }
 });
@@ -50,6 +51,21 @@ const COLUMNS = {
   'nor are durations': [{ epoch: [1, 2], 'time/step': [0.25, 0.5] }, [1, 2]],
   'nor is a setting': [{ total_steps: [9, 9], steps: [5, 5] }, [0, 1]],
   'a count may be resumed': [{ steps: [1, 2, 3, 2, 3, 4] }, [1, 2, 3, 2, 3, 4]],
+  'also at steps that it never had': [
+    { env_steps: [10, 20, 30, 40, 50, 25, 35, 45] },
+    [10, 20, 30, 40, 50, 25, 35, 45],
+  ],
+  'a count of mishaps is a metric': [{ epoch: [0, 1, 2], nan_batches: [0, 0, 1] }, [0, 1, 2]],
+  "training's count comes before validation's": [{ 'eval/steps': [1, 2], 'train/steps': [10, 20] }, [10, 20]],
+  'episodes are the last resort': [{ episode: [5, 6, 7] }, [5, 6, 7]],
+  'an epoch may begin at another counter': [
+    { epoch: [1, 1, 1, 2, 2], step: [10, 20, 30, 12, 22] },
+    [10, 20, 30, 42, 52],
+  ],
+  'the true count comes before a running one': [
+    { epoch: [1, 1, 2, 2], step: [10, 20, 10, 20], global_step: [10, 20, 35, 45] },
+    [10, 20, 35, 45],
+  ],
   'a constant loses to a column that rises': [{ step: [0, 0, 0], epoch: [1, 2, 3] }, [1, 2, 3]],
   'but not to another constant': [{ step: [18, 18], epoch: [2, 2] }, [18, 18]],
   'and wins if it starts to rise late': [
@@ -218,4 +234,42 @@ test('the chosen step column is drawn as it is written', async () => {
     [4, 4, 4, 4],
     [4, 4],
   ]);
+});
+
+test('validation rows with a step column of their own are placed at the latest training step', async () => {
+  const train = (step) => ({ 'train/step': step, 'train/loss': 1 });
+  const validate = (step) => ({ 'eval/step': step, 'eval/acc': 1 });
+  const rows = [train(10), train(20), validate(1), train(30), train(40), validate(2)];
+  for (const text of [csv(rows), jsonLines(rows)]) {
+    const { tags, problems } = await read(text);
+    assert.deepEqual(
+      [stepsOf(tags)['train/loss'], stepsOf(tags)['eval/acc'], problems],
+      [[10, 20, 30, 40], [20, 40], []],
+    );
+  }
+});
+
+test("Sacred's NumPy numbers are numbers", async () => {
+  const values = [0.5, 0.25].map((value) => ({ dtype: 'float64', 'py/object': 'numpy.float64', value }));
+  const { tags, problems } = await read(
+    JSON.stringify({ acc: { steps: [5], values: [1] }, loss: { steps: [10, 20], values } }),
+  );
+  assert.deepEqual(
+    [tags, problems],
+    [
+      {
+        acc: [[5, 1]],
+        loss: [
+          [10, 0.5],
+          [20, 0.25],
+        ],
+      },
+      [],
+    ],
+  );
+});
+
+test('a chart from W&B needs no extremes', async () => {
+  const { runs } = await read('"Step","a - loss","b - loss"\n"0","1","2"\n');
+  assert.deepEqual(runs, { a: { loss: [[0, 1]] }, b: { loss: [[0, 2]] } });
 });

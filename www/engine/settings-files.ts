@@ -5,11 +5,12 @@ import type { Problem } from '../base/problem.js';
 import { baseName } from '../sources/origin.js';
 import type { ExamineOptions } from './examine.js';
 import { describedFolder, type Found, runOf, type Survey } from './found.js';
+import { isOneMap } from './hparams/json.js';
 import { mentionsSecret } from './hparams/secrets.js';
 import { readSettingsText } from './hparams/text.js';
 import { sniff } from './sniff.js';
 
-const SECRET_TABLE = 'not a log: it has the name of a settings file, and mentions a secret';
+const SECRET_TABLE = 'not a log: it looks like settings, and mentions a secret';
 
 /** An error would fail a whole export, and a file that merely has a common name is not worth that. */
 export function softened({ format }: Found, problem: Problem): Problem {
@@ -20,10 +21,16 @@ export function softened({ format }: Found, problem: Problem): Problem {
 export const resemblesSettings = (path: string): boolean =>
   /(config|params|args|settings).*\.(json(?!l)|ya?ml)/i.test(baseName(path));
 
+/** A larger file is no log of one row. */
+const MAX_UNNAMED_BYTES = 64 << 10;
+
 /** A table is served as it is, and settings with a schedule in them can pass for one. */
 async function isSecretTable(file: Found): Promise<boolean> {
-  if (!file.format.usesStepColumn || !resemblesSettings(file.path)) return false;
-  return mentionsSecret((await readSettingsText(file)).text);
+  const isNamed = resemblesSettings(file.path);
+  const isSmallJson = /\.json$/i.test(file.path) && file.size <= MAX_UNNAMED_BYTES && !file.direct;
+  if (!file.format.usesStepColumn || !(isNamed || isSmallJson)) return false;
+  const { text } = await readSettingsText(file);
+  return (isNamed || isOneMap(text)) && mentionsSecret(text);
 }
 
 async function unmask(file: Found, { stepColumn, alone }: ExamineOptions): Promise<Found> {

@@ -8,7 +8,10 @@ pub fn is_chart(header: &[String]) -> bool {
         let has = |name: &String, suffix| name.strip_suffix(suffix) == Some(&names[0]);
         names[0].contains(BETWEEN) && has(&names[1], "__MIN") && has(&names[2], "__MAX")
     };
-    header.get(1..).is_some_and(|lines| lines.windows(3).any(is_line))
+    let Some((x, lines)) = header.split_first() else { return false };
+    // People delete the extremes, which mostly repeat the line.
+    let is_tidied = x == "Step" && !lines.is_empty() && lines.iter().all(|name| run_and_tag(name).is_some());
+    is_tidied || lines.windows(3).any(is_line)
 }
 
 pub fn is_extreme(name: &str) -> bool {

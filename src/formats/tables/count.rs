@@ -102,7 +102,9 @@ impl Count {
     fn change_epoch(&mut self, latest: Latest, counter: f64, epoch: Option<f64>) {
         let (Some(from), Some(to)) = (latest.epoch, epoch) else { return };
         if self.scope() == Scope::Unknown {
-            let starts_again = counter < latest.peak && counter <= self.first.max(self.stride);
+            // Rows that are logged every so many steps of the whole training begin each epoch at another counter.
+            let start = self.first.max(self.stride);
+            let starts_again = counter < latest.peak && (counter <= start || counter < start + self.stride);
             // A row at step 0 may come before training, in an epoch of its own.
             let runs_on = counter > latest.peak && latest.peak > 0.0;
             if from.fract() != 0.0 || to.fract() != 0.0 || (to > from && runs_on) {

@@ -12,6 +12,7 @@ use std::mem::take;
 pub fn parse_lone(text: &[u8]) -> Record {
     let mut record = Record::parse(text, true);
     name_listed_metrics(&mut record);
+    unwrap_numpy_values(&mut record);
     separate_series(&mut record);
     record
 }
@@ -58,6 +59,24 @@ fn name_listed_metrics(record: &mut Record) {
             let metric = metrics.get(position).cloned().unwrap_or_else(|| position.to_string().into());
             let name = [set, b"/", &metric].concat();
             record.add_leaf(&name, b"", leaf.cell.number, Place::Member { index, object });
+        }
+    }
+}
+
+/// Sacred saves a NumPy number as `{"dtype": "float64", "py/object": "numpy.float64", "value": 0.5}`.
+fn unwrap_numpy_values(record: &mut Record) {
+    if !record.leaves.iter().any(|leaf| record.name(leaf).ends_with(b"/values/py/object")) {
+        return;
+    }
+    for leaf in take(&mut record.leaves) {
+        let name = record.name(&leaf).to_vec();
+        let is_wrapping = name.ends_with(b"/values/py/object") || name.ends_with(b"/values/dtype");
+        match (leaf.place, name.strip_suffix(b"/value")) {
+            (Place::Member { index, .. }, Some(list)) if list.ends_with(b"/values") => {
+                record.add_leaf(list, b"", leaf.cell.number, Place::Item(index));
+            }
+            _ if is_wrapping => {}
+            _ => record.leaves.push(leaf),
         }
     }
 }

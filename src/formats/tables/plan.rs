@@ -8,7 +8,7 @@ use super::state::State;
 use super::step_column::{Context, choose};
 use super::steps::{Method, Row, Steps};
 use super::survey::{Column, Survey};
-use super::vocabulary::{KIND_COLUMNS, find_chosen, is_epoch, is_evaluation, is_training};
+use super::vocabulary::{KIND_COLUMNS, find_chosen, has_word, is_epoch, is_evaluation, is_training};
 use crate::base::error::{Error, Result};
 use crate::base::text::decode_name;
 
@@ -127,15 +127,36 @@ fn decide(survey: &Survey, is_monitor: bool) -> Plan {
         plan.steps.set_method(Method::Worked);
         plan.steps.is_mmcv = column.name == "iter" && kinds.is_some_and(|kinds| kinds.name == "mode");
         plan.steps.is_mmengine = ["step", "iter", "data_time"].iter().all(|name| survey.column(name).is_some());
-        let counts = survey.by_row(Some(column)).into_iter().zip(epochs);
-        let row = |((counter, epoch), &(familiar, novel))| Row { counter, epoch, familiar, novel };
-        rehearse(&mut plan, &counts.zip(&survey.metrics).map(row).collect::<Vec<_>>(), &words);
+        let rows_by = |column| -> Vec<Row> {
+            let counts = survey.by_row(Some(column)).into_iter().zip(epochs.iter().copied());
+            let row = |((counter, epoch), &(familiar, novel))| Row { counter, epoch, familiar, novel };
+            counts.zip(&survey.metrics).map(row).collect()
+        };
+        let unrehearsed = plan.steps.clone();
+        let scope = rehearse(&mut plan, &rows_by(column), &words);
+        // A running count is only an estimate, and the table may have the true one.
+        if let Some(global) = global_count(survey, column).filter(|_| epoch.is_some()) {
+            plan.is_doubtful |= scope == Scope::Unknown;
+            if scope == Scope::Epoch {
+                plan.step = Some(global.name.clone());
+                plan.steps = unrehearsed;
+                rehearse(&mut plan, &rows_by(global), &words);
+            }
+        }
     }
     plan
 }
 
-/// Places the rows once, to learn what their first ones cannot know by themselves.
-fn rehearse(plan: &mut Plan, rows: &[Row], words: &[&[u8]]) {
+/// Another column that has a number wherever `local` has, and is named as the count of all training.
+fn global_count<'a>(survey: &'a Survey, local: &Column) -> Option<&'a Column> {
+    let is_global = |column: &&Column| column.rank.is_some() && has_word(&column.name, "global");
+    let is_full = |column: &&Column| column.name != local.name && column.numbers.len() >= local.numbers.len();
+    let rises = |column: &&Column| column.numbers.first().zip(column.numbers.last()).is_some_and(|(a, b)| a.1 < b.1);
+    survey.columns.iter().filter(is_global).filter(is_full).find(rises)
+}
+
+/// Places the rows once, to learn what their first ones cannot know by themselves. Returns what the counter counts in.
+fn rehearse(plan: &mut Plan, rows: &[Row], words: &[&[u8]]) -> Scope {
     let mut steps = plan.steps.clone();
     let mut rounds = Rounds::default();
     let mut first_training = None;
@@ -156,4 +177,5 @@ fn rehearse(plan: &mut Plan, rows: &[Row], words: &[&[u8]]) {
     // If the counter turns out to start again, the epochs that such a log lacks come before all its rows.
     let begins_late = rows.iter().find_map(|row| row.epoch).is_some_and(|epoch| epoch >= 2.0 && epoch.fract() == 0.0);
     plan.is_doubtful |= begins_late && steps.count.scope() == Scope::Unknown;
+    steps.count.scope()
 }

@@ -5,6 +5,8 @@ use super::vocabulary::Rank;
 
 /// A fall is taken for a resume if it comes back to one of this many numbers before it.
 const RECALL: usize = 200;
+/// A plainly named column that rises this often may also fall once to a new number, as irregular steps do at a resume.
+const RISES_BEFORE_DOUBT: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Course {
@@ -27,6 +29,7 @@ fn course(column: &Column, context: &Context) -> Course {
     if numbers.iter().all(|(_, number)| *number == numbers[0].1) {
         return Course::Constant;
     }
+    let is_vague = column.rank.is_some_and(|rank| rank.is_vague);
     let mut rises = 0;
     let mut rises_in_epoch = 0;
     let mut stalls_at_epoch = 0;
@@ -39,8 +42,8 @@ fn course(column: &Column, context: &Context) -> Course {
             rises += 1;
             rises_in_epoch += usize::from(epochs.is_some_and(|(from, to)| from == to));
         } else if epochs.is_some_and(|(from, to)| to > from) {
-            // A count may rest at zero while training warms up.
-            stalls_at_epoch += usize::from(before != 0.0);
+            // A count may rest at zero while training warms up. So does one of mishaps, such as `nan_batches`.
+            stalls_at_epoch += usize::from(before != 0.0 || is_vague);
         } else if number < before && epochs.is_none_or(|(from, to)| to == from) {
             if numbers[..=i].iter().rev().take(RECALL).any(|(_, earlier)| *earlier == number) {
                 returns += 1;
@@ -55,9 +58,11 @@ fn course(column: &Column, context: &Context) -> Course {
     }
     let is_whole = numbers.iter().all(|(_, number)| number.fract() == 0.0 && *number >= 0.0);
     let is_epoch = column.rank.is_some_and(Rank::counts_epochs);
+    let resumes = usize::from(!is_vague && rises >= RISES_BEFORE_DOUBT);
+    let has_few_falls = other_falls <= rises / 20 + resumes;
     match rises {
         0 => Course::Falls,
-        _ if (is_whole || is_epoch) && 20 * other_falls <= rises && 3 * returns <= rises => Course::Counts,
+        _ if (is_whole || is_epoch) && has_few_falls && 3 * returns <= rises => Course::Counts,
         _ => Course::Wanders,
     }
 }

@@ -15,17 +15,19 @@ const USUAL: [&str; 10] = [
 ];
 
 /// What is counted, best first.
-const UNITS: [(&str, Tier); 5] = [
+const UNITS: [(&str, Tier); 7] = [
     ("step steps timestep timesteps", Tier::Steps),
-    ("iteration iterations iter iters itr niter", Tier::Steps),
+    ("iteration iterations iter iters itr it niter", Tier::Steps),
     ("update updates nupdates round rounds", Tier::Steps),
+    ("frames interacts interactions", Tier::Steps),
     ("batch batches minibatch", Tier::Steps),
     ("epoch epochs", Tier::OtherEpoch),
+    ("episode episodes", Tier::Episodes),
 ];
 
 /// Words that leave a count a count. They may also be joined to the unit, as in `globalstep`.
 const QUALIFIERS: &str = "global current curr cur train training trainer env environment agent optimizer optim time \
-    total cumulative num number nr no n idx index id count counter done completed sampled trained lifetime \
+    total cumulative num number nr no n i idx index id count counter done completed sampled trained lifetime \
     so far elapsed taken seen";
 
 /// Words that make it a rate, a setting, a duration or the length of something.
@@ -49,12 +51,15 @@ enum Tier {
     Steps,
     Epoch,
     OtherEpoch,
+    Episodes,
 }
 
 /// A name that could be the step column's. Lesser is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     tier: Tier,
+    /// It counts validation's steps.
+    pub is_evaluation: bool,
     /// Its place in `USUAL` or `UNITS`.
     order: usize,
     /// It has a word that is not known, or reads as a size, like `total_steps`. Only a rise shows that it counts.
@@ -70,7 +75,7 @@ impl Rank {
     }
 
     pub fn counts_epochs(self) -> bool {
-        self.tier >= Tier::Epoch
+        matches!(self.tier, Tier::Epoch | Tier::OtherEpoch)
     }
 }
 
@@ -105,12 +110,13 @@ fn unit_of(word: &str) -> Option<usize> {
 /// Spares most names of a wide table from being taken apart.
 fn mentions_unit(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
-    name.len() <= 128
-        && ["step", "iter", "itr", "update", "round", "batch", "epoch"].iter().any(|part| lower.contains(part))
+    let parts = ["step", "iter", "itr", "update", "round", "batch", "epoch", "frames", "interact", "episode"];
+    name.len() <= 128 && (lower == "it" || parts.iter().any(|part| lower.contains(part)))
 }
 
 pub fn rank(name: &str) -> Option<Rank> {
-    let trusted = |tier, order| Rank { tier, order, is_vague: false, is_local: false, is_plural: false };
+    let trusted =
+        |tier, order| Rank { tier, order, is_evaluation: false, is_vague: false, is_local: false, is_plural: false };
     if let Some(order) = USUAL.iter().position(|usual| name.eq_ignore_ascii_case(usual)) {
         return Some(trusted(Tier::Usual, order));
     }
@@ -120,6 +126,8 @@ pub fn rank(name: &str) -> Option<Rank> {
     if !mentions_unit(name) {
         return None;
     }
+    // The dot of `Step No.` separates nothing.
+    let name = name.trim_end_matches('.');
     let (group, own) = name.rsplit_once(['/', '.']).unwrap_or(("", name));
     let words = words(own);
     let at = words.iter().rposition(|word| !is_among(word, QUALIFIERS))?;
@@ -135,7 +143,7 @@ pub fn rank(name: &str) -> Option<Rank> {
     let is_batch = words[at].contains("batch");
     let is_vague = is_size || is_batch || before.iter().any(|word| !is_among(word, QUALIFIERS));
     let is_local = !words.iter().any(|word| word.starts_with("global"));
-    Some(Rank { tier: UNITS[order].1, order, is_vague, is_local, is_plural })
+    Some(Rank { tier: UNITS[order].1, is_evaluation: is_evaluation(name), order, is_vague, is_local, is_plural })
 }
 
 pub fn is_epoch(name: &str) -> bool {

@@ -25,29 +25,36 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** A grid to search has lists too, but under such names as `steps` and `epochs`. */
+const isStep = (name: string) => /^(_?step|global_step|round|iter|iteration|epoch)$/i.test(name);
+
 /** Lists under every name, or maps with the same keys, as pandas writes its columns. */
 function areColumns(text: string): boolean {
-  let columns: unknown[];
+  let document: object;
   try {
-    columns = Object.values(parseJson(text) as object);
+    document = parseJson(text) as object;
   } catch (error) {
     // Reading it as settings reports the fault.
     if (error instanceof SyntaxError) return false;
     throw error;
   }
+  const names = Object.keys(document);
+  const columns: unknown[] = Object.values(document);
   if (columns.length === 0 || !columns.every((column) => column instanceof Object)) return false;
-  if (columns.every(Array.isArray)) return columns.every((column) => column.length > 1);
+  if (columns.every(Array.isArray)) return columns.every((column) => column.length > 1) && names.some(isStep);
   const rowsOf = (column: object) => Object.keys(column).join();
   return /^\d+,\d/.test(rowsOf(columns[0])) && new Set(columns.map(rowsOf)).size === 1;
 }
 
-/**
- * Whether the text is shaped like a table of several rows, and not like one map of settings. A table is served as it
- * is, so text that mentions a secret is never one.
- */
-export function holdsRows(text: string): boolean {
+/** Whether the text is shaped like a table of several rows, and not like one map. */
+function hasRows(text: string): boolean {
   const start = text.trimStart();
   const isJsonLines = /^\{.*\}\s*\n\{/.test(start);
-  const hasRows = start.startsWith('[') || isJsonLines || (start.startsWith('{') && areColumns(start));
-  return hasRows && !mentionsSecret(text);
+  return start.startsWith('[') || isJsonLines || (start.startsWith('{') && areColumns(start));
 }
+
+/** A table is served as it is, so settings that mention a secret are never taken for one. */
+export const holdsRows = (text: string): boolean => hasRows(text) && !mentionsSecret(text);
+
+/** Such a file may be a log's first row, or settings under any name. */
+export const isOneMap = (text: string): boolean => /^\s*\{/.test(text) && !/\[\s*\{/.test(text) && !hasRows(text);

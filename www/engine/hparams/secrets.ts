@@ -12,16 +12,17 @@ function wordsOf(key: string): string {
 const SECRET_PARTS =
   /passw(or)?d|passphrase|secret(?!ar|ion)|credential|authorization|connectionstring|webhook|(api|access|private|license)key/;
 
-const SECRET_WORDS = /\b(pwd|creds|cookies?|bearer|jwt|netrc)\b|(^|\b(basic|http|proxy) )auth$/;
+const SECRET_WORDS = /\b(pwd?|creds|cookies?|bearer|jwt|netrc)\b|(^|\b(basic|http|proxy|x) )auth$/;
 
 /** Whose key or token is a credential. */
 const OWNERS = [
   'access|account|admin|api|app|auth|oauth|bearer|bot|client|login|master|personal|refresh|sas|security|service',
   'session|ssh|subscription|encryption|signing|anthropic|aws|azure|clearml|comet|databricks|discord|gcp|gemini|gh',
   'git|github|gitlab|google|hf|hub|huggingface|hugging ?face|kaggle|mlflow|neptune|openai|slack|telegram|wandb',
+  'cohere|deepseek|groq|mistral|openrouter|together',
 ].join('|');
-const OWNED = new RegExp(`\\b(${OWNERS}) ?(token|key|pass|pat|auth)s?( |$)`);
-const OWNED_PASS = /^((db|database|ftp|mail|proxy|smtp|user) ?)?pass$/;
+const OWNED = new RegExp(`\\b(${OWNERS}) ?(token|key|pass|pat|auth)s?( |$)|^(token|key)s? (${OWNERS})$`);
+const OWNED_PASS = /^((db|database|ftp|mail|mongo|mysql|postgres|proxy|redis|smtp|user) ?)?pass$/;
 
 /** In a language model's settings, most tokens are pieces of text. Any other key that ends in "token" is a credential. */
 const TEXT_TOKENS = [
@@ -34,14 +35,23 @@ const TEXT_TOKEN = new RegExp(`\\b(${TEXT_TOKENS})\\b`);
 /** Such as `<|user|>`, `[CLS]` and `10B`. */
 const MARKER_OR_AMOUNT = /^(<.{1,40}>|\[.{1,40}\]|[\d.]{1,6}[kmbt])$/i;
 
-/** For 'token', the value decides. */
-type Meaning = 'secret' | 'token' | 'plain';
+/** A name with one of these words is most often innocent, as `label_key` is, so its value has to look like a credential. */
+const DOUBTFUL = /\b(keys?|tokens?|pass|auth)\b/;
+/** Long, and with digits among its letters, or all in capitals. The names of columns and metrics are neither. */
+const isRandom = (text: string) =>
+  /^[\w+/=.-]{16,}$/.test(text) &&
+  /[a-z]\d+[a-z]|^[A-Z\d_-]+$|[A-Z]{2}.*\d/.test(text) &&
+  !/^[a-z]+[/_][a-z\d/_.]+$/.test(text);
+
+/** For 'token' and 'doubtful', the value decides. */
+type Meaning = 'secret' | 'token' | 'doubtful' | 'plain';
 
 function meaningOf(key: string): Meaning {
   const words = wordsOf(key);
   if (words === 'token' || SECRET_PARTS.test(words.replaceAll(' ', ''))) return 'secret';
   if (SECRET_WORDS.test(words) || OWNED.test(words) || OWNED_PASS.test(words)) return 'secret';
-  return /^tokens$|token( value| str| string)?$/.test(words) && !TEXT_TOKEN.test(words) ? 'token' : 'plain';
+  if (/^tokens$|token( value| str| string)?$/.test(words) && !TEXT_TOKEN.test(words)) return 'token';
+  return DOUBTFUL.test(words) ? 'doubtful' : 'plain';
 }
 
 /** The runs of a sweep have the same keys, and judging them costs more than parsing them. */
@@ -53,6 +63,7 @@ function namesSecret(key: string, value: JsonValue): boolean {
   if (meanings.size >= MAX_MEANINGS) meanings.clear();
   meanings.set(key, meaning);
   if (meaning === 'token') return typeof value === 'string' && !MARKER_OR_AMOUNT.test(value);
+  if (meaning === 'doubtful') return typeof value === 'string' && isRandom(value);
   return meaning === 'secret';
 }
 
@@ -115,8 +126,13 @@ function cleanMap(map: Hparams, owner: string): Hparams {
   // Environment variables are often listed as `{ name, value }`.
   const isNamedSecret = isSecretName(map.name) || isSecretName(map.key);
   const isOfService = SERVICE.test(wordsOf(owner));
+  // As in `keys: { openai: ... }`.
+  const holdsKeys = /^(key|token)s$/i.test(owner);
   const isSecret = ([key, value]: [string, JsonValue]) =>
-    namesSecret(key, value) || (isNamedSecret && key === 'value') || (isOfService && /^key$/i.test(key));
+    namesSecret(key, value) ||
+    (holdsKeys && namesSecret(`${key} key`, value)) ||
+    (isNamedSecret && key === 'value') ||
+    (isOfService && /^key$/i.test(key));
   const kept = Object.entries(map).filter((entry) => !isSecret(entry));
   return Object.fromEntries(kept.map(([key, value]) => [cleanText(key), clean(value, key)]));
 }

@@ -10,6 +10,7 @@ use super::plain::{Plain, Target};
 use super::state::State;
 use super::steps::{Place, Row};
 use super::text::excerpt;
+use super::vocabulary::rank;
 use crate::base::error::Result;
 use crate::base::limits::{NAME_BYTES, TAGS};
 use crate::base::text::decode_name;
@@ -177,7 +178,12 @@ impl Rows {
             }
         }
         let label = by_role.get(Role::Kind).filter(|cell| cell.number.is_none() && !is_missing(cell.text(line.bytes)));
-        let place = self.state.steps.place(&row, label.map_or(&[], |cell| cell.text(line.bytes)));
+        let word = match label {
+            Some(cell) => cell.text(line.bytes),
+            None if row.counter.is_none() && self.counts_validation(line) => b"val",
+            None => b"",
+        };
+        let place = self.state.steps.place(&row, word);
         if let Some(label) = label {
             self.note_label(label, line, out);
         }
@@ -185,6 +191,13 @@ impl Rows {
             self.note_no_step(step, line, out);
         }
         place
+    }
+
+    /// Whether the row has a step column of its own, such as `eval/step`.
+    #[inline(never)]
+    fn counts_validation(&self, line: Line) -> bool {
+        let is_counter = |cell: &Cell| rank(&self.fields[cell.field].name).is_some_and(|rank| rank.is_evaluation);
+        line.cells.iter().any(|cell| cell.number.is_some() && is_counter(cell))
     }
 
     /// Prepares `plain` for rows of these fields, unless they need more than it can do.
