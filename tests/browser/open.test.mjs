@@ -176,11 +176,14 @@ test('another step column can be chosen for tables', async (t) => {
   await hasLines(chart, 1);
   assert.equal(
     (await tooltipAt(chart, 1))[0][0].replaceAll(',', ''),
-    `Step ${scalars['rollout/ep_rew_mean'].steps.at(-1)}`,
+    `time/total_timesteps ${scalars['rollout/ep_rew_mean'].steps.at(-1)}`,
   );
   await button(page, 'More').click();
   await page.getByLabel('Step column of tables').fill('time/iterations');
   await page.keyboard.press('Enter');
   await page.keyboard.press('Escape');
-  await eventually(async () => (await tooltipAt(chart, 1))[0]?.[0], `Step ${scalars['time/iterations'].values.at(-1)}`);
+  await eventually(
+    async () => (await tooltipAt(chart, 1))[0]?.[0],
+    `time/iterations ${scalars['time/iterations'].values.at(-1)}`,
+  );
 });

@@ -1,32 +1,10 @@
 /** Curves from the core, as a figure. */
-import type { Curve, CurveOptions, Points } from '../../protocol/data.js';
-import type { LineRef } from '../../protocol/queries.js';
-import type { CardTag } from '../model/cards.js';
+import type { Curve, Points } from '../../protocol/data.js';
 import { type Ink, runColor } from '../model/colors.js';
-import type { Run } from '../model/runs.js';
 import { type Axis, fit, isFlat, scaleOf } from './axis.js';
 import type { Figure, Glyph, Shape } from './figure.js';
+import type { ScalarData, Trace } from './scalar-data.js';
 import { losesRuns, notesOf, runsOn, xName } from './scalar-notes.js';
-
-export interface Trace {
-  label: string;
-  color: number;
-  dash: number;
-  runs: readonly Run[];
-  cardTag: CardTag;
-  line: LineRef;
-  curve: Curve;
-  margin?: [Points, Points];
-}
-
-export interface ScalarData {
-  traces: Trace[];
-  options: CurveOptions;
-  xRange?: [number, number];
-  yRange?: [number, number];
-  /** The weight that the lines were smoothed with. */
-  smoothing?: number;
-}
 
 function xAxis(data: ScalarData): Axis {
   const { xRange } = data;

@@ -4,7 +4,7 @@ import type { XAxis } from '../../protocol/data.js';
 import { stepNames } from '../model/runs.js';
 import type { Glyph } from './figure.js';
 import { type Counted, muchSuperseded, outOfOrderNote, supersededNote } from './restart-notes.js';
-import type { ScalarData, Trace } from './scalar-figure.js';
+import type { ScalarData, Trace } from './scalar-data.js';
 
 export const X_NAMES = { step: 'Step', relative: 'Relative time', wall: 'Wall time', index: 'Index' };
 export const BAND_NAMES = {

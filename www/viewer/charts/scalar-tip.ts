@@ -4,7 +4,7 @@ import type { Curve, CurveOptions } from '../../protocol/data.js';
 import { type Ink, runColor } from '../model/colors.js';
 import { type Axis, formatOn } from './axis.js';
 import type { Frame } from './figure.js';
-import type { Trace } from './scalar-figure.js';
+import type { Trace } from './scalar-data.js';
 import type { Tip } from './tooltip.js';
 
 export const MAX_ROWS = 10;

@@ -6,8 +6,8 @@ import { gather, narrowed, type Subject, ungrouped } from './groups.js';
 import { type HparamColumn, hparamColumns, meets } from './hparams.js';
 import { matching } from './match.js';
 import { memo } from './memo.js';
-import { repeatMode } from './run-sources.js';
-import { ColorBook, listRuns, type Run, selectedRuns } from './runs.js';
+import { listRuns, repeatMode } from './run-sources.js';
+import { ColorBook, type Run, selectedRuns } from './runs.js';
 import { indexTags, type Tags } from './tags.js';
 import type { Condition, View } from './view.js';
 

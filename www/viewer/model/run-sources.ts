@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.js';
 import type { RunRef } from '../../protocol/queries.js';
 import type { Catalog, RunFacts } from '../../protocol/state.js';
 import { flatHparams } from './hparams.js';
-import type { Run } from './runs.js';
+import type { ColorBook, Run } from './runs.js';
 import type { View } from './view.js';
 
 type Entry = Catalog['runs'][number];
@@ -51,7 +51,7 @@ function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Uncoloured[] {
 }
 
 /** A folder of final results is folded into its parent, or into the parent's last repeat. */
-export function visibleRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Uncoloured[] {
+function visibleRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Uncoloured[] {
   const indices = groupBy(catalog.runs.keys(), (i) => facts[i].partOf);
   return (indices.get(undefined) ?? []).flatMap((i) => {
     const entry = catalog.runs[i];
@@ -59,4 +59,19 @@ export function visibleRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMod
     const runs = runsOf(entry, facts[i], mode);
     return runs.map((run) => (run === runs.at(-1) ? withResults(run, results) : run));
   });
+}
+
+export function listRuns(
+  catalog: Catalog,
+  facts: RunFacts[],
+  mode: RepeatMode,
+  book: ColorBook,
+  partial: boolean,
+): Run[] {
+  const runs = visibleRuns(catalog, facts, mode);
+  const colors = book.assign(
+    runs.map(({ id }) => id),
+    partial,
+  );
+  return runs.map((run, i) => ({ ...run, color: colors[i] }));
 }

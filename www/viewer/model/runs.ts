@@ -1,8 +1,6 @@
 /** The runs as the user sees them: coloured, filtered and selected. */
 import type { RunRef } from '../../protocol/queries.js';
-import type { Catalog, RunFacts } from '../../protocol/state.js';
 import type { Hparams } from './hparams.js';
-import { type RepeatMode, visibleRuns } from './run-sources.js';
 import type { View } from './view.js';
 
 export interface Run {
@@ -36,21 +34,6 @@ export class ColorBook {
     for (const name of names) if (!this.colors.has(name)) this.colors.set(name, this.colors.size);
     return names.map((name) => this.colors.get(name) ?? 0);
   }
-}
-
-export function listRuns(
-  catalog: Catalog,
-  facts: RunFacts[],
-  mode: RepeatMode,
-  book: ColorBook,
-  partial: boolean,
-): Run[] {
-  const runs = visibleRuns(catalog, facts, mode);
-  const colors = book.assign(
-    runs.map(({ id }) => id),
-    partial,
-  );
-  return runs.map((run, i) => ({ ...run, color: colors[i] }));
 }
 
 /** A stored view may name a folder of results, which was once a run of its own. */

@@ -143,7 +143,7 @@ export class Pane extends Root implements TensorPaneElement {
         ${renderHeader({ session, opener, page, title: this.busy ?? title, exports, close: () => this.close() })}
         ${session.error ? html`<p class="notice error row" role="alert">${session.error}</p>` : nothing}
         ${notice ? html`<p class="notice row" role="status"><span class="grow">${notice}</span>${iconButton('close', 'Dismiss', () => this.dismiss())}</p>` : nothing}
-        ${stepProblem ? html`<p class="notice row" role="status">Step column: ${stepProblem.message}.</p>` : nothing}
+        ${stepProblem && context?.hasTables ? html`<p class="notice row" role="status">Step column: ${stepProblem.message}.</p>` : nothing}
         ${context && tabs?.open ? this.renderWorkspace(context, tabs, tabs.open) : renderLanding(session, opener, page)}
         ${renderProblems(session.snapshot?.problems ?? [], !tabs?.open)}
       </div>

@@ -2,7 +2,7 @@
 import type { Backend } from '../../../protocol/backend.js';
 import type { CurveOptions } from '../../../protocol/data.js';
 import type { LineRef } from '../../../protocol/queries.js';
-import type { ScalarData, Trace } from '../../charts/scalar-figure.js';
+import type { ScalarData, Trace } from '../../charts/scalar-data.js';
 import type { CardTag } from '../../model/cards.js';
 import type { Model } from '../../model/model.js';
 import { hasTag, type Run, specOf } from '../../model/runs.js';

@@ -71,6 +71,11 @@ export class RunsTable extends Part {
         z-index: 2;
         background: var(--surface);
       }
+      thead tr > :first-child {
+        position: sticky;
+        left: 0;
+        background: var(--surface);
+      }
       th button {
         color: inherit;
       }

@@ -1,0 +1,25 @@
+/** What a scalar chart is drawn from. */
+import type { Curve, CurveOptions, Points } from '../../protocol/data.js';
+import type { LineRef } from '../../protocol/queries.js';
+import type { CardTag } from '../model/cards.js';
+import type { Run } from '../model/runs.js';
+
+export interface Trace {
+  label: string;
+  color: number;
+  dash: number;
+  runs: readonly Run[];
+  cardTag: CardTag;
+  line: LineRef;
+  curve: Curve;
+  margin?: [Points, Points];
+}
+
+export interface ScalarData {
+  traces: Trace[];
+  options: CurveOptions;
+  xRange?: [number, number];
+  yRange?: [number, number];
+  /** The weight that the lines were smoothed with. */
+  smoothing?: number;
+}
