@@ -5,6 +5,7 @@
 use super::kept::Kept;
 use super::stretches::{Earlier, Stretch, redoes, strays, wraps};
 use super::{Run, SeriesRef, Store};
+use std::cell::OnceCell;
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -24,6 +25,8 @@ pub(super) struct Restarts {
     /// For each file in which some tag's first stretch redoes training, the step that it goes back to. Of several, which
     /// may be in different units, it is the highest.
     redone_from: Vec<Option<f64>>,
+    /// For each of the run's series, once it has been asked for: the indices of its superseded points.
+    verdicts: Vec<OnceCell<Vec<Range<usize>>>>,
 }
 
 impl Store {
@@ -32,7 +35,11 @@ impl Store {
             let markers = run.files.iter().enumerate().flat_map(|(file, &id)| {
                 self.files[id].restarts.iter().map(move |&step| Marker { file, step, confirmed: false })
             });
-            let unproven = Restarts { markers: markers.collect(), redone_from: vec![None; run.files.len()] };
+            let unproven = Restarts {
+                markers: markers.collect(),
+                redone_from: vec![None; run.files.len()],
+                verdicts: vec![OnceCell::new(); run.series.len()],
+            };
             let mut found = unproven.clone();
             if run.files.len() == 1 && unproven.markers.is_empty() {
                 return found;
@@ -56,7 +63,14 @@ impl Store {
     }
 }
 
-impl SeriesRef<'_> {
+impl<'a> SeriesRef<'a> {
+    /// As `superseded`, for the whole series. It is remembered, since every redraw asks.
+    pub(super) fn all_superseded(self, steps: &[f64], stretches: &[Stretch]) -> &'a [Range<usize>] {
+        let index = self.run.series.partition_point(|other| other.tag < self.series.tag);
+        let verdict = &self.store.restarts(self.run).verdicts[index];
+        verdict.get_or_init(|| self.superseded(steps, stretches, 0..self.run.files.len()))
+    }
+
     /// The indices of the superseded points, if only `stretches` had been logged. Only the markers in `files`, which
     /// are positions among the run's, can supersede what follows no stretch.
     pub(super) fn superseded(self, steps: &[f64], stretches: &[Stretch], files: Range<usize>) -> Vec<Range<usize>> {

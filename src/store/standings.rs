@@ -93,7 +93,7 @@ impl<'a> SeriesRef<'a> {
                 self.select_repeat(wanted, &stretches, &steps, &mut standings);
             }
             _ => {
-                supersede(&mut standings, self.superseded(&steps, &stretches, 0..self.run.files.len()));
+                supersede(&mut standings, self.all_superseded(&steps, &stretches));
                 self.apply_stored_marks(&mut standings);
             }
         }
@@ -119,7 +119,7 @@ impl<'a> SeriesRef<'a> {
     fn judge_apart(self, stretches: &[Stretch], last_repeat: u32, steps: &[f64], standings: &mut [Standing]) {
         // A marker in a file that also holds the next repeat may be that one's.
         let files = 0..self.store.repeats(self.run).partition_point(|file| file.last <= last_repeat);
-        supersede(standings, self.superseded(steps, stretches, files));
+        supersede(standings, &self.superseded(steps, stretches, files));
     }
 
     fn select_repeat(self, wanted: u32, stretches: &[Stretch], steps: &[f64], standings: &mut [Standing]) {
@@ -201,9 +201,9 @@ fn points_of(stretches: &[Stretch]) -> Range<usize> {
     stretches.first().zip(stretches.last()).map_or(0..0, |(first, last)| first.points.start..last.points.end)
 }
 
-fn supersede(standings: &mut [Standing], ranges: Vec<Range<usize>>) {
+fn supersede(standings: &mut [Standing], ranges: &[Range<usize>]) {
     for range in ranges {
-        standings[range].fill(Standing::Superseded);
+        standings[range.clone()].fill(Standing::Superseded);
     }
 }
 

@@ -65,6 +65,7 @@ pub(super) trait Earlier {
 pub(super) fn strays(steps: &[f64], earlier: &dyn Earlier) -> usize {
     let zeros = steps.iter().take_while(|&&step| step == 0.0).count();
     match steps[zeros..] {
+        _ if zeros == 0 => 0,
         // A training that logs less often than the last one also skips steps.
         [second, third, ..] if third == 2.0 * second => 0,
         [second, ..] if !earlier.has_between(0.0, second) => 0,

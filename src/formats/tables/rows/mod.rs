@@ -4,6 +4,7 @@ mod notes;
 mod points;
 
 use super::fields::{Cell, DRAWN, Field, OVERLONG, Role};
+use super::kinds::TRAINING;
 use super::lookup::Lookup;
 use super::number::is_missing;
 use super::plain::{Plain, Target};
@@ -46,6 +47,7 @@ impl<'a> ByRole<'a> {
 }
 
 /// As text, in which a name in Latin-1 grows.
+#[inline(always)]
 fn is_overlong(name: &[u8]) -> bool {
     name.len() > NAME_BYTES || (2 * name.len() > NAME_BYTES && decode_name(name).len() > NAME_BYTES)
 }
@@ -111,10 +113,15 @@ impl Rows {
         if !is_overlong(name) {
             return Ok(self.intern(name));
         }
+        Ok(self.overlong_field(name, offset, out))
+    }
+
+    #[inline(never)]
+    fn overlong_field(&mut self, name: &[u8], offset: u64, out: &mut Output) -> usize {
         let id = self.intern(format!("{}…", excerpt(name)).as_bytes());
         self.set_flags(id, OVERLONG);
         self.note_overlong(id, offset, out);
-        Ok(id)
+        id
     }
 
     pub fn set_step(&mut self, step: &str) {
@@ -166,6 +173,24 @@ impl Rows {
         let step = by_role.get(Role::Step).or(by_role.get(Role::Length));
         row.counter = step.and_then(Cell::finite);
         row.epoch = by_role.get(Role::Epoch).and_then(Cell::finite);
+        let is_ordinary = row.novel == 0 && row.epoch.is_none() && by_role.get(Role::Kind).is_none();
+        if let Some(counter) = row.counter.filter(|_| is_ordinary && !self.state.steps.is_cumulative())
+            && let Some(step) = self.state.steps.follow(counter, None)
+        {
+            return Some(Place { step, kind: TRAINING });
+        }
+        self.place_slowly(row, step, by_role, line, out)
+    }
+
+    #[inline(never)]
+    fn place_slowly(
+        &mut self,
+        mut row: Row,
+        step: Option<&Cell>,
+        by_role: &ByRole,
+        line: Line,
+        out: &mut Output,
+    ) -> Option<Place> {
         if row.counter.is_none() {
             if line.cells.iter().all(|cell| cell.number.is_none()) {
                 return None;

@@ -99,6 +99,7 @@ impl Rows {
     }
 
     /// The column of a run and a tag, unless either name is over the limit.
+    #[inline(always)]
     fn series_column(
         &mut self,
         names: [&[u8]; 2],
@@ -108,17 +109,22 @@ impl Rows {
     ) -> Result<Option<ColumnId>> {
         let id = self.series.intern(names);
         if id == self.columns.len() {
-            let [run, tag] = names.map(decode);
-            let column = match [&run, &tag].into_iter().find(|name| is_overlong(name.as_bytes())) {
-                Some(name) => {
-                    // Which reports it, once for the whole file.
-                    self.field(name.as_bytes(), offset, out)?;
-                    None
-                }
-                None => Some(out.builder.scalar_column((!run.is_empty()).then_some(&run), &tag)?),
-            };
-            self.columns.push(column);
+            self.add_series(names.map(decode), offset, out)?;
         }
         Ok(self.columns[id])
+    }
+
+    #[inline(never)]
+    fn add_series(&mut self, [run, tag]: [String; 2], offset: u64, out: &mut Output) -> Result<()> {
+        let column = match [&run, &tag].into_iter().find(|name| is_overlong(name.as_bytes())) {
+            Some(name) => {
+                // Which reports it, once for the whole file.
+                self.field(name.as_bytes(), offset, out)?;
+                None
+            }
+            None => Some(out.builder.scalar_column((!run.is_empty()).then_some(&run), &tag)?),
+        };
+        self.columns.push(column);
+        Ok(())
     }
 }
