@@ -49,7 +49,7 @@ function ensureCargoFuzz() {
   ensureRust();
   const home = join(cache, 'cargo-fuzz');
   process.env.PATH += delimiter + join(home, 'bin');
-  if (!which('cargo-fuzz')) run('cargo', ['install', 'cargo-fuzz', '--debug', '--root', home]);
+  if (!which('cargo-fuzz')) run('cargo', ['install', 'cargo-fuzz', '--locked', '--debug', '--root', home]);
 }
 
 /** @param {string} target */

@@ -1,5 +1,6 @@
 //! What every other module may use.
 
+pub mod crc;
 pub mod error;
 pub mod float;
 pub mod gzip;

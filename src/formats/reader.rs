@@ -1,8 +1,8 @@
 //! What the readers of all formats share: bytes go in, split anywhere, and batches and problems come out.
 
+use crate::base::crc::extend_crc32;
 use crate::base::error::Result;
 use crate::batch::{Batch, Output, ProblemKind};
-use zlib_rs::crc32::crc32;
 
 /// The part of a file that has arrived and is not yet consumed.
 #[derive(Default)]
@@ -105,7 +105,7 @@ impl Checksum {
     fn extend(&mut self, window: &Window, position: &Position) {
         let from = self.end.max(position.first.unwrap_or(0));
         self.end = position.next.unwrap_or(window.offset());
-        self.crc = crc32(self.crc, window.held(from, self.end).unwrap_or_default());
+        self.crc = extend_crc32(self.crc, window.held(from, self.end).unwrap_or_default());
     }
 }
 
