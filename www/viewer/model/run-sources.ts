@@ -28,7 +28,7 @@ export const canJoin = ({ repeats }: Entry): boolean => repeats > 1;
 export const canSplit = ({ repeats }: Entry): boolean => repeats > 1 && repeats <= MAX_SPLIT;
 
 /** The run's own tags stay its own. Of the folders that have another, the latest gives it. */
-function withResults(run: Uncoloured, results: Entry[]): Uncoloured {
+function foldIn(run: Uncoloured, results: Entry[]): Uncoloured {
   if (results.length === 0) return run;
   const borrowed = new Map(results.flatMap(({ name, tags }) => tags.map((tag) => [tag, name])));
   for (const tag of run.tags) borrowed.delete(tag);
@@ -57,7 +57,7 @@ function visibleRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Unc
     const entry = catalog.runs[i];
     const results = (indices.get(entry.name) ?? []).map((child) => catalog.runs[child]);
     const runs = runsOf(entry, facts[i], mode);
-    return runs.map((run) => (run === runs.at(-1) ? withResults(run, results) : run));
+    return runs.map((run) => (run === runs.at(-1) ? foldIn(run, results) : run));
   });
 }
 

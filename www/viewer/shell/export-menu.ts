@@ -27,7 +27,7 @@ export class ExportMenu {
   render(context: Context, tab: Tab | undefined, title: string, page: PageHooks | undefined): TemplateResult {
     const { backend, view, drawnRuns, attempt } = context;
     const drawn = drawnRuns.map(({ runs }) => runs[0]);
-    const runs = [...new Set(drawn.flatMap(({ name, results }) => [name, ...results]))];
+    const runs = [...new Set(drawn.map(({ name }) => name))];
     const found =
       tab?.id === SEARCH_TAB
         ? tab.cards
