@@ -9,7 +9,9 @@ import type { View } from './view.js';
 
 /** A run by itself, or a group. */
 export interface Subject {
+  /** What is shown where room is short. */
   label: string;
+  fullName: string;
   color: number;
   runs: readonly Run[];
   isGroup: boolean;
@@ -47,7 +49,13 @@ function groupNames(runs: readonly Run[], by: View['groupBy'], key: string): (st
   });
 }
 
-export const alone = (run: Run, color = run.color): Subject => ({ label: run.id, color, runs: [run], isGroup: false });
+export const alone = (run: Run, color = run.color): Subject => ({
+  label: run.id,
+  fullName: run.id,
+  color,
+  runs: [run],
+  isGroup: false,
+});
 
 /** Groups in natural order, then the runs that are in none. */
 export function gather(
@@ -72,7 +80,13 @@ export function gather(
     [...labels.map((label) => `group ${label}`), ...loose.map(({ id }) => `run ${id}`)],
     partial,
   );
-  const groups = labels.map((label, i) => ({ label, color: colors[i], runs: members.get(label) ?? [], isGroup: true }));
+  const groups = labels.map((label, i) => ({
+    label,
+    fullName: label,
+    color: colors[i],
+    runs: members.get(label) ?? [],
+    isGroup: true,
+  }));
   return { subjects: [...groups, ...loose.map((run, i) => alone(run, colors[labels.length + i]))] };
 }
 

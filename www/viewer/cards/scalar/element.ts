@@ -1,6 +1,5 @@
 /** Scalars over time: a line for each run or group, and for each tag on the card. */
 import { html, nothing, type TemplateResult } from 'lit';
-import { exportPoints } from '../../../export/points.js';
 import { isFlat, scaleOf, valueAt } from '../../charts/axis.js';
 import type { Figure, Frame } from '../../charts/figure.js';
 import { PICTURE_WIDTH } from '../../charts/picture.js';
@@ -13,7 +12,6 @@ import { keyLine, type Tip } from '../../charts/tooltip.js';
 import type { CardTag } from '../../model/cards.js';
 import { hex, PAPER, runColor } from '../../model/colors.js';
 import { leafOf } from '../../model/interest.js';
-import { withResults } from '../../model/runs.js';
 import { toggled } from '../../model/view.js';
 import { valueOf } from '../../ui/context.js';
 import { checkbox } from '../../ui/controls.js';
@@ -23,6 +21,7 @@ import { Latest } from '../../ui/latest.js';
 import { picker } from '../../ui/picker.js';
 import { smoothingControl } from '../../ui/smoothing.js';
 import { PlotCard, type Pointer } from '../shared/plot-card.js';
+import { chartCsv } from './csv.js';
 import { curveOptions, exactTraces, loadTraces, planTraces, withShortLabels } from './lines.js';
 
 const MAX_KEYS = 12;
@@ -91,11 +90,7 @@ export class ScalarCard extends PlotCard {
   }
 
   protected exportCsv(signal: AbortSignal): AsyncIterable<string | Uint8Array> {
-    const { backend, view } = this.context;
-    const runs = new Set(planTraces(this.cardTags, this.context).flatMap(({ runs }) => runs));
-    const tags = new Set(this.cardTags.flatMap(({ tag, margin }) => [tag, ...(margin ?? [])]));
-    if (typeof view.x === 'object') tags.add(view.x.tag);
-    return exportPoints(backend, 'csv', { runs: withResults([...runs]), tags }, signal);
+    return chartCsv(this.context, this.cardTags, signal);
   }
 
   protected tip(frame: Frame, pointer: Pointer): Tip | undefined {
