@@ -6,10 +6,10 @@ import { concat } from '../base/streams.js';
 import { CONFIG_ID, DATA_TYPE, type PageConfig } from '../export/document.js';
 import type { FileBytes } from '../lib/logs/types.js';
 import '../viewer.js';
-import { parseView } from '../viewer/model/view.js';
 import type { PageHooks } from '../viewer/shell/page-hooks.js';
 import type { Pane } from '../viewer/shell/pane.js';
-import { viewFromHash, viewToHash } from './address.js';
+import { viewFromHash } from './address.js';
+import { ViewHistory } from './history.js';
 import { recentFolder, rememberFolder } from './recent.js';
 
 const REPORT_VERSION = 1;
@@ -37,30 +37,6 @@ function storedTheme(theme?: string): Pane['theme'] {
     if (error instanceof DOMException) return undefined;
     throw error;
   }
-}
-
-function keepViewInAddress(pane: Pane, initial: unknown): void {
-  const read = (fallback?: unknown) => {
-    const { view, notice } = viewFromHash(location.hash) ?? parseView(fallback);
-    pane.view = view;
-    pane.say(notice);
-  };
-  read(initial);
-  addEventListener('hashchange', () => read(initial));
-  // Browsers limit how often the address may change, so a burst of changes is written at its start and its end.
-  let cooling = false;
-  let pending = false;
-  const write = () => {
-    pending = cooling;
-    if (cooling) return;
-    history.replaceState(null, '', viewToHash(pane.view));
-    cooling = true;
-    setTimeout(() => {
-      cooling = false;
-      if (pending) write();
-    }, 100);
-  };
-  pane.addEventListener('viewchange', write);
 }
 
 async function offerRecent(pane: Pane): Promise<void> {
@@ -92,6 +68,7 @@ function start(): void {
     pane.say('This report is from a newer tensorpane, and parts of it may be missing.');
 
   const blank = document.documentElement.cloneNode(true) as HTMLElement;
+  const viewHistory = new ViewHistory(pane, config.view);
   const page: PageHooks = {
     title: config.title,
     notice: config.notice,
@@ -103,6 +80,7 @@ function start(): void {
       pane.theme = dark ? 'light' : 'dark';
       storedTheme(pane.theme);
     },
+    keepColors: () => viewHistory.keepColors(),
     showSources(names) {
       const title = [config.title ?? names.join(', '), 'tensorpane'].filter(Boolean).join(' · ');
       if (document.title !== title) document.title = title;
@@ -112,7 +90,6 @@ function start(): void {
   };
   const src = new URLSearchParams(location.search).get('src') ?? config.src;
   Object.assign(pane, { page, theme: storedTheme() });
-  keepViewInAddress(pane, config.view);
   document.querySelector('main')?.replaceChildren(pane);
 
   if (files.length > 0) void pane.open(files);

@@ -4,7 +4,7 @@ import { messageOf } from '../../base/errors.js';
 import { dirName } from '../../base/paths.js';
 import { captureAll, sortNaturally } from '../../lib/metrics.js';
 import { hparamText } from './hparams.js';
-import type { ColorBook, Run } from './runs.js';
+import type { Run } from './runs.js';
 import type { View } from './view.js';
 
 /** A run by itself, or a group. */
@@ -62,8 +62,6 @@ export function gather(
   runs: readonly Run[],
   by: View['groupBy'],
   key: string,
-  book: ColorBook,
-  partial: boolean,
 ): { subjects: Subject[]; error?: string } {
   let names: (string | undefined)[];
   try {
@@ -76,18 +74,18 @@ export function gather(
   const loose = members.get(undefined) ?? [];
   if (loose.length === runs.length) return { subjects: runs.map((run) => alone(run)) };
   const labels = sortNaturally([...members.keys()].filter((label) => label !== undefined));
-  const colors = book.assign(
-    [...labels.map((label) => `group ${label}`), ...loose.map(({ id }) => `run ${id}`)],
-    partial,
-  );
   const groups = labels.map((label, i) => ({
     label,
     fullName: label,
-    color: colors[i],
+    color: i,
     runs: members.get(label) ?? [],
     isGroup: true,
   }));
-  return { subjects: [...groups, ...loose.map((run, i) => alone(run, colors[labels.length + i]))] };
+  return { subjects: [...groups, ...loose.map((run, i) => alone(run, labels.length + i))] };
+}
+
+export function recolored(subjects: readonly Subject[], colors: readonly number[]): Subject[] {
+  return subjects.map((subject, i) => ({ ...subject, color: colors[i] }));
 }
 
 export function narrowed(subjects: readonly Subject[], keep: ReadonlySet<Run>): Subject[] {

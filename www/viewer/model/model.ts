@@ -1,13 +1,14 @@
 /** All that follows from the logs and the view. Each part is worked out again only when its inputs change. */
 import type { Catalog } from '../../protocol/state.js';
 import type { CardDefinition } from './card-definition.js';
+import { ColorBook, colorsOf, colorsToStore, memberName } from './color-book.js';
 import type { Contents } from './contents.js';
-import { gather, narrowed, type Subject, ungrouped } from './groups.js';
+import { gather, narrowed, recolored, type Subject, ungrouped } from './groups.js';
 import { type HparamColumn, hparamColumns, meets } from './hparams.js';
 import { matching } from './match.js';
 import { memo } from './memo.js';
-import { listRuns, repeatMode } from './run-sources.js';
-import { ColorBook, type Run, selectedRuns } from './runs.js';
+import { colored, listRuns, repeatMode } from './run-sources.js';
+import { type Run, selectedRuns } from './runs.js';
 import { indexTags, type Tags } from './tags.js';
 import type { Condition, View } from './view.js';
 
@@ -23,16 +24,52 @@ export interface Model {
   drawn: readonly Subject[];
   /** The same runs one by one, for the kinds that cannot be combined. */
   drawnRuns: readonly Subject[];
+  /** What the view's `colors` should be. */
+  colors: string;
+  /** The same for a view that goes with the selected runs alone. */
+  selectedColors(): string;
   filterError?: string;
   groupError?: string;
 }
 
 export type Modeller = (contents: Contents, view: View) => Model;
 
+function createRunLister() {
+  const book = new ColorBook();
+  const listed = memo(listRuns);
+  const assigned = memo((runs: { id: string }[], stored: string, partial: boolean) =>
+    book.assign(
+      runs.map(({ id }) => [id]),
+      stored,
+      partial,
+    ),
+  );
+  const withColors = memo(colored);
+  return ({ catalog, facts, partial }: Contents, view: View): Run[] => {
+    const runs = listed(catalog, facts, repeatMode(view));
+    return withColors(runs, assigned(runs, view.colors, partial));
+  };
+}
+
+/** Groups have colours of their own, which runs that are in none then share with them. */
+function createGroupColorer() {
+  const book = new ColorBook();
+  const assigned = memo(
+    (subjects: Subject[], groupBy: View['groupBy'], groupKey: string, stored: string, partial: boolean) => {
+      const names = subjects.map(({ runs }) => runs.map(({ id }) => memberName({ groupBy, groupKey }, id)));
+      return book.assign(names, stored, partial);
+    },
+  );
+  const withColors = memo(recolored);
+  return (subjects: Subject[], { groupBy, groupKey, colors }: View, partial: boolean): Subject[] => {
+    if (!subjects.some(({ isGroup }) => isGroup)) return subjects;
+    return withColors(subjects, assigned(subjects, groupBy, groupKey, colors, partial));
+  };
+}
+
 export function createModeller(definitions: readonly CardDefinition[]): Modeller {
-  const runColors = new ColorBook();
-  const groupColors = memo<[string, string], ColorBook>(() => new ColorBook());
-  const runsOf = memo(listRuns);
+  const runsOf = createRunLister();
+  const coloredGroups = createGroupColorer();
   const tagsOf = memo(indexTags);
   const columnsOf = memo(hparamColumns);
   const selectedOf = memo(selectedRuns);
@@ -48,18 +85,13 @@ export function createModeller(definitions: readonly CardDefinition[]): Modeller
   const drawnOf = memo(narrowed);
   const oneByOne = memo(ungrouped);
 
-  return ({ catalog, facts, partial }, view) => {
-    const runs = runsOf(catalog, facts, repeatMode(view), runColors, partial);
+  return (contents, view) => {
+    const { catalog, partial } = contents;
+    const runs = runsOf(contents, view);
     const { passing, error: filterError } = filtered(runs, view.runFilter, view.conditions);
     const selected = selectedOf(runs, passing, view.shown, view.hidden, view.others, view.solo);
-    const { subjects, error: groupError } = gathered(
-      runs,
-      view.groupBy,
-      view.groupKey,
-      groupColors(view.groupBy, view.groupKey),
-      partial,
-    );
-    const listed = listedOf(subjects, passing);
+    const { subjects, error: groupError } = gathered(runs, view.groupBy, view.groupKey);
+    const listed = listedOf(coloredGroups(subjects, view, partial), passing);
     const combined = drawnOf(listed, selected);
     const drawnRuns = oneByOne(combined);
     const drawn = view.center === 'each' ? drawnRuns : combined;
@@ -72,6 +104,8 @@ export function createModeller(definitions: readonly CardDefinition[]): Modeller
       listed,
       drawn,
       drawnRuns,
+      colors: partial ? view.colors : colorsToStore(view, combined, runs),
+      selectedColors: () => colorsOf(view, combined),
       filterError,
       groupError,
     };

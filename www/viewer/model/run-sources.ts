@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.js';
 import type { RunRef } from '../../protocol/queries.js';
 import type { Catalog, RunFacts } from '../../protocol/state.js';
 import { flatHparams } from './hparams.js';
-import type { ColorBook, Run } from './runs.js';
+import type { Run } from './runs.js';
 import type { View } from './view.js';
 
 type Entry = Catalog['runs'][number];
@@ -51,7 +51,7 @@ function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Uncoloured[] {
 }
 
 /** A folder of final results is folded into its parent, or into the parent's last repeat. */
-function visibleRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Uncoloured[] {
+export function listRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Uncoloured[] {
   const indices = groupBy(catalog.runs.keys(), (i) => facts[i].partOf);
   return (indices.get(undefined) ?? []).flatMap((i) => {
     const entry = catalog.runs[i];
@@ -61,17 +61,6 @@ function visibleRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Unc
   });
 }
 
-export function listRuns(
-  catalog: Catalog,
-  facts: RunFacts[],
-  mode: RepeatMode,
-  book: ColorBook,
-  partial: boolean,
-): Run[] {
-  const runs = visibleRuns(catalog, facts, mode);
-  const colors = book.assign(
-    runs.map(({ id }) => id),
-    partial,
-  );
+export function colored(runs: readonly Uncoloured[], colors: readonly number[]): Run[] {
   return runs.map((run, i) => ({ ...run, color: colors[i] }));
 }

@@ -23,19 +23,6 @@ export interface Run {
   damage?: string;
 }
 
-/** A name keeps its colour when others arrive. Until the first load ends, colours follow natural order instead. */
-export class ColorBook {
-  private readonly colors = new Map<string, number>();
-  private settled = false;
-
-  assign(names: readonly string[], partial = false): number[] {
-    if (!this.settled) this.colors.clear();
-    this.settled ||= !partial && names.length > 0;
-    for (const name of names) if (!this.colors.has(name)) this.colors.set(name, this.colors.size);
-    return names.map((name) => this.colors.get(name) ?? 0);
-  }
-}
-
 /** A stored view may name a folder of results, which was once a run of its own. */
 const isNamedIn = (names: Set<string>, { id, results }: Run) =>
   names.has(id) || results.some((name) => names.has(name));

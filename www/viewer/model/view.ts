@@ -55,6 +55,8 @@ export interface View {
   /** `each` colours runs by group without combining them. */
   center: Center | 'each';
   band: Band;
+  /** The colours that runs and groups were given. The viewer writes it, in a form of its own. */
+  colors: string;
 
   x: XAxis;
   zoom: [number, number] | null;
@@ -146,6 +148,7 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   groupKey: { initial: '', check: text },
   center: { initial: 'mean', check: oneOf('mean', 'median', 'each') },
   band: { initial: 'std', check: oneOf('std', 'stderr', 'minmax', 'quartiles', 'none') },
+  colors: { initial: '', check: text },
   x: { initial: 'step', check: either(oneOf('step', 'relative', 'wall', 'index'), shape({ tag: text })) },
   zoom: { initial: null, check: either(oneOf(null), interval) },
   smoothing: { initial: 'auto', check: weight },

@@ -12,6 +12,8 @@ export interface PageHooks {
   /** The page itself, for "Save report". */
   template(): string;
   switchTheme(): void;
+  /** Called when the view's colours may have changed, which is no `viewchange`. */
+  keepColors(): void;
   showSources(names: string[]): void;
   /** The logs that the page came with, or the folder of an earlier visit. */
   recent?: { name: string; reopen(): void };

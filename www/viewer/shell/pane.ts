@@ -115,6 +115,7 @@ export class Pane extends Root implements TensorPaneElement {
       context && panelsBefore && this.tabsOf(context).all.find(({ id }) => panelOf(id) && !panelsBefore.includes(id));
     if (added || session.isSettled) this.panelsBefore = undefined;
     if (added) this.change({ tab: added.id, search: '' });
+    this.page?.keepColors();
     this.page?.showSources(session.status?.sources ?? []);
   }
 

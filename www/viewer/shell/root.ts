@@ -36,12 +36,13 @@ export abstract class Root extends SteadyElement {
     const attempt = (what: string, work: () => Promise<void>) => {
       void this.attempt(what, work);
     };
+    const model = this.modeller(backend)(snapshot, view);
     return {
-      ...this.modeller(backend)(snapshot, view),
+      ...model,
       backend,
       revision,
       hasTables: snapshot.status.hasTables,
-      view,
+      view: model.colors === view.colors ? view : { ...view, colors: model.colors },
       ink,
       link: this.link,
       change,
@@ -73,5 +74,7 @@ export abstract class Root extends SteadyElement {
     session.use(this.logs ?? undefined, this.src ?? '');
     session.useStepColumn(this.current.stepColumn);
     this.context = session.snapshot && this.contextOf(session.snapshot, this.current, this.probe.ink);
+    // It may have gained the colours of new runs.
+    this.current = this.context?.view ?? this.current;
   }
 }
