@@ -27,6 +27,31 @@ export function newCard(definition: CardDefinition, path: string, tags: CardTag[
   return { id: `${definition.id}:${path}`, definition, path, tags };
 }
 
+/** The cards that a card's promoted tags had. */
+export function beforePromotion({ id, definition, path, tags }: Card): Card[] {
+  const moved = id.startsWith(`${definition.id}:`) ? tags.filter(({ tag }) => tag !== path) : [];
+  return moved.map(({ tag }) => newCard(definition, tag, [{ tag, label: tag }]));
+}
+
+/** With other paths promoted, the pins of charts that are gone pass to the charts that their tags go back to. */
+export function movedPins(
+  catalog: Catalog,
+  definitions: readonly CardDefinition[],
+  { pins, promoted }: { pins: readonly string[]; promoted: readonly string[] },
+  next: readonly string[],
+): string[] {
+  const cardsWith = (paths: readonly string[]) =>
+    new Map(definitions.flatMap((definition) => cardsOf(definition, catalog, paths)).map((card) => [card.id, card]));
+  const before = cardsWith(promoted);
+  const after = cardsWith(next);
+  const moved = pins.flatMap((id) => {
+    const card = before.get(id);
+    const originals = card && !after.has(id) ? beforePromotion(card) : [];
+    return originals.length > 0 ? originals.map((original) => original.id) : id;
+  });
+  return [...new Set(moved)];
+}
+
 function cardsOf(definition: CardDefinition, catalog: Catalog, promoted: readonly string[]): Card[] {
   const tags = catalog.tags.filter((tag) => shows(definition, tag)).map(({ tag }) => tag);
   const moved = promote(tags, definition.joinsTags ? promoted : []);

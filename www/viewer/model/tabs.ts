@@ -1,6 +1,6 @@
 /** Which tabs there are, and which is open. */
 import type { CardDefinition } from './card-definition.js';
-import { type Card, cardsByTab, customCards } from './cards.js';
+import { beforePromotion, type Card, cardsByTab, customCards } from './cards.js';
 import type { Contents } from './contents.js';
 import { interest } from './interest.js';
 import { type Matches, matching } from './match.js';
@@ -73,8 +73,10 @@ function tagTabs(groups: Map<string, Card[]>, wanted: CardDefinition | undefined
   return tabs.filter(({ cards }) => cards.length > 0);
 }
 
+/** A chart that was pinned stays as it was when its tag is promoted. */
 function pinnedCards(cards: Card[], pins: string[], wanted: CardDefinition | undefined): readonly Card[] {
-  const pinned = pins.flatMap((id) => cards.find((card) => card.id === id) ?? []);
+  const find = (among: Card[], id: string) => among.find((card) => card.id === id);
+  const pinned = pins.flatMap((id) => find(cards, id) ?? find(cards.flatMap(beforePromotion), id) ?? []);
   return only(pinned, wanted);
 }
 
@@ -95,6 +97,8 @@ export function createTabber(definitions: readonly CardDefinition[], panels: rea
   const narrowed = memo(only);
   /** Once a load has ended, new tags no longer move the user to another tab. */
   let chosen: string | undefined;
+  /** Where a view that names no tab opened, and so where Back leads to. */
+  let first: string | undefined;
 
   return (contents, tags, view) => {
     const { catalog, facts, partial } = contents;
@@ -115,8 +119,11 @@ export function createTabber(definitions: readonly CardDefinition[], panels: rea
       tags.undrawn.length > 0 && { id: NOT_DRAWN_TAB, name: 'Not drawn' },
     ].filter((tab): tab is Tab => Boolean(tab));
     const byId = (id: string | undefined) => all.find((tab) => tab.id === id);
-    const open = byId(SEARCH_TAB) ?? byId(view.tab) ?? byId(chosen) ?? mostUseful(all);
-    if (!partial && !search && open?.cards) chosen = open.id;
+    const open = byId(SEARCH_TAB) ?? byId(view.tab || first) ?? byId(chosen) ?? mostUseful(all);
+    if (!partial && !search && open?.cards) {
+      chosen = open.id;
+      if (!view.tab) first = open.id;
+    }
     return { all, open, searchError: search?.error };
   };
 }

@@ -1,6 +1,7 @@
 /** The settings that all charts share. */
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { X_NAMES, xName } from '../charts/scalar-notes.js';
+import { movedPins } from '../model/cards.js';
 import { federatedSubtrees, MODEL_METRICS, subtrees } from '../model/promote.js';
 import { canJoin, canSplit, type RepeatMode, repeatMode, withRepeatMode } from '../model/run-sources.js';
 import { tagTab } from '../model/tabs.js';
@@ -44,8 +45,12 @@ function axisMenu({ view, tags, change }: Context): TemplateResult {
     ${picker('Another metric', tags.scalars, typeof view.x === 'object' ? [view.x.tag] : [], (tag) => set({ tag }), true)}`;
 }
 
-function promoting({ change }: Context, promoted: string[]): void {
-  change({ promoted, tab: tagTab(MODEL_METRICS), search: '' });
+function promoting({ view, catalog, tags, change }: Context, promoted: string[]): void {
+  const pins = movedPins(catalog, tags.definitions, view, promoted);
+  if (promoted.length > 0) return change({ promoted, pins, tab: tagTab(MODEL_METRICS), search: '' });
+  // The user follows the charts back to where they came from.
+  const home = tagTab(view.promoted[0].split('/')[0]);
+  change({ promoted, pins, tab: view.tab === tagTab(MODEL_METRICS) ? home : view.tab });
 }
 
 function repeatsField({ view, change }: Context): TemplateResult {
@@ -111,6 +116,7 @@ export function renderToolbar(context: Context): TemplateResult {
     ${view.zoom ? offer('Reset zoom', 'Or double-click a chart', () => change({ zoom: null })) : nothing}
     ${unchosen.some(canSplit) ? offer('Split repeats', 'A folder holds several trainings from the start. Show each as a run.', () => change(withRepeatMode('split'))) : nothing}
     ${unchosen.some(canJoin) ? offer('Join repeats', 'The steps start over, as after a second fit(). Show them end to end.', () => change(withRepeatMode('joined'))) : nothing}
+    ${view.promoted.length > 0 ? offer('Undo promotion', `Move ${view.promoted.join(' and ')} back from ${MODEL_METRICS}`, () => promoting(context, [])) : nothing}
     ${federated.length > 0 ? offer(`Promote to ${MODEL_METRICS}`, `Line up ${federated.join(' and ')} on shared charts`, () => promoting(context, federated)) : nothing}
   </div>`;
 }
