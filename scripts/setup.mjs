@@ -54,11 +54,11 @@ export function ensureRust() {
   );
 }
 
-/** @param {string} name A Debian package, installed only where that needs no password. */
-function installFromDebian(name) {
+/** @param {string[]} names Debian packages, installed only where that needs no password. */
+function installFromDebian(...names) {
   if (process.getuid?.() !== 0 || !which('apt-get')) return;
   run('apt-get', ['update', '-qq']);
-  run('apt-get', ['install', '-y', '-qq', name], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  run('apt-get', ['install', '-y', '-qq', ...names], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }
 
 /** The path of a Chromium for tests and benchmarks. */
@@ -79,4 +79,11 @@ export function ensureFirefox() {
   const find = () => process.env.TENSORPANE_FIREFOX ?? which('firefox-esr', 'firefox');
   if (!find()) installFromDebian('firefox-esr');
   return find();
+}
+
+/** The paths of WebKitGTK's WebDriver and of a virtual screen for it, if they are there or can be installed. */
+export function ensureWebKit() {
+  if (!which('WebKitWebDriver') || !which('Xvfb')) installFromDebian('webkit2gtk-driver', 'xvfb');
+  const [driver, screen] = [which('WebKitWebDriver'), which('Xvfb')];
+  return driver && screen ? { driver, screen } : undefined;
 }

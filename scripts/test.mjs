@@ -1,7 +1,7 @@
 // npm test [-- STAGE...]: sets up, builds, and runs every check, or only the stages named.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureChromium, ensureFirefox, ensureRust, pkg } from './setup.mjs';
+import { ensureChromium, ensureFirefox, ensureRust, ensureWebKit, pkg } from './setup.mjs';
 import { root, run } from './shell.mjs';
 
 await import('./build.mjs');
@@ -51,7 +51,10 @@ const stages = {
   },
   api: () => nodeTests('api'),
   browser: () => browserTests('browser'),
-  package: () => browserTests('package'),
+  package() {
+    ensureWebKit();
+    browserTests('package');
+  },
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(stages);

@@ -12,6 +12,7 @@ import { defaultView, type View } from '../model/view.js';
 import type { Context } from '../ui/context.js';
 import { InkProbe } from '../ui/ink-probe.js';
 import { holdStill, SteadyElement } from '../ui/steady.js';
+import { unsupportedBrowser } from './browser-support.js';
 import { Session, type Snapshot } from './session.js';
 
 export abstract class Root extends SteadyElement {
@@ -67,6 +68,16 @@ export abstract class Root extends SteadyElement {
       this.notice = `${what} failed: ${messageOf(error)}`;
     }
     this.busy = undefined;
+  }
+
+  /** A browser that cannot run the viewer gets the reason, and nothing else is started. */
+  protected override performUpdate(): void {
+    const reason = unsupportedBrowser();
+    if (reason === undefined) return super.performUpdate();
+    const message = Object.assign(document.createElement('p'), { textContent: reason });
+    message.setAttribute('role', 'alert');
+    message.style.margin = '24px';
+    this.renderRoot.append(message);
   }
 
   protected override willUpdate(): void {
