@@ -34,7 +34,8 @@ fn every_log_reads_the_same_wherever_its_bytes_are_split() {
     for format in FORMATS.iter().filter(|format| matches!(format.role, Role::Log(_))) {
         for bytes in samples(format) {
             let whole = read_in_pieces(format, &bytes, usize::MAX);
-            assert!(!whole.rows().is_empty(), "{} gave no points", format.name);
+            // Embeddings are only listed.
+            assert!(!whole.rows().is_empty() || format.name == "projector", "{} gave no points", format.name);
             assert_eq!(whole.problems, [], "{}", format.name);
             for size in [1, 7, 1000] {
                 let split = read_in_pieces(format, &bytes, size);

@@ -8,6 +8,9 @@ pub const TAGS: usize = 100_000;
 /// Pairs of run and tag that one read of a file can start.
 pub const SERIES_PER_READ: usize = 1_000_000;
 pub const NAME_BYTES: usize = 4096;
+/// A longer description of a tag is cut.
+pub const DESCRIPTION_BYTES: usize = 64 << 10;
+pub const PROJECTOR_BYTES: usize = 16 << 20;
 /// Elements of one histogram, text or precision-recall tensor.
 pub const SUMMARY_ELEMENTS: usize = 1 << 22;
 /// Problems listed one by one for each read of a file; the rest are counted.

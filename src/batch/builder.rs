@@ -129,6 +129,16 @@ impl Builder {
         }
     }
 
+    /// Notes what a value's metadata says about its tag.
+    pub fn describe(&mut self, id: ColumnId, display_name: &[u8], description: &[u8]) {
+        let column = &mut self.open[id].column;
+        // TensorFlow 1 repeats the tag when it is given no name.
+        let display_name = if display_name == column.tag.as_bytes() { &[] } else { display_name };
+        if !display_name.is_empty() || !description.is_empty() {
+            column.about.get_or_insert_default().fill(display_name, description);
+        }
+    }
+
     pub fn column_count(&self) -> usize {
         self.open.len()
     }

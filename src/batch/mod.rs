@@ -1,11 +1,13 @@
 //! What a reader hands to the store. A batch crosses between workers as a protocol buffer, and is never saved.
 
+mod about;
 mod builder;
 mod chunk;
 mod layout;
 mod output;
 mod records;
 
+pub use about::About;
 pub use builder::{Builder, ColumnId};
 pub use chunk::{CHUNK_POINTS, Chunk, KEPT, Packed, Point, SUPERSEDED};
 pub use layout::Layout;
@@ -65,8 +67,8 @@ pub struct Batch {
     pub restarts: Vec<f64>,
     #[prost(message, repeated, tag = "3")]
     pub hparams: Vec<HparamSet>,
-    #[prost(message, optional, tag = "4")]
-    pub layout: Option<Layout>,
+    #[prost(message, repeated, tag = "4")]
+    pub layouts: Vec<Layout>,
     /// From a table's unfinished last line. The file's next batch replaces it.
     #[prost(bool, tag = "5")]
     pub provisional: bool,
@@ -94,6 +96,8 @@ pub struct Column {
     /// One for each point, if the kind has payloads.
     #[prost(message, repeated, tag = "6")]
     pub payloads: Vec<Payload>,
+    #[prost(message, optional, boxed, tag = "7")]
+    pub about: Option<Box<About>>,
 }
 
 /// A value that is more than a number.
@@ -109,6 +113,9 @@ pub struct Payload {
     pub strings: Vec<Vec<u8>>,
     #[prost(message, optional, tag = "4")]
     pub place: Option<Place>,
+    /// For audio: one for each clip, in Markdown, or none at all.
+    #[prost(string, repeated, tag = "5")]
+    pub labels: Vec<String>,
 }
 
 /// A value's place in an event file.

@@ -1,10 +1,11 @@
 //! A tag's points in one run, unpacked: what a store hands to whatever writes them out again.
 
-use super::Payload;
+use super::{About, Payload};
 
 /// In file order. The columns are equally long, except that `payloads` is empty if the kind has none.
 pub struct Records<'a> {
     pub plugin: &'a str,
+    pub about: About,
     pub steps: Vec<f64>,
     pub times: Vec<f64>,
     pub values: Vec<f64>,

@@ -4,6 +4,7 @@ pub mod events;
 pub mod file_format;
 pub mod npy;
 pub mod pack;
+pub mod projector;
 pub mod reader;
 pub mod sniff;
 pub mod tables;
@@ -12,7 +13,7 @@ use crate::base::error::{Error, Result};
 use file_format::FileFormat;
 
 /// The first to recognise a file has it. Tables come last, since they take any text or say what is wrong with it.
-pub static FORMATS: &[FileFormat] = &[events::FORMAT, pack::FORMAT, npy::FORMAT, tables::FORMAT];
+pub static FORMATS: &[FileFormat] = &[events::FORMAT, pack::FORMAT, npy::FORMAT, projector::FORMAT, tables::FORMAT];
 
 pub fn named(name: &str) -> Result<&'static FileFormat> {
     let format = FORMATS.iter().find(|format| format.name == name);

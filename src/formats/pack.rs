@@ -5,7 +5,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::{EVENT_RECORD_BYTES, SUMMARY_ELEMENTS};
-use crate::batch::{KEPT, Kind, Output, Packed, Payload, Records, SUPERSEDED};
+use crate::batch::{About, KEPT, Kind, Output, Packed, Payload, Records, SUPERSEDED};
 use crate::formats::file_format::{FileFormat, Role, Runs};
 use crate::formats::reader::{Parser, Window};
 use prost::Message;
@@ -56,6 +56,12 @@ struct Entry {
     /// JSON for the caller: hyperparameters, layouts and remarks.
     #[prost(string, optional, tag = "12")]
     note: Option<String>,
+    /// In the first entry of a series. Early reports have neither this nor `labels`, and early readers pass over both.
+    #[prost(message, optional, tag = "13")]
+    about: Option<About>,
+    /// Of an audio point's clips.
+    #[prost(string, repeated, tag = "14")]
+    labels: Vec<String>,
 }
 
 /// The zigzagged differences between neighbours' bit patterns, lowest bytes of all first. The patterns are float32 if
@@ -141,7 +147,7 @@ impl Packer {
         records: &Records,
         media: &dyn Fn(usize) -> Option<Vec<Vec<u8>>>,
     ) {
-        let Records { plugin, steps, times, values, superseded, payloads } = records;
+        let Records { plugin, about, steps, times, values, superseded, payloads } = records;
         let named = Entry {
             run: run.into(),
             tag: tag.into(),
@@ -149,7 +155,9 @@ impl Packer {
             plugin: (*plugin).into(),
             ..Entry::default()
         };
-        let entry = |from: usize, to: usize| Entry {
+        let mut about = (!about.is_empty()).then(|| about.clone());
+        let mut entry = |from: usize, to: usize| Entry {
+            about: about.take(),
             count: (to - from) as u32,
             steps: to_planes(&steps[from..to]),
             times: to_planes(&times[from..to]),
@@ -167,7 +175,8 @@ impl Packer {
                 if matches!(kind, Kind::Image | Kind::Audio) { media(i) } else { Some(payload.strings.clone()) };
             let Some(strings) = strings else { continue };
             let values = payload.numbers.as_ref().map(|numbers| to_planes(&numbers.to_vec())).unwrap_or_default();
-            self.write(Entry { values, shape: payload.shape.clone(), strings, ..entry(i, i + 1) });
+            let labels = payload.labels.clone();
+            self.write(Entry { values, shape: payload.shape.clone(), strings, labels, ..entry(i, i + 1) });
         }
     }
 }
@@ -184,7 +193,7 @@ fn damaged(cause: &str) -> Error {
 }
 
 fn payload(kind: Kind, entry: Entry) -> Option<Payload> {
-    let Entry { shape, strings, values, .. } = entry;
+    let Entry { shape, strings, values, labels, .. } = entry;
     let room = shape.iter().try_fold(1usize, |room, &size| room.checked_mul(size.max(1) as usize));
     let elements = || {
         room.filter(|&room| room <= SUMMARY_ELEMENTS && shape.len() <= 8)
@@ -198,7 +207,7 @@ fn payload(kind: Kind, entry: Entry) -> Option<Payload> {
         (Kind::Image | Kind::Audio, &[_, _, samples]) if samples as usize == strings.len() => None,
         _ => return None,
     };
-    Some(Payload { shape, numbers, strings, place: None })
+    Some(Payload { shape, numbers, strings, labels, place: None })
 }
 
 impl Pack {
@@ -226,6 +235,9 @@ impl Pack {
             return Err(malformed());
         }
         let column = out.builder.column(Some(&entry.run), &entry.tag, kind, &entry.plugin)?;
+        if let Some(About { display_name, description }) = &entry.about {
+            out.builder.describe(column, display_name.as_bytes(), description.as_bytes());
+        }
         let flags = std::mem::take(&mut entry.superseded);
         let mark = |i: usize| if flags.get(i) == Some(&1) { SUPERSEDED } else { KEPT };
         if kind.has_payloads() {

@@ -1,13 +1,46 @@
 //! What a store holds, in natural order.
 
-use super::Store;
+use super::{Run, Store};
+use crate::base::names::Names;
 use crate::base::natural::natural_order;
+use crate::batch::About;
 use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct Catalog<'a> {
     pub runs: Vec<RunEntry<'a>>,
     pub tags: Vec<TagEntry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub about: Vec<AboutEntry>,
+}
+
+/// What some runs say about a tag. Others may say something else, or nothing.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AboutEntry {
+    /// Indices into the catalog's tags and runs.
+    pub tag: u32,
+    pub runs: Vec<u32>,
+    pub display_name: String,
+    pub description: String,
+}
+
+/// `indices` gives each stored tag's place in the catalog.
+fn about_entries(runs: &[&Run], indices: &[u32]) -> Vec<AboutEntry> {
+    let mut known = Names::default();
+    let mut entries = Vec::new();
+    for (run, index) in runs.iter().zip(0..) {
+        for series in run.series.iter().filter(|series| series.parts.iter().any(|part| part.about.is_some())) {
+            let tag = indices[series.tag];
+            let About { display_name, description } = series.about();
+            let id = known.intern(&[&tag.to_le_bytes(), display_name.as_bytes(), description.as_bytes()]);
+            if id == entries.len() {
+                entries.push(AboutEntry { tag, runs: Vec::new(), display_name, description });
+            }
+            entries[id].runs.push(index);
+        }
+    }
+    entries
 }
 
 #[derive(Serialize)]
@@ -42,11 +75,12 @@ impl Store {
             }
         }
         let order = natural_order(&self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>());
-        let runs = order.into_iter().map(|id| &self.runs[id]).filter(|run| !run.files.is_empty()).map(|run| RunEntry {
+        let listed: Vec<_> = order.into_iter().map(|id| &self.runs[id]).filter(|run| !run.files.is_empty()).collect();
+        let runs = listed.iter().map(|run| RunEntry {
             name: &run.name,
             tags: run.series.iter().map(|series| indices[series.tag]).collect(),
             repeats: self.repeat_count(run),
         });
-        Catalog { runs: runs.collect(), tags }
+        Catalog { runs: runs.collect(), tags, about: about_entries(&listed, &indices) }
     }
 }

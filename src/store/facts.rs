@@ -47,8 +47,8 @@ impl Store {
         Ok(calls > 0 && all.all(|(tag, series)| tag.kind == Kind::Scalar && series.count() <= calls))
     }
 
-    pub fn layout(&self, run: &str) -> Result<Option<&Layout>> {
-        Ok(self.run(run)?.files.iter().rev().find_map(|&file| self.files[file].layout.as_ref()))
+    pub fn layout(&self, run: &str) -> Result<Layout> {
+        Ok(Layout::merged(self.run(run)?.files.iter().flat_map(|&file| &self.files[file].layouts)))
     }
 
     /// For a run from a table: what its steps are.

@@ -17,7 +17,9 @@ fn payload_bytes(payloads: &[Payload]) -> usize {
 
 /// The most that a column can add. Its chunks may be joined to others, and then take less.
 fn cost(column: &Column) -> usize {
-    column.chunks.iter().map(Chunk::heap_bytes).sum::<usize>() + payload_bytes(&column.payloads) + size_of::<Part>()
+    let chunks: usize = column.chunks.iter().map(Chunk::heap_bytes).sum();
+    let about = column.about.as_ref().map_or(0, |about| about.encoded_len());
+    chunks + about + payload_bytes(&column.payloads) + size_of::<Part>()
 }
 
 impl Part {
@@ -113,9 +115,9 @@ impl Store {
         file.bytes += 8 * batch.restarts.len();
         let earlier = file.restarts.len() as u32;
         file.restarts.append(&mut batch.restarts);
-        if !batch.hparams.is_empty() || batch.layout.is_some() {
+        if !batch.hparams.is_empty() || !batch.layouts.is_empty() {
             file.hparams.append(&mut batch.hparams);
-            file.layout = batch.layout.or(file.layout.take());
+            batch.layouts.into_iter().for_each(|layout| layout.add_to(&mut file.layouts));
             self.structure += 1;
         }
         if batch.step_name.is_some() && batch.step_name != file.step_name {
@@ -252,13 +254,18 @@ impl Store {
         let parts = &mut run.series[index].parts;
         let position = parts.iter().rposition(|part| part.file == id).unwrap_or_else(|| {
             let position = parts.partition_point(|part| !self.files[part.file].comes_after(&self.files[id]));
-            parts.insert(position, Part { file: id, chunks: Vec::new(), payloads: Vec::new() });
+            parts.insert(position, Part { file: id, chunks: Vec::new(), payloads: Vec::new(), about: None });
             self.files[id].bytes += size_of::<Part>();
             self.structure += 1;
             position
         });
         let part = &mut parts[position];
         let file = &mut self.files[id];
+        if let Some(about) = &column.about {
+            let added = part.about.get_or_insert_default().fill_from(about);
+            file.bytes += added;
+            self.structure += u32::from(added > 0);
+        }
         for chunk in column.chunks {
             if provisional {
                 file.provisional.push(SeriesId { run: run_id, tag });

@@ -9,13 +9,13 @@ mod restarts;
 mod standings;
 mod stretches;
 
-pub use catalog::{Catalog, RunEntry, TagEntry};
+pub use catalog::{AboutEntry, Catalog, RunEntry, TagEntry};
 pub use facts::FileHparams;
 pub use standings::{Counts, Scope, Standing, Standings};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::Names;
-use crate::batch::{Chunk, Column, HparamSet, Kind, Layout, Output, Packed, Payload};
+use crate::batch::{About, Chunk, Column, HparamSet, Kind, Layout, Output, Packed, Payload};
 use repeats::Repeats;
 use restarts::Restarts;
 use std::cell::OnceCell;
@@ -39,7 +39,7 @@ struct File {
     /// Of its summaries.
     span: Option<TimeSpan>,
     hparams: Vec<HparamSet>,
-    layout: Option<Layout>,
+    layouts: Vec<Layout>,
     step_name: Option<String>,
     /// The series whose last chunk from this file is provisional.
     provisional: Vec<SeriesId>,
@@ -88,6 +88,7 @@ struct Part {
     file: FileId,
     chunks: Vec<Chunk>,
     payloads: Vec<Payload>,
+    about: Option<Box<About>>,
 }
 
 #[derive(Default)]
@@ -150,6 +151,16 @@ impl Store {
 impl File {
     fn comes_after(&self, other: &Self) -> bool {
         (&self.order, &self.name) > (&other.order, &other.name)
+    }
+}
+
+impl StoredSeries {
+    fn about(&self) -> About {
+        let mut about = About::default();
+        for other in self.parts.iter().filter_map(|part| part.about.as_deref()) {
+            about.fill_from(other);
+        }
+        about
     }
 }
 

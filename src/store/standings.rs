@@ -186,7 +186,7 @@ impl<'a> SeriesRef<'a> {
             standings.retain(|&standing| standing != Standing::OtherRepeat);
         }
         let superseded = standings.into_iter().map(|standing| u8::from(standing == Standing::Superseded)).collect();
-        Records { plugin: self.plugin(), steps, times, values, superseded, payloads }
+        Records { plugin: self.plugin(), about: self.series.about(), steps, times, values, superseded, payloads }
     }
 
     /// Of one of the records that `records` gives, with its file.

@@ -43,7 +43,7 @@ impl JsStore {
     }
 
     pub fn layout(&self, run: &str) -> Result<JsValue, JsValue> {
-        to_js(self.0.layout(run)?.map_or(&[][..], |layout| &layout.categories))
+        to_js(&self.0.layout(run)?.categories)
     }
 
     #[wasm_bindgen(js_name = stepName)]

@@ -25,6 +25,11 @@ pub fn starts_like_snapshot(head: &[u8]) -> bool {
     crate::autotune::looks_like_snapshot(head)
 }
 
+#[wasm_bindgen(js_name = embeddingFiles)]
+pub fn embedding_files(config: &[u8]) -> JsValue {
+    array(&mut formats::projector::embedding_files(config).into_iter().map(JsValue::from))
+}
+
 #[wasm_bindgen]
 pub fn splice(format: &str, assumed: &[u8], actual: &[u8], after: &[u8]) -> Result<Option<Vec<u8>>, JsValue> {
     Ok(formats::named(format)?.splice(assumed, actual, after)?)

@@ -24,6 +24,7 @@ fn payload(kind: Kind, payload: &Payload) -> JsValue {
         ("shape", array(&mut payload.shape.iter().map(|&size| size.into()))),
         ("numbers", payload.numbers.as_ref().map(|numbers| floats(&numbers.to_vec())).into()),
         ("strings", array(&mut texts)),
+        ("labels", array(&mut payload.labels.iter().map(JsValue::from))),
     ])
 }
 
@@ -97,10 +98,21 @@ impl JsStore {
         ]))
     }
 
-    /// A sample's bytes, or its place in a file; undefined if there is no such sample.
-    pub fn media(&self, member: JsValue, kind: &str, index: usize, sample: usize) -> Result<JsValue, JsValue> {
+    /// A sample's bytes, or its place in a file; undefined if there is no such sample, or it is not of `step`.
+    pub fn media(
+        &self,
+        member: JsValue,
+        kind: &str,
+        index: usize,
+        sample: usize,
+        step: Option<f64>,
+    ) -> Result<JsValue, JsValue> {
         let Member { run, tag, scope } = from_js(member)?;
-        let found = self.find(&run, &tag, kind)?.payload(scope, index);
+        let series = self.find(&run, &tag, kind)?;
+        if step.is_some() && series.records(scope).steps.get(index) != step.as_ref() {
+            return Ok(JsValue::UNDEFINED);
+        }
+        let found = series.payload(scope, index);
         let Some((file, payload)) = found.filter(|(_, payload)| sample < payload.shape[2] as usize) else {
             return Ok(JsValue::UNDEFINED);
         };
@@ -133,7 +145,8 @@ impl JsPacker {
         packer.take()
     }
 
-    /// `media` has a list of samples at the index of each image or audio point to keep.
+    /// `media` has a list of samples at the index of each image or audio point to keep. With `repeat`, only that
+    /// one is packed, and with `name` the run is called so.
     pub fn series(
         &mut self,
         store: &JsStore,
@@ -141,14 +154,16 @@ impl JsPacker {
         tag: &str,
         kind: &str,
         media: &Array,
+        name: Option<String>,
+        repeat: Option<u32>,
     ) -> Result<Vec<u8>, JsValue> {
         let samples = |index: usize| {
             let samples = media.get(index as u32);
             let samples = samples.dyn_ref::<Array>()?;
             Some(samples.iter().map(|bytes| bytes.unchecked_into::<Uint8Array>().to_vec()).collect())
         };
-        let records = store.find(run, tag, kind)?.records(Scope::Whole);
-        self.0.series(run, tag, kind_named(kind)?, &records, &samples);
+        let records = store.find(run, tag, kind)?.records(repeat.map_or(Scope::Whole, Scope::Repeat));
+        self.0.series(name.as_deref().unwrap_or(run), tag, kind_named(kind)?, &records, &samples);
         Ok(self.0.take())
     }
 

@@ -11,7 +11,9 @@ const { fileFormats, nodeEnvironment, Surveyor } = source;
 
 /** By role, that the logs have what such a file is for. A settings file needs a log beside it. */
 const CHECKS = {
-  async log(logs) {
+  async log(logs, name) {
+    // Embeddings are only listed.
+    if (name === 'projector') return assert.equal((await logs.tags()).length, 1);
     const series = Object.values(await scalarsOf(logs)).flatMap(Object.values);
     assert.notDeepEqual(series.flat(), []);
   },
@@ -36,6 +38,6 @@ for (const format of fileFormats()) {
     assert.deepEqual([...new Set(ofItsRole)], [format.name]);
     const logs = await open(t, folder);
     assert.deepEqual(await logs.problems(), []);
-    await CHECKS[format.role](logs);
+    await CHECKS[format.role](logs, format.name);
   });
 }

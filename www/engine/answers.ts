@@ -39,12 +39,12 @@ async function records<Value>(
 
 /** The store keeps only where a sample is, unless it came from a report. */
 async function media(holdings: Holdings, request: Request<'media'>): Promise<Uint8Array> {
-  const { kind, index, sample } = request;
+  const { kind, index, sample, step } = request;
   const member = memberOf(request);
   const { run, tag } = member;
   expectWhole('index', index, 0, 2 ** 31);
   expectWhole('sample', sample, 0, 2 ** 31);
-  const place = await holdings.store().call('media', member, kind, index, sample);
+  const place = await holdings.store().call('media', member, kind, index, sample, step);
   if (place instanceof Uint8Array) return place;
   const file = holdings.loader.files.find(({ id }) => id === place?.file);
   if (!place || !file) {

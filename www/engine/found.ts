@@ -15,6 +15,8 @@ export interface Found extends Entry {
 export interface Survey {
   found: Found[];
   problems: Problem[];
+  /** The paths that belong to embeddings, whether or not there are such files. */
+  embeddingFiles?: string[];
   /** A read failed, so the verdict is not final. */
   failed?: boolean;
 }

@@ -1,5 +1,5 @@
 /** From the store's payloads to the values that queries give. */
-import type { NestedText, PrCurve } from '../protocol/data.js';
+import type { Clips, NestedText, PrCurve } from '../protocol/data.js';
 import type { Payload } from './workers/service.js';
 
 export function toText({ shape, strings }: Payload): NestedText {
@@ -20,6 +20,6 @@ export function toImage({ shape: [width, height, count] }: Payload): { width: nu
   return { width, height, count };
 }
 
-export function toAudio({ shape: [, , count] }: Payload): { count: number } {
-  return { count };
+export function toAudio({ shape: [, , count], labels }: Payload): Clips {
+  return labels.length > 0 ? { count, labels } : { count };
 }

@@ -3,6 +3,7 @@ import { inParallel } from '../base/collections.js';
 import { dirName } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
 import type { Entry } from '../sources/origin.js';
+import { withEmbeddingFiles, withoutEmbeddingFiles } from './embedding-files.js';
 import { examine } from './examine.js';
 import { byPath, type Found, type Survey } from './found.js';
 import { resemblesSettings, withLogsUnmasked, withoutIdleSettings } from './settings-files.js';
@@ -36,8 +37,12 @@ export class Surveyor {
     });
     this.verdicts = verdicts;
     const surveys = sorted.flatMap(({ path }) => verdicts.get(path)?.survey ?? []);
-    const all = { found: surveys.flatMap(({ found }) => found), problems: surveys.flatMap(({ problems }) => problems) };
-    const { found, problems } = withoutIdleSettings(withoutCopies(all));
+    const all = {
+      found: surveys.flatMap(({ found }) => found),
+      problems: surveys.flatMap(({ problems }) => problems),
+      embeddingFiles: surveys.flatMap(({ embeddingFiles = [] }) => embeddingFiles),
+    };
+    const { found, problems } = withoutIdleSettings(withoutCopies(withoutEmbeddingFiles(all)));
     return { found, problems: withFewerSkips(problems) };
   }
 
@@ -45,7 +50,7 @@ export class Surveyor {
     const known = this.verdicts.get(entry.path);
     if (known?.stamp === stampOf(entry) && !known.survey.failed) return known.survey;
     const options = { stepColumn: this.stepColumn, alone };
-    const survey = await withLogsUnmasked(await examine(entry, options), options);
+    const survey = await withEmbeddingFiles(await withLogsUnmasked(await examine(entry, options), options));
     if (survey.failed && known) {
       // A file that cannot be reached for now keeps what was loaded from it.
       const paths = new Set(survey.found.map(({ path }) => path));

@@ -14,6 +14,10 @@ export interface TagInfo {
   kind: Kind;
   /** TensorBoard's name for the plugin that wrote it. */
   plugin: string;
+  /** The writer's name for it, if that is not the tag. */
+  displayName?: string;
+  /** The writer's, in Markdown. */
+  description?: string;
 }
 
 /** Every record, in file order. */
@@ -24,6 +28,13 @@ export interface Series<Values> {
   values: Values;
   /** 1 for a record that a restart replaced. */
   superseded: Uint8Array;
+}
+
+/** The audio of one step. */
+export interface Clips {
+  count: number;
+  /** One for each clip, in Markdown, if any has one. */
+  labels?: string[];
 }
 
 export type NestedText = string | NestedText[];

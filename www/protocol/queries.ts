@@ -2,6 +2,7 @@
 import type { Problem } from '../base/problem.js';
 import type {
   Center,
+  Clips,
   CurveOptions,
   Curves,
   Distribution,
@@ -40,10 +41,13 @@ export interface Queries {
   histograms: { takes: OfTag; gives: Series<Float64Array[]> };
   text: { takes: OfTag; gives: Series<NestedText[]> };
   images: { takes: OfTag; gives: Series<{ width: number; height: number; count: number }[]> };
-  audio: { takes: OfTag; gives: Series<{ count: number }[]> };
+  audio: { takes: OfTag; gives: Series<Clips[]> };
   prCurves: { takes: OfTag; gives: Series<PrCurve[]> };
-  /** One encoded image or sound. */
-  media: { takes: OfTag & { kind: 'image' | 'audio'; index: number; sample: number }; gives: Uint8Array };
+  /** One encoded image or sound. Indices shift as files grow, so with `step` a record of another step is a `KeyError`. */
+  media: {
+    takes: OfTag & { kind: 'image' | 'audio'; index: number; sample: number; step?: number };
+    gives: Uint8Array;
+  };
   /** An attachment's bytes. */
   attachment: { takes: { path: string }; gives: Uint8Array };
 

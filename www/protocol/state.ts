@@ -6,6 +6,16 @@ export interface Catalog {
   /** `tags` are indices into the catalog's tags. */
   runs: { name: string; tags: number[]; repeats: number }[];
   tags: TagInfo[];
+  about?: About[];
+}
+
+/** What some runs say about a tag. Others may say something else, or nothing. Either text may be empty. */
+export interface About {
+  /** Indices into the catalog's tags and runs. */
+  tag: number;
+  runs: number[];
+  displayName: string;
+  description: string;
 }
 
 export interface RunFacts {

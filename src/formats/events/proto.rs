@@ -65,6 +65,10 @@ pub struct Value {
 pub struct Metadata {
     #[prost(message, optional, tag = "1")]
     pub plugin: Option<Named>,
+    #[prost(bytes = "bytes", tag = "2")]
+    pub display_name: Bytes,
+    #[prost(bytes = "bytes", tag = "3")]
+    pub description: Bytes,
 }
 
 /// `PluginData` and `TaggedRunMetadata`, which have the same fields.

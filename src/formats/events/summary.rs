@@ -133,6 +133,12 @@ impl Summaries {
     }
 }
 
+fn describe(value: &Value, column: ColumnId, out: &mut Output) {
+    if let Some(metadata) = &value.metadata {
+        out.builder.describe(column, &metadata.display_name, &metadata.description);
+    }
+}
+
 /// Files a value under its plugin. Returns its column if it is a plain number.
 fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Result<Option<ColumnId>> {
     let Origin { step, time, place } = origin;
@@ -141,16 +147,19 @@ fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Result<
         Ok(Content::Scalar(number)) => {
             let column = out.builder.scalar_column(None, &tag)?;
             out.builder.push(column, [step, time, number]);
+            describe(value, column, out);
             return Ok(Some(column));
         }
         Ok(Content::Payload(kind, payload)) => {
             let column = out.builder.column(None, &tag, kind, plugin)?;
             out.builder.push_payload(column, step, time, payload);
+            describe(value, column, out);
         }
         Ok(Content::Hparams(set)) => out.builder.rest.hparams.extend(set),
-        Ok(Content::Layout(layout)) => out.builder.rest.layout = Some(layout),
+        Ok(Content::Layout(layout)) => layout.add_to(&mut out.builder.rest.layouts),
         Ok(Content::Other) => {
-            out.builder.column(None, &tag, Kind::Other, plugin)?;
+            let column = out.builder.column(None, &tag, Kind::Other, plugin)?;
+            describe(value, column, out);
         }
         Err(cause) => {
             let message = format!("skipped the value of \"{tag}\" at step {}: {cause}", step as i64);
@@ -164,6 +173,7 @@ fn put_bare(value: &Value, encoded: &[u8], origin: Origin, out: &mut Output) -> 
     if let Ok(number) = value.number() {
         let column = out.builder.column(None, &value.name(), Kind::BareNumber, "")?;
         out.builder.push(column, [origin.step, origin.time, number]);
+        describe(value, column, out);
         return Ok(Some(column));
     }
     let column = out.builder.column(None, &value.name(), Kind::BareTensor, "")?;

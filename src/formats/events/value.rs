@@ -66,7 +66,8 @@ impl Value {
                 let kind = if plugin == "images" { Kind::Image } else { Kind::Audio };
                 let ([width, height], samples) = self.media(kind)?;
                 let shape = vec![width, height, samples.len() as u32];
-                (kind, Payload { shape, place: Some(place), ..Payload::default() })
+                let labels = if kind == Kind::Audio { self.clip_labels() } else { Vec::new() };
+                (kind, Payload { shape, labels, place: Some(place), ..Payload::default() })
             }
             "hparams" => {
                 let content = self.metadata.as_ref().and_then(|metadata| metadata.plugin.as_ref());
@@ -100,6 +101,14 @@ impl Value {
             return Err("its tensor does not hold one string for each element");
         }
         Ok(Payload { shape, strings: tensor.strings.iter().map(|text| text.to_vec()).collect(), ..Payload::default() })
+    }
+
+    fn clip_labels(&self) -> Vec<String> {
+        let labels = || self.tensor.iter().flat_map(|tensor| tensor.strings.iter().skip(1).step_by(2));
+        if labels().all(Bytes::is_empty) {
+            return Vec::new();
+        }
+        labels().map(|label| String::from_utf8_lossy(label).into()).collect()
     }
 
     /// Width and height, and the encoded samples.

@@ -17,6 +17,7 @@ export interface Payload {
   shape: number[];
   numbers: Float64Array;
   strings: string[];
+  labels: string[];
 }
 
 export interface MediaPlace {
@@ -92,8 +93,8 @@ export function createService() {
       return structure === known ? undefined : { structure, catalog: store.catalog() as Catalog };
     },
     series: (member: object, kind: Kind) => store.series(member, kind) as Series<Float64Array | Payload[]>,
-    media: (member: object, kind: Kind, index: number, sample: number) =>
-      store.media(member, kind, index, sample) as Uint8Array | MediaPlace | undefined,
+    media: (member: object, kind: Kind, index: number, sample: number, step?: number) =>
+      store.media(member, kind, index, sample, step) as Uint8Array | MediaPlace | undefined,
     facts: (runs: string[]) => runs.map((run) => storedFacts(store, run)),
     curves: (query: object) => store.curves(query) as Curves,
     summarize: (query: object) => store.summarize(query) as LineSummary[],
