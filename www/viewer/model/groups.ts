@@ -4,6 +4,7 @@ import { messageOf } from '../../base/errors.js';
 import { dirName } from '../../base/paths.js';
 import { captureAll, sortNaturally } from '../../lib/metrics.js';
 import { hparamText } from './hparams.js';
+import { shortLabels } from './labels.js';
 import type { Run } from './runs.js';
 import type { View } from './view.js';
 
@@ -11,6 +12,7 @@ import type { View } from './view.js';
 export interface Subject {
   /** What is shown where room is short. */
   label: string;
+  /** What identifies it, in the view, in exports and to a screen reader. */
   fullName: string;
   color: number;
   runs: readonly Run[];
@@ -50,7 +52,7 @@ function groupNames(runs: readonly Run[], by: View['groupBy'], key: string): (st
 }
 
 export const alone = (run: Run, color = run.color): Subject => ({
-  label: run.id,
+  label: run.label,
   fullName: run.id,
   color,
   runs: [run],
@@ -73,12 +75,13 @@ export function gather(
   const members = groupBy(runs, (run) => nameOf.get(run));
   const loose = members.get(undefined) ?? [];
   if (loose.length === runs.length) return { subjects: runs.map((run) => alone(run)) };
-  const labels = sortNaturally([...members.keys()].filter((label) => label !== undefined));
-  const groups = labels.map((label, i) => ({
-    label,
-    fullName: label,
+  const fullNames = sortNaturally([...members.keys()].filter((name) => name !== undefined));
+  const labels = shortLabels(fullNames);
+  const groups = fullNames.map((fullName, i) => ({
+    label: labels[i],
+    fullName,
     color: i,
-    runs: members.get(label) ?? [],
+    runs: members.get(fullName) ?? [],
     isGroup: true,
   }));
   return { subjects: [...groups, ...loose.map((run, i) => alone(run, labels.length + i))] };

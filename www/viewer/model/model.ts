@@ -5,9 +5,10 @@ import { ColorBook, colorsOf, colorsToStore, memberName } from './color-book.js'
 import type { Contents } from './contents.js';
 import { gather, narrowed, recolored, type Subject, ungrouped } from './groups.js';
 import { type HparamColumn, hparamColumns, meets } from './hparams.js';
+import { shortLabels } from './labels.js';
 import { matching } from './match.js';
-import { memo } from './memo.js';
-import { colored, listRuns, repeatMode } from './run-sources.js';
+import { memo, unlessEqual } from './memo.js';
+import { dressed, listRuns, repeatMode } from './run-sources.js';
 import { type Run, selectedRuns } from './runs.js';
 import { indexTags, type Tags } from './tags.js';
 import type { Condition, View } from './view.js';
@@ -44,10 +45,20 @@ function createRunLister() {
       partial,
     ),
   );
-  const withColors = memo(colored);
+  // Live logs change often, but seldom gain a run.
+  let ids: string[] | undefined;
+  const idsOf = memo((runs: { id: string }[]) => {
+    ids = unlessEqual(
+      ids,
+      runs.map(({ id }) => id),
+    );
+    return ids;
+  });
+  const labelsOf = memo(shortLabels);
+  const dress = memo(dressed);
   return ({ catalog, facts, partial }: Contents, view: View): Run[] => {
     const runs = listed(catalog, facts, repeatMode(view));
-    return withColors(runs, assigned(runs, view.colors, partial));
+    return dress(runs, assigned(runs, view.colors, partial), labelsOf(idsOf(runs)));
   };
 }
 

@@ -7,7 +7,8 @@ import type { Run } from './runs.js';
 import type { View } from './view.js';
 
 type Entry = Catalog['runs'][number];
-type Uncoloured = Omit<Run, 'color'>;
+/** A run, without what depends on the other runs. */
+type Plain = Omit<Run, 'color' | 'label'>;
 
 export type RepeatMode = 'latest' | 'split' | 'joined';
 
@@ -28,14 +29,14 @@ export const canJoin = ({ repeats }: Entry): boolean => repeats > 1;
 export const canSplit = ({ repeats }: Entry): boolean => repeats > 1 && repeats <= MAX_SPLIT;
 
 /** The run's own tags stay its own. Of the folders that have another, the latest gives it. */
-function foldIn(run: Uncoloured, results: Entry[]): Uncoloured {
+function foldIn(run: Plain, results: Entry[]): Plain {
   if (results.length === 0) return run;
   const borrowed = new Map(results.flatMap(({ name, tags }) => tags.map((tag) => [tag, name])));
   for (const tag of run.tags) borrowed.delete(tag);
   return { ...run, tags: [...run.tags, ...borrowed.keys()], results: results.map(({ name }) => name), borrowed };
 }
 
-function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Uncoloured[] {
+function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Plain[] {
   const { name, tags, repeats } = entry;
   const { secondary, stepName, damage } = facts;
   const spec: RunRef = mode === 'joined' && canJoin(entry) ? { run: name, repeat: 'joined' } : name;
@@ -51,7 +52,7 @@ function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Uncoloured[] {
 }
 
 /** A folder of final results is folded into its parent, or into the parent's last repeat. */
-export function listRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Uncoloured[] {
+export function listRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Plain[] {
   const indices = groupBy(catalog.runs.keys(), (i) => facts[i].partOf);
   return (indices.get(undefined) ?? []).flatMap((i) => {
     const entry = catalog.runs[i];
@@ -61,6 +62,6 @@ export function listRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode):
   });
 }
 
-export function colored(runs: readonly Uncoloured[], colors: readonly number[]): Run[] {
-  return runs.map((run, i) => ({ ...run, color: colors[i] }));
+export function dressed(runs: readonly Plain[], colors: readonly number[], labels: readonly string[]): Run[] {
+  return runs.map((run, i) => ({ ...run, color: colors[i], label: labels[i] }));
 }

@@ -4,8 +4,10 @@ import type { Hparams } from './hparams.js';
 import type { View } from './view.js';
 
 export interface Run {
-  /** What the user sees, and the view stores. */
+  /** Its full name, which the view stores and filters match. */
   id: string;
+  /** Its id without what it shares with the other runs' ids. */
+  label: string;
   /** What the logs call it. Repeats share one. */
   name: string;
   spec: RunRef;

@@ -46,7 +46,7 @@ export function cellsOf(cards: readonly Card[], tags: Context['tags'], drawnRuns
     if (definition.runs === 'together') return { key: id, card, runs: 1 };
     const subjects = runsWith({ tags, drawnRuns }, card);
     if (definition.runs !== 'apart') return { key: id, card, runs: Math.min(subjects.length, MAX_RUNS) };
-    return subjects.map((subject) => ({ key: JSON.stringify([id, subject.label]), card, subject, runs: 1 }));
+    return subjects.map((subject) => ({ key: JSON.stringify([id, subject.fullName]), card, subject, runs: 1 }));
   });
 }
 

@@ -75,7 +75,7 @@ export class Grid extends Part {
   private renderCell({ card, subject, left, top, width, height, columns }: Placed): TemplateResult {
     const element = unsafeStatic(card.definition.element);
     const style = `left:${left}px;top:${top}px;width:${width}px;height:${height}px;--columns:${columns}`;
-    return staticHtml`<${element} role="group" aria-label=${subject ? `${card.path}, ${subject.label}` : card.path} .style=${style}
+    return staticHtml`<${element} role="group" aria-label=${subject ? `${card.path}, ${subject.fullName}` : card.path} .style=${style}
       .context=${this.context} .card=${card} .subject=${subject} .omit=${this.tab.prefix ?? ''}></${element}>`;
   }
 
