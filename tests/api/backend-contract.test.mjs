@@ -114,6 +114,22 @@ for (const [name, connect] of Object.entries(BACKENDS)) {
       );
     });
 
+    test('a source that is removed takes all that is its own along', async (t) => {
+      const { logs, watch, ask } = await start(t, twoRuns(t));
+      const { value: before } = await watch().next();
+      const other = join(folderOf(t, { 'more/a': curve('other', [1]) }), 'more');
+      write(other, 'a/hparams.yaml', Buffer.from('lr: 0.5\n'));
+      write(other, 'notes.py', Buffer.from('pass\n'));
+      cpSync(ARRAY, join(other, 'labels.npy'));
+      await logs.add(other);
+      assert.deepEqual(await ask({ type: 'sources' }), [...before.status.sources, 'more']);
+      const changes = watch();
+      await changes.next();
+      await logs.remove('more');
+      assert.deepEqual((await changes.next()).value, before);
+      await assert.rejects(ask({ type: 'attachment', path: 'more/labels.npy' }), { code: 'NOT_FOUND' });
+    });
+
     test('a watch ends when it is aborted, and the others go on until the logs close', async (t) => {
       const { logs, watch, ask } = await start(t, twoRuns(t));
       const stop = new AbortController();

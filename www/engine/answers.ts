@@ -3,6 +3,7 @@ import { failure, messageOf } from '../base/errors.js';
 import type { Kind, Series } from '../protocol/data.js';
 import type { Queries, QueryType, Request, RunRef } from '../protocol/queries.js';
 import type { Holdings } from './holdings.js';
+import { sourceNames } from './mount.js';
 import { toAudio, toImage, toPrCurve, toText } from './payloads.js';
 import { problemsOf } from './problems.js';
 import { expectWhole, type Member, toMember, toQuery, toScoreQuery } from './query.js';
@@ -88,6 +89,7 @@ const ANSWERS: Answers = {
     return factsOf(holdings, runs);
   },
   problems: problemsOf,
+  sources: (holdings) => sourceNames(holdings.loader.mounts),
   attachments: (holdings) => holdings.attachments.all(),
   memory: (holdings) => holdings.store().call('memoryBytes'),
 

@@ -6,11 +6,13 @@ import type { Platform } from '../core/platform.js';
 import type { Backend } from '../protocol/backend.js';
 import type { AppendedStep, Loading, ReadOptions } from '../protocol/loading.js';
 import type { Reply, Request } from '../protocol/queries.js';
+import type { Guide, PlacedSource } from '../protocol/sources.js';
 import type { Change, State, Status } from '../protocol/state.js';
 import type { Origin } from '../sources/origin.js';
 import { resolveSource } from '../sources/resolve.js';
 import { answer, expectNames } from './answers.js';
 import { Holdings } from './holdings.js';
+import { placedSources, sourceNames } from './mount.js';
 import { problemsOf } from './problems.js';
 import { expect } from './query.js';
 import { factsOf } from './run-facts.js';
@@ -69,13 +71,21 @@ export class LocalBackend implements Backend, Loading<Source> {
     return answer(this.holdings, request);
   }
 
-  async add(source: Source, options: ReadOptions = {}): Promise<void> {
+  async add(source: Source, options: ReadOptions = {}, guide?: Guide): Promise<void> {
     const { origins, memory } = resolveSource(source, this.environment.openPath);
-    await this.holdings.add(origins, memory, options);
+    await this.holdings.add(origins, memory, options, guide);
   }
 
   addOrigin(origin: Origin, options: ReadOptions): Promise<void> {
     return this.holdings.add([origin], [], options);
+  }
+
+  remove(source: string): Promise<void> {
+    return this.holdings.remove(source);
+  }
+
+  placedSources(): PlacedSource[] {
+    return placedSources(this.holdings.loader.mounts);
   }
 
   async append(step: AppendedStep): Promise<void> {
@@ -126,7 +136,7 @@ export class LocalBackend implements Backend, Loading<Source> {
   private status(): Status {
     const { mounts, files, progress } = this.holdings.loader;
     return {
-      sources: mounts.map((mount) => mount.folder ?? mount.origin.name),
+      sources: sourceNames(mounts),
       progress,
       interval: mounts.find((mount) => mount.interval)?.interval,
       hasTables: files.some((file) => file.found.format.usesStepColumn),

@@ -7,7 +7,7 @@ import { emptyPart, type PartChecksum } from './archives/checksum.js';
 import { FileProblems } from './file-problems.js';
 import { type Found, runOf } from './found.js';
 import { readRest } from './reading.js';
-import { isUnchanged } from './unchanged.js';
+import { type Fingerprint, isUnchanged } from './unchanged.js';
 import type { Anchor, Outcome, Piece } from './workers/parse.js';
 import type { Lane, Pool } from './workers/pool.js';
 import type { FileHeader } from './workers/service.js';
@@ -66,6 +66,12 @@ export class LogFile {
     return seen?.size !== found.size || seen.packedSize !== found.packedSize || seen.modified !== found.modified;
   }
 
+  /** Of what has been read, if the format can resume. */
+  get fingerprint(): Fingerprint | undefined {
+    const { cursor, checksum } = this;
+    return cursor && { anchors: [cursor.head, cursor.tail], checksum };
+  }
+
   /** Whether a file of this size can be this one, appended to. */
   couldGrowTo(size: number): boolean {
     const { cursor, seen, found } = this;
@@ -110,9 +116,9 @@ export class LogFile {
   }
 
   private async hasOnlyGrown({ pool, signal }: ReadContext): Promise<boolean> {
-    const { cursor, checksum, found } = this;
-    if (!cursor || !this.couldGrowTo(found.size)) return false;
-    return isUnchanged(found.location, { anchors: [cursor.head, cursor.tail], checksum }, pool, signal);
+    const { fingerprint, found } = this;
+    if (!fingerprint || !this.couldGrowTo(found.size)) return false;
+    return isUnchanged(found.location, fingerprint, pool, signal);
   }
 
   /** Resolves to whether the file was read to its end. */

@@ -4,6 +4,7 @@ import type { Problem } from '../base/problem.js';
 import { closedError } from '../base/signals.js';
 import type { Platform } from '../core/platform.js';
 import type { AppendedStep, ReadOptions } from '../protocol/loading.js';
+import type { Guide } from '../protocol/sources.js';
 import type { Catalog } from '../protocol/state.js';
 import type { Entry, Origin } from '../sources/origin.js';
 import { Attachments } from './attachments.js';
@@ -61,11 +62,11 @@ export class Holdings {
     return this.lane;
   }
 
-  async add(origins: Origin[], memory: Entry[], options: ReadOptions): Promise<void> {
+  async add(origins: Origin[], memory: Entry[], options: ReadOptions, guide?: Guide): Promise<void> {
     // The workers start while the source is listed. A server may do the parsing.
     this.store();
-    if (origins.every(({ key }) => !key?.startsWith('http'))) this.pool.lane();
-    await this.loader.add(origins, memory, options);
+    if (origins.every(({ url }) => !url?.startsWith('http'))) this.pool.lane();
+    await this.loader.add(origins, memory, options, guide);
     await this.recovery;
   }
 
@@ -73,6 +74,11 @@ export class Holdings {
     if (this.closed) throw closedError();
     await this.loader.refresh(options);
     await this.recovery;
+  }
+
+  async remove(source: string): Promise<void> {
+    if (this.closed) throw closedError();
+    await this.loader.remove(source);
   }
 
   async append({ run, step, values, skipped }: AppendedStep): Promise<void> {
@@ -106,8 +112,7 @@ export class Holdings {
       ...file.problems.map((problem) => softened(file.found, problem)),
       ...packNotes(file).flatMap((note) => note.problems),
     ]);
-    const ofMounts = this.loader.mounts.flatMap((mount) => mount.problems);
-    return [...this.ownProblems.values(), ...ofFiles, ...ofMounts].map((problem) => ({ ...problem }));
+    return [...this.ownProblems.values(), ...ofFiles, ...this.loader.problems].map((problem) => ({ ...problem }));
   }
 
   close(): void {

@@ -1,41 +1,18 @@
 /** Keeps the store in step with the sources: lists them, and reads whatever is new. */
 import { groupBy, inParallel, unlessAborted } from '../base/collections.js';
-import { messageOf } from '../base/errors.js';
+import { failure, messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
+import { neverAborted } from '../base/signals.js';
 import type { Progress } from '../protocol/data.js';
 import type { ReadOptions } from '../protocol/loading.js';
-import {
-  baseName,
-  combine,
-  type Entry,
-  isSideFolder,
-  type Listing,
-  type Origin,
-  unusedName,
-  withPrefix,
-} from '../sources/origin.js';
-import { withoutSideFiles } from '../sources/side-files.js';
+import type { Guide } from '../protocol/sources.js';
+import { type Entry, type Origin, withPrefix } from '../sources/origin.js';
+import { Admission } from './admission.js';
 import { LogFile } from './file.js';
-import { isMarked } from './formats/registry.js';
 import { type Found, runOf } from './found.js';
+import { foundIn, freePrefix, isFolder, type Listed, listingOf, type Mount, type MountedSource } from './mount.js';
 import { Surveyor } from './survey.js';
 import type { Lane, Pool } from './workers/pool.js';
-
-/** What one call of `add` opened. */
-export interface Mount {
-  origin: Origin;
-  folder?: string;
-  /** Keeps its runs apart from those of earlier mounts. Chosen when it is first listed. */
-  prefix?: string;
-  stepColumn?: string;
-  surveyor?: Surveyor;
-  /** The step column that `surveyor` and the files were read with. */
-  stepColumnInUse?: string;
-  interval?: number;
-  files: Map<string, LogFile>;
-  attachments: Found[];
-  problems: Problem[];
-}
 
 export interface LoaderHost {
   pool: Pool;
@@ -46,21 +23,24 @@ export interface LoaderHost {
 }
 
 const isAttachment = ({ format }: Found) => format.role === 'attachment';
-/** Files in memory come by no walk of folders, which would have left these out. */
-const isSearched = ({ path, direct }: Entry) => direct || !path.split('/').some(isSideFolder);
-const mountOf = (origin: Origin): Mount => ({ origin, files: new Map(), attachments: [], problems: [] });
+
+/** One that cannot be listed becomes a problem, unless none can. */
+async function listAll(origins: readonly Origin[]): Promise<Listed[]> {
+  const results = await Promise.allSettled(origins.map((origin) => origin.list()));
+  if (results.length > 0 && results.every((result) => result.status === 'rejected')) throw results[0].reason;
+  return results.map((result, i) => {
+    const origin = origins[i];
+    if (result.status === 'fulfilled') return { origin, listing: result.value };
+    return { origin, failure: { kind: 'error', file: origin.name, message: messageOf(result.reason) } };
+  });
+}
 
 export class Loader {
-  mounts: Mount[] = [];
+  readonly mounts: Mount[] = [];
   /** Set while a read runs. */
   progress: Progress | undefined;
   /** Overrides every mount's step column. */
   stepColumn: string | undefined;
-  private readonly memory = new Map<string, Entry>();
-  private readonly memoryMount: Mount = {
-    ...mountOf({ name: 'memory', list: () => Promise.resolve({ entries: [...this.memory.values()], problems: [] }) }),
-    prefix: '',
-  };
   private queue: Promise<unknown> = Promise.resolve();
   private readonly reads = new Set<AbortController>();
 
@@ -70,41 +50,50 @@ export class Loader {
     return this.mounts.flatMap((mount) => [...mount.files.values()]);
   }
 
-  add(origins: Origin[], memory: Entry[], options: ReadOptions): Promise<void> {
+  /** Those of listing and surveying. */
+  get problems(): Problem[] {
+    return this.mounts.flatMap(({ sources, problems }) => [
+      ...sources.flatMap(({ failure }) => failure ?? []),
+      ...problems,
+    ]);
+  }
+
+  add(origins: Origin[], memory: Entry[], options: ReadOptions, guide?: Guide): Promise<void> {
     return this.enqueue(options.signal, async (signal) => {
       await this.host.prepare();
-      const mounts = [];
-      if (memory.length > 0) {
-        memory.filter(isSearched).forEach((entry) => this.memory.set(entry.path, entry));
-        mounts.push(this.memoryMount);
-      }
-      if (origins.length > 0) {
-        const origin = combine(origins);
-        mounts.push(this.mounts.find((mount) => origin.key && mount.origin.key === origin.key) ?? mountOf(origin));
-      }
-      for (const mount of mounts) {
-        mount.stepColumn = options.stepColumn ?? mount.stepColumn;
-        const listing = withoutSideFiles(await mount.origin.list());
-        signal.throwIfAborted();
-        await this.sync(this.place(mount, listing), listing, signal, options.onProgress);
-      }
+      const added = await listAll(origins);
+      signal.throwIfAborted();
+      const admission = new Admission(this.mounts, this.host.pool, signal, guide);
+      await admission.admitBytes(memory);
+      await admission.admit(added);
+      const mounts = this.mounts.filter((mount) => admission.touched.has(mount));
+      for (const mount of mounts) mount.stepColumn = options.stepColumn ?? mount.stepColumn;
+      if (mounts.length > 0) this.host.changed();
+      for (const mount of mounts) await this.sync(mount, signal, options.onProgress);
+      await this.keepApart(signal, options.onProgress);
     });
   }
 
   refresh(options: ReadOptions): Promise<void> {
     return this.enqueue(options.signal, async (signal) => {
       for (const mount of this.mounts) {
-        let listing: Listing;
-        try {
-          listing = withoutSideFiles(await mount.origin.list());
-        } catch (error) {
-          const message = `${messageOf(error).replace(`${mount.origin.name}: `, '')}; showing what was loaded`;
-          const others = mount.problems.filter(({ file }) => file !== mount.origin.name);
-          this.setProblems(mount, [{ kind: 'error', file: mount.origin.name, message }, ...others]);
-          continue;
-        }
-        await this.sync(mount, listing, signal, options.onProgress);
+        await Promise.all(mount.sources.map((source) => this.listAgain(source)));
+        if (mount.sources.some(({ failure }) => !failure)) await this.sync(mount, signal, options.onProgress);
       }
+      await this.keepApart(signal, options.onProgress);
+    });
+  }
+
+  remove(name: string): Promise<void> {
+    return this.enqueue(undefined, async () => {
+      const mount = this.mounts.find(({ sources }) => sources.some((source) => source.name === name));
+      if (!mount)
+        throw failure('KeyError', 'UNKNOWN_SOURCE', `there is no source "${name}"; expected one of sources()`);
+      mount.sources = mount.sources.filter((source) => source.name !== name);
+      if (mount.sources.length === 0) this.mounts.splice(this.mounts.indexOf(mount), 1);
+      // Its files are no longer listed, so this drops them. Stopping half way would leave runs that have no source.
+      await this.survey(mount, neverAborted());
+      this.host.changed();
     });
   }
 
@@ -140,33 +129,31 @@ export class Loader {
     return unlessAborted(done, signal);
   }
 
-  /** Admits a new mount. A folder that is opened again takes the place of its earlier self. */
-  private place(mount: Mount, { folder, entries }: Listing): Mount {
-    if (this.mounts.includes(mount)) return mount;
-    // No two files have the same marked name, whereas any folder may hold a metrics.csv.
-    const sharesLog = ({ files, prefix }: Mount) =>
-      entries.some(({ path }) => isMarked(baseName(path)) && files.has(prefix + path));
-    const earlier = this.mounts.find(
-      (other) => other.folder === folder && !other.origin.key && other !== this.memoryMount && sharesLog(other),
-    );
-    if (earlier && mount !== this.memoryMount) {
-      earlier.origin = mount.origin;
-      earlier.surveyor = undefined;
-      return earlier;
+  private async listAgain(source: MountedSource): Promise<void> {
+    const { origin, listing: before, failure: failed } = source;
+    try {
+      source.listing = await origin.list();
+      source.failure = undefined;
+      // Only one of several can be open without having been listed.
+      if (!before) source.nested ||= isFolder(source);
+    } catch (error) {
+      const cause = messageOf(error).replace(`${origin.name}: `, '');
+      const file = origin.key === undefined ? source.name : origin.name;
+      source.failure = { kind: 'error', file, message: before ? `${cause}; showing what was loaded` : cause };
     }
-    this.mounts.push(mount);
-    mount.folder = folder;
-    return mount;
+    if (source.failure?.message !== failed?.message) this.host.changed();
   }
 
-  private choosePrefix(mount: Mount, found: Found[]): string {
-    const others = this.mounts.flatMap((other) => [
-      ...Array.from(other.files.values(), (file) => file.found),
-      ...other.attachments,
-    ]);
-    const taken = new Set(others.map(runOf));
-    const collides = (prefix: string) => found.some((file) => taken.has(runOf({ ...file, path: prefix + file.path })));
-    return collides('') ? `${unusedName(mount.folder ?? 'added', (name) => collides(`${name}/`))}/` : '';
+  private before(mount: Mount): Mount[] {
+    return this.mounts.filter(({ group }) => group < mount.group);
+  }
+
+  /** Some collisions show only after a read: a file may name its own runs, and an earlier source may gain one. */
+  private async keepApart(signal: AbortSignal, onProgress: ReadOptions['onProgress']): Promise<void> {
+    for (const mount of this.mounts.slice(1)) {
+      const found = foundIn(mount).map((file) => ({ ...file, path: file.path.slice(mount.prefix.length) }));
+      if (freePrefix(mount, found, this.before(mount)) !== mount.prefix) await this.sync(mount, signal, onProgress);
+    }
   }
 
   private setProblems(mount: Mount, problems: Problem[]): void {
@@ -176,9 +163,10 @@ export class Loader {
   }
 
   /** Brings the mount's list of files up to date. */
-  private async survey(mount: Mount, listing: Listing, signal: AbortSignal): Promise<void> {
+  private async survey(mount: Mount, signal: AbortSignal): Promise<void> {
+    const listing = listingOf(mount.sources);
     const stepColumn = this.stepColumn ?? mount.stepColumn ?? listing.stepColumn;
-    if (!mount.surveyor || stepColumn !== mount.stepColumnInUse) mount.surveyor = new Surveyor(stepColumn);
+    if (!mount.surveyor || stepColumn !== mount.stepColumnInUse) mount.surveyor = new Surveyor(stepColumn, mount.alone);
     if (stepColumn !== mount.stepColumnInUse) {
       for (const file of mount.files.values()) if (file.found.format.usesStepColumn) file.forget();
     }
@@ -186,10 +174,10 @@ export class Loader {
     mount.interval = listing.interval;
 
     const survey = await mount.surveyor.survey(listing.entries, signal, ({ path, size }) => {
-      const file = mount.files.get((mount.prefix ?? '') + path);
+      const file = mount.files.get(mount.prefix + path);
       return file?.couldGrowTo(size) ? { ...file.found, container: path } : undefined;
     });
-    mount.prefix ??= this.choosePrefix(mount, survey.found);
+    mount.prefix = freePrefix(mount, survey.found, this.before(mount));
     const { prefix } = mount;
     const found = survey.found.map((file) => ({
       ...file,
@@ -221,14 +209,9 @@ export class Loader {
     if (before.size > 0) this.host.changed();
   }
 
-  private async sync(
-    mount: Mount,
-    listing: Listing,
-    signal: AbortSignal,
-    onProgress: ReadOptions['onProgress'],
-  ): Promise<void> {
+  private async sync(mount: Mount, signal: AbortSignal, onProgress: ReadOptions['onProgress']): Promise<void> {
     const { pool } = this.host;
-    await this.survey(mount, listing, signal);
+    await this.survey(mount, signal);
     const files = [...mount.files.values()];
     const stale = files.filter((file) => file.isStale);
     const totalBytes = stale.reduce((sum, file) => sum + file.unreadBytes, 0);
@@ -257,7 +240,7 @@ export class Loader {
         count(packedSize === undefined ? Math.min(unread, offset - (size - unread)) : 0);
         report();
       };
-      const prefix = alone || format.runs === 'own' ? (mount.prefix ?? '') : `${path}/`;
+      const prefix = alone || format.runs === 'own' ? mount.prefix : `${path}/`;
       await file.read({ pool, store: this.host.store(), signal, stepColumn: mount.stepColumnInUse, prefix, onData });
       waiting.delete(file);
       count(unread);

@@ -6,7 +6,7 @@ import { packNotes } from './facts.js';
 import type { LogFile } from './file.js';
 import { isMarked } from './formats/registry.js';
 import { runOf } from './found.js';
-import type { Mount } from './loader.js';
+import type { Mount } from './mount.js';
 
 const isLoss = ({ kind }: Problem) => kind === 'damage' || kind === 'error';
 
@@ -40,7 +40,7 @@ export function lossesByRun(mounts: readonly Mount[]): Map<string, readonly Prob
     const earlier = losses.get(run);
     losses.set(run, earlier ? [...earlier, ...problems] : problems);
   };
-  for (const { files, problems, prefix = '' } of mounts) {
+  for (const { files, problems, prefix } of mounts) {
     for (const file of files.values()) {
       for (const [run, ofFile] of lossesOfFile(file, prefix)) add(run, ofFile);
     }

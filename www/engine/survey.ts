@@ -16,7 +16,11 @@ const stampOf = ({ size, modified }: Entry) => `${size} ${modified}`;
 export class Surveyor {
   private verdicts = new Map<string, { stamp: string; survey: Survey }>();
 
-  constructor(private readonly stepColumn?: string) {}
+  /** `alone` settles whether a file counts as the only one, so that its runs keep their names as others come and go. */
+  constructor(
+    private readonly stepColumn?: string,
+    private readonly alone?: boolean,
+  ) {}
 
   /** `isGrowing` vouches for a known log that has merely become longer. */
   async survey(
@@ -32,7 +36,7 @@ export class Surveyor {
       const growing = resemblesSettings(entry.path) ? undefined : isGrowing?.(entry);
       const survey = growing
         ? { found: [{ ...growing, ...entry }], problems: [] }
-        : await this.verdictOn(entry, entries.length === 1);
+        : await this.verdictOn(entry, this.alone ?? entries.length === 1);
       verdicts.set(entry.path, { stamp: stampOf(entry), survey });
     });
     this.verdicts = verdicts;

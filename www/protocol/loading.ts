@@ -1,5 +1,6 @@
 /** The second, optional half of the seam: changing what a backend holds. */
 import type { Progress } from './data.js';
+import type { Guide, PlacedSource } from './sources.js';
 
 export interface ReadOptions {
   onProgress?: (progress: Progress) => void;
@@ -21,7 +22,10 @@ export interface AppendedStep {
 /** What can be opened depends on where the backend runs, so `Openable` is the backend's to choose. */
 export interface Loading<Openable> {
   /** Resolves when it is read. A bad file becomes a problem; only what cannot be listed rejects. */
-  add(source: Openable, options?: ReadOptions): Promise<void>;
+  add(source: Openable, options?: ReadOptions, guide?: Guide): Promise<void>;
+  /** Takes one of the names in the status. */
+  remove(source: string): Promise<void>;
+  placedSources(): PlacedSource[];
   append(step: AppendedStep): Promise<void>;
   refresh(options?: ReadOptions): Promise<void>;
   /** Reads the tables again with this step column, or with their own. */

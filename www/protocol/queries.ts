@@ -33,6 +33,7 @@ export interface Queries {
   catalog: { takes: object; gives: Catalog };
   facts: { takes: { runs: readonly string[] }; gives: RunFacts[] };
   problems: { takes: object; gives: Problem[] };
+  sources: { takes: object; gives: string[] };
   attachments: { takes: object; gives: readonly Attachment[] };
   /** How many bytes the store's memory has. */
   memory: { takes: object; gives: number };

@@ -1,6 +1,6 @@
 /** What a page can be given: files, picked folders, dropped items and handles. */
 import { messageOf } from '../base/errors.js';
-import { combine, type Entry, isIgnoredFolder, type Listing, MAX_FOLDER_DEPTH, type Origin } from './origin.js';
+import { type Entry, isIgnoredFolder, type Listing, MAX_FOLDER_DEPTH, type Origin } from './origin.js';
 
 /** A file or folder behind either of the two directory APIs. */
 type Item = { name: string } & ({ children(): Promise<Item[]> } | { entry(path: string): Promise<Entry> });
@@ -78,7 +78,12 @@ function itemOrigin(item: Item): Origin {
   };
 }
 
-export const handleOrigin = (handle: FileSystemHandle): Origin => itemOrigin(fromHandle(handle));
+export function handleOrigin(handle: FileSystemHandle): Origin {
+  // A program's stand-in for a handle can be neither compared nor stored.
+  const real = typeof FileSystemHandle !== 'undefined' && handle instanceof FileSystemHandle;
+  return { ...itemOrigin(fromHandle(handle)), handle: real ? handle : undefined };
+}
+
 export const entryOrigin = (entry: FileSystemEntry): Origin => itemOrigin(fromEntry(entry));
 
 function fixed(name: string, listing: Listing): Origin {
@@ -115,7 +120,15 @@ export function droppedOrigin(item: DataTransferItem): Origin {
   const handle = isSecureContext ? getAsFileSystemHandle?.call(item).catch(noHandle) : undefined;
   const entry = item.webkitGetAsEntry();
   const file = item.getAsFile();
-  const otherwise = entry ? entryOrigin(entry) : combine(fileOrigins(file ? [file] : []));
-  const origin = Promise.resolve(handle).then((found) => (found ? handleOrigin(found) : otherwise));
-  return { name: otherwise.name, list: async () => (await origin).list() };
+  const [plain = fixed('', { entries: [], problems: [] })] = fileOrigins(file ? [file] : []);
+  const otherwise = entry ? entryOrigin(entry) : plain;
+  const dropped: Origin = {
+    name: otherwise.name,
+    async list() {
+      const found = await handle;
+      dropped.handle = found ?? undefined;
+      return (found ? handleOrigin(found) : otherwise).list();
+    },
+  };
+  return dropped;
 }

@@ -84,14 +84,16 @@ export function diskOrigin(given: string | URL, label?: string): Origin {
     async list() {
       try {
         const stats = await stat(path);
+        const realPath = await realpath(path);
         if (stats.isFile()) {
           return {
+            realPath,
             entries: [{ ...entryOf(label ?? basename(path), path, stats), direct: true, loose: true }],
             problems: [],
           };
         }
-        const listing: Listing = { folder: label ?? basename(path), entries: [], problems: [] };
-        await walk([await realpath(path)], '', listing);
+        const listing: Listing = { folder: label ?? basename(path), realPath, entries: [], problems: [] };
+        await walk([realPath], '', listing);
         listing.problems.sort((a, b) => (a.file < b.file ? -1 : 1));
         return listing;
       } catch (error) {

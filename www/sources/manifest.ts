@@ -103,7 +103,8 @@ function fileNameOf(address: URL): string {
   }
 }
 
-export function urlOrigin(given: string | URL): Origin {
+/** Where a source's manifest or file is. */
+export function addressOf(given: string | URL): URL {
   const base = globalThis.document?.baseURI ?? globalThis.location?.href;
   if (typeof given === 'string' && !base && !/^[a-z]+:/i.test(given)) {
     throw failure('TypeError', 'BAD_SOURCE', `"${given}" is not a URL; to open a path, import from "tensorpane/node"`);
@@ -115,6 +116,11 @@ export function urlOrigin(given: string | URL): Origin {
     throw failure('TypeError', 'BAD_SOURCE', `"${String(given)}" is not a valid URL`, error);
   }
   if (address.pathname.endsWith('/')) address.pathname += MANIFEST_FILE;
+  return address;
+}
+
+export function urlOrigin(given: string | URL): Origin {
+  const address = addressOf(given);
   const url = address.href;
   let isManifest = false;
   let ranges: boolean | undefined;
@@ -144,6 +150,7 @@ export function urlOrigin(given: string | URL): Origin {
   return {
     name: url,
     key: url,
+    url,
     list: () =>
       list().catch((error: Error) => {
         throw failure('Error', (error as { code?: string }).code ?? 'NETWORK', `${url}: ${error.message}`, error);

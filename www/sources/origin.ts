@@ -19,6 +19,8 @@ export interface Entry {
 export interface Listing {
   /** The folder's name, if the origin is one. */
   folder?: string;
+  /** On disk, where its links lead. */
+  realPath?: string;
   entries: Entry[];
   problems: Problem[];
   /** What a manifest asks for: a step column, and the seconds between refreshes. */
@@ -32,6 +34,11 @@ export interface Origin {
   name: string;
   /** Origins with the same key are the same place. */
   key?: string;
+  url?: string;
+  /** Of a dropped item, it is known only once that has been listed. */
+  handle?: FileSystemHandle;
+  /** It holds files that a program gave as `{ path, bytes }`. */
+  isBytes?: boolean;
   list(): Promise<Listing>;
 }
 

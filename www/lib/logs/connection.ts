@@ -15,6 +15,8 @@ export interface Connection {
  */
 export const CONNECTION = /* @__PURE__ */ Symbol.for('tensorpane.connection.1');
 
+export const isLogs = (value: unknown): boolean => CONNECTION in Object(value);
+
 export function connectionOf(logs: Logs): Connection {
   const connect = (logs as { [CONNECTION]?: () => Connection })[CONNECTION];
   if (!connect) throw failure('TypeError', 'NOT_LOGS', 'expected the result of createLogs(), or of await openLogs()');

@@ -23,6 +23,8 @@ function facadeOver(backend: LocalBackend): Logs & { [CONNECTION]: () => Connect
     [CONNECTION]: () => ({ backend, loading: backend }),
 
     add: (source, options) => backend.add(source, options),
+    remove: (source) => backend.remove(source),
+    sources: () => ask({ type: 'sources' }),
     append: async (run, step, metrics, options) => backend.append(toAppendedStep(run, step, metrics, options?.rewrap)),
     refresh: (options) => backend.refresh(options),
     subscribe: (onChange) =>

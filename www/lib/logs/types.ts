@@ -3,6 +3,7 @@ import type { Problem } from '../../base/problem.js';
 import type { Source } from '../../base/source.js';
 import type {
   Center,
+  Clips,
   CurveOptions,
   Curves,
   Distribution,
@@ -33,6 +34,10 @@ export interface LogsOptions {
 export interface Logs {
   /** Resolves when the source is read. A bad file becomes a problem; only a source that cannot be listed rejects. */
   add(source: Source, options?: ReadOptions): Promise<void>;
+  /** A name for each folder, file or URL that was added, in that order. No two are the same. */
+  sources(): Promise<string[]>;
+  /** Forgets one of `sources()`, with all that was read from it. The other runs keep their names. */
+  remove(source: string): Promise<void>;
   /** Returns a function that ends the subscription. */
   subscribe(onChange: () => void): () => void;
   /** In natural order. */
@@ -46,7 +51,7 @@ export interface Logs {
   images(run: string, tag: string): Promise<Series<{ width: number; height: number; count: number }[]>>;
   /** The encoded image, read from its file now. */
   image(run: string, tag: string, index: number, sample: number): Promise<Uint8Array>;
-  audio(run: string, tag: string): Promise<Series<{ count: number }[]>>;
+  audio(run: string, tag: string): Promise<Series<Clips[]>>;
   audioClip(run: string, tag: string, index: number, sample: number): Promise<Uint8Array>;
   prCurves(run: string, tag: string): Promise<Series<PrCurve[]>>;
   customScalars(run: string): Promise<Layout>;
