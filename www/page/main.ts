@@ -5,12 +5,13 @@ import { messageOf } from '../base/errors.js';
 import { concat } from '../base/streams.js';
 import { CONFIG_ID, DATA_TYPE, type PageConfig } from '../export/document.js';
 import type { FileBytes } from '../lib/logs/types.js';
+import { addressOf } from '../sources/manifest.js';
 import '../viewer.js';
 import type { PageHooks } from '../viewer/shell/page-hooks.js';
 import type { Pane } from '../viewer/shell/pane.js';
 import { viewFromHash } from './address.js';
 import { ViewHistory } from './history.js';
-import { recentFolder, rememberFolder } from './recent.js';
+import { type OwnSource, Restorer } from './restorer.js';
 
 const REPORT_VERSION = 1;
 const THEME_KEY = 'tensorpane-theme';
@@ -39,19 +40,12 @@ function storedTheme(theme?: string): Pane['theme'] {
   }
 }
 
-async function offerRecent(pane: Pane): Promise<void> {
-  const folder = await recentFolder();
-  if (!folder || !pane.page) return;
-  const open = async (ask: 'queryPermission' | 'requestPermission') => {
-    try {
-      if ((await folder[ask]({ mode: 'read' })) === 'granted') await pane.open(folder);
-    } catch (error) {
-      pane.say(`${folder.name} could not be reopened: ${messageOf(error)}`);
-    }
-  };
-  pane.page = { ...pane.page, recent: { name: folder.name, reopen: () => void open('requestPermission') } };
-  // After a reload, the view needs its logs back.
-  if (viewFromHash(location.hash)) await open('queryPermission');
+function ownSource(src: string | undefined, reportName: string | undefined): OwnSource | undefined {
+  if (reportName)
+    return { src: undefined, is: ({ ownName, url, handle }) => ownName === reportName && !url && !handle };
+  if (!src) return undefined;
+  // Only an address that is valid can have become a source.
+  return { src, is: ({ url }) => URL.canParse(src, document.baseURI) && url === addressOf(src).href };
 }
 
 function start(): void {
@@ -69,6 +63,15 @@ function start(): void {
 
   const blank = document.documentElement.cloneNode(true) as HTMLElement;
   const viewHistory = new ViewHistory(pane, config.view);
+  const src = new URLSearchParams(location.search).get('src') ?? config.src;
+  const reportName = files.length > 0 ? config.title || 'report' : undefined;
+  const own = ownSource(src, reportName);
+  const restorer = new Restorer(pane, own, () => {
+    const { absent, recent } = restorer.offers();
+    // The page's title would misname any other source.
+    const title = pane.placedSources().every((source) => own?.is(source)) ? config.title : undefined;
+    pane.page = { ...page, title, absent, recent: recent ?? page.recent };
+  });
   const page: PageHooks = {
     title: config.title,
     notice: config.notice,
@@ -81,20 +84,21 @@ function start(): void {
       storedTheme(pane.theme);
     },
     keepColors: () => viewHistory.keepColors(),
-    showSources(names) {
-      const title = [config.title ?? names.join(', '), 'tensorpane'].filter(Boolean).join(' · ');
+    showSources(sources) {
+      restorer.keep(sources);
+      const names = sources.map(({ placement }) => placement.name);
+      const title = [pane.page?.title ?? names.join(', '), 'tensorpane'].filter(Boolean).join(' · ');
       if (document.title !== title) document.title = title;
     },
     recent: config.src ? { name: 'the served logs', reopen: () => void pane.open(config.src ?? '') } : undefined,
-    remember: (source) => void rememberFolder(source),
+    guide: restorer.guide,
   };
-  const src = new URLSearchParams(location.search).get('src') ?? config.src;
   Object.assign(pane, { page, theme: storedTheme() });
   document.querySelector('main')?.replaceChildren(pane);
 
-  if (files.length > 0) void pane.open(files);
+  if (reportName) void pane.restore(files, { nameOfBytes: reportName });
   else if (src) pane.src = src;
-  else void offerRecent(pane);
+  void restorer.start(viewFromHash(location.hash) !== undefined);
   if (config.serviceWorker) {
     navigator.serviceWorker?.register(config.serviceWorker).catch((error: unknown) => {
       console.warn(`tensorpane will not work offline here: ${messageOf(error)}`);

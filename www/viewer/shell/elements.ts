@@ -7,7 +7,10 @@ export type { ChartSettings, Condition, View } from '../model/view.js';
 interface LogsElement extends HTMLElement {
   /** The URL of a manifest, a zip archive or one log file. Its workers end when the element is removed. */
   src: string;
-  /** Takes the place of `src`. The element follows their changes, and never closes them. */
+  /**
+   * Logs that are assigned take the place of `src`: the element follows their changes, and never closes them. Otherwise
+   * these are the logs that the element has opened itself, and it fires `logschange` as they come and go.
+   */
   logs: Logs | undefined;
   /** By default, the user's own preference. */
   theme: 'light' | 'dark' | undefined;
@@ -42,5 +45,6 @@ declare global {
   }
   interface HTMLElementEventMap {
     viewchange: CustomEvent<View>;
+    logschange: Event;
   }
 }

@@ -6,6 +6,7 @@ import { item } from '../ui/menu.js';
 import type { Opener } from './opener.js';
 import type { PageHooks } from './page-hooks.js';
 import type { Session } from './session.js';
+import { renderSourceMenu } from './source-list.js';
 
 export const headerStyles = css`
   .header {
@@ -91,12 +92,24 @@ export interface HeaderParts {
   opener: Opener;
   page: PageHooks | undefined;
   title: string;
+  /** What is being exported, which takes the title's place. */
+  busy: string | undefined;
   exports: (() => unknown) | undefined;
+  remove(source: string): void;
   close(): void;
 }
 
-export function renderHeader({ session, opener, page, title, exports, close }: HeaderParts): TemplateResult {
-  const { status, live, logs, canOpen } = session;
+export function renderHeader({
+  session,
+  opener,
+  page,
+  title,
+  busy,
+  exports,
+  remove,
+  close,
+}: HeaderParts): TemplateResult {
+  const { status, live, logs, canOpen, sources } = session;
   const failing = session.snapshot?.problems.some(({ kind }) => kind === 'error');
   const face = (name: 'folder' | 'download', text: string) => html`${icon(name)}<span class="wide-only">${text}</span>`;
   const opens = () =>
@@ -105,7 +118,11 @@ export function renderHeader({ session, opener, page, title, exports, close }: H
       ${item('Close these logs', close)}`;
   return html`<div class="header row">
     ${page ? html`<span class="brand row">${icon('logo')}<span class=${logs ? 'wide-only' : ''}>tensorpane</span></span>` : nothing}
-    <span class="grow clip muted" title=${title}>${title}</span>
+    ${
+      sources.length > 0 && title && !busy
+        ? html`<span class="grow row">${renderSourceMenu(title, sources, remove)}</span>`
+        : html`<span class="grow clip muted" title=${busy ?? title}>${busy ?? title}</span>`
+    }
     ${renderProgress(session)}
     ${
       status?.interval

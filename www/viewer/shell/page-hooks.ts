@@ -1,5 +1,13 @@
 import type { Sample } from '../../export/document.js';
-import type { Source } from '../../lib/logs/types.js';
+import type { Guide, PlacedSource } from '../../protocol/sources.js';
+
+/** The sources that were open before a reload, and are not back. */
+export interface AbsentSources {
+  /** One that cannot be reopened has to be chosen again. */
+  sources: { name: string; isFolder: boolean; canReopen: boolean }[];
+  reopen(): void;
+  forget(): void;
+}
 
 /** What the standalone page adds to the element. An embedded one has none of it. */
 export interface PageHooks {
@@ -14,9 +22,10 @@ export interface PageHooks {
   switchTheme(): void;
   /** Called when the view's colours may have changed, which is no `viewchange`. */
   keepColors(): void;
-  showSources(names: string[]): void;
-  /** The logs that the page came with, or the folder of an earlier visit. */
+  showSources(sources: readonly PlacedSource[]): void;
+  /** The logs that the page came with, or the sources of an earlier visit. */
   recent?: { name: string; reopen(): void };
-  /** Hears of each source, while a drop's items are still valid. */
-  remember(source: Source): void;
+  absent?: AbsentSources;
+  /** Gives the sources that come back their earlier names. */
+  guide: Guide;
 }

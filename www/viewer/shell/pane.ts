@@ -6,6 +6,7 @@ import { count } from '../../base/format.js';
 import { STEP_COLUMN } from '../../base/problem.js';
 import type { Source } from '../../lib/logs/types.js';
 import type { Backend } from '../../protocol/backend.js';
+import type { Guide, PlacedSource } from '../../protocol/sources.js';
 import { CARDS } from '../cards/registry.js';
 import { memo } from '../model/memo.js';
 import { createTabber, RUNS_TAB, type Tab, type Tabber, type Tabs } from '../model/tabs.js';
@@ -30,6 +31,8 @@ import { problemStyles, renderProblems } from './problems.js';
 import { Root } from './root.js';
 import './runs-table/element.js';
 import './sidebar.js';
+import { noteOnNames, renderAbsent, sourceStyles } from './source-list.js';
+import { questionStyles, SourceQuestion } from './source-question.js';
 import './tab-strip.js';
 import { renderToolbar, toolbarStyles } from './toolbar.js';
 
@@ -50,6 +53,8 @@ export class Pane extends Root implements TensorPaneElement {
     problemStyles,
     panelStyles,
     paneStyles,
+    sourceStyles,
+    questionStyles,
   ];
 
   @property({ attribute: false }) page: PageHooks | undefined;
@@ -57,9 +62,10 @@ export class Pane extends Root implements TensorPaneElement {
   private panelsBefore: string[] | undefined;
   private readonly opener = new Opener(
     this,
-    (source) => this.open(source),
+    (source) => this.add(source, { isUpdate: (names) => this.question.ask(names) }),
     () => this.session.canOpen,
   );
+  private readonly question = new SourceQuestion(this);
   private readonly exportMenu = new ExportMenu(this);
   private readonly tabber = memo<[Backend], Tabber>(() => createTabber(CARDS, viewerPanels()));
   private readonly panels = new PanelLoader(this);
@@ -70,6 +76,12 @@ export class Pane extends Root implements TensorPaneElement {
       context.view,
     ),
   );
+
+  constructor() {
+    super();
+    this.session.guide = () => this.page?.guide ?? {};
+    this.addEventListener('logschange', () => this.question.answer(false));
+  }
 
   get view(): View {
     return this.current;
@@ -83,12 +95,36 @@ export class Pane extends Root implements TensorPaneElement {
     if (notice) this.notice = notice;
   }
 
-  async open(source: Source): Promise<void> {
+  /** A program is not kept waiting for the user: in doubt, both sources stay. */
+  open(source: Source): Promise<void> {
+    return this.add(source);
+  }
+
+  /** Opens what the page came with, or had before a reload. The view stays as it is. */
+  restore(source: Source, guide?: Guide): Promise<void> {
+    return this.session.open(source, guide);
+  }
+
+  placedSources(): PlacedSource[] {
+    return this.session.sources;
+  }
+
+  private async add(source: Source, guide?: Guide): Promise<void> {
     const tabs = this.context ? this.tabsOf(this.context).all : [];
     const panels = tabs.map(({ id }) => id).filter(panelOf);
     this.panelsBefore = this.context?.runs.length || panels.length > 0 ? panels : undefined;
-    this.page?.remember(source);
-    await this.session.open(source);
+    const known = [...this.session.sources.map(({ placement }) => placement), ...(this.page?.guide.reserved?.() ?? [])];
+    const isNew = ({ placement }: PlacedSource) => !known.some(({ name }) => name === placement.name);
+    await this.session.open(source, guide);
+    this.say(noteOnNames(this.session.sources.filter(isNew)));
+  }
+
+  private removeSource(name: string): void {
+    this.notice = undefined;
+    if (this.session.sources.length > 1) void this.session.remove(name);
+    // The view may still be that of sources which are yet to come back.
+    else if (this.page?.absent?.sources.length) this.session.close();
+    else this.close();
   }
 
   /** Shows a message above the charts. */
@@ -116,7 +152,7 @@ export class Pane extends Root implements TensorPaneElement {
     if (added || session.isSettled) this.panelsBefore = undefined;
     if (added) this.change({ tab: added.id, search: '' });
     this.page?.keepColors();
-    this.page?.showSources(session.status?.sources ?? []);
+    this.page?.showSources(session.sources);
   }
 
   private dismiss(): void {
@@ -129,6 +165,7 @@ export class Pane extends Root implements TensorPaneElement {
 
   private close(): void {
     this.session.close();
+    this.page?.absent?.forget();
     this.notice = undefined;
     this.change(defaultView());
   }
@@ -141,15 +178,16 @@ export class Pane extends Root implements TensorPaneElement {
     const exports =
       context && tabs?.open ? () => this.exportMenu.render(context, tabs.open, title || 'tensorpane', page) : undefined;
     return html`<div class="frame">
-        ${renderHeader({ session, opener, page, title: this.busy ?? title, exports, close: () => this.close() })}
+        ${renderHeader({ session, opener, page, title, busy: this.busy, exports, remove: (name) => this.removeSource(name), close: () => this.close() })}
         ${session.error ? html`<p class="notice error row" role="alert">${session.error}</p>` : nothing}
         ${notice ? html`<p class="notice row" role="status"><span class="grow">${notice}</span>${iconButton('close', 'Dismiss', () => this.dismiss())}</p>` : nothing}
+        ${renderAbsent(page?.absent, opener)}
         ${stepProblem && context?.hasTables ? html`<p class="notice row" role="status">Step column: ${stepProblem.message}.</p>` : nothing}
         ${context && tabs?.open ? this.renderWorkspace(context, tabs, tabs.open) : renderLanding(session, opener, page)}
         ${renderProblems(session.snapshot?.problems ?? [], !tabs?.open)}
       </div>
       ${opener.dragging ? html`<div class="drop">Drop to ${session.logs ? 'add' : 'open'}</div>` : nothing}
-      ${opener.render()} ${this.probe.render()}`;
+      ${opener.render()} ${this.question.render()} ${this.probe.render()}`;
   }
 
   private renderWorkspace(context: Context, tabs: Tabs, tab: Tab): TemplateResult {

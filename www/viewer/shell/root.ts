@@ -17,7 +17,6 @@ import { Session, type Snapshot } from './session.js';
 
 export abstract class Root extends SteadyElement {
   @property() src = '';
-  @property({ attribute: false }) logs: Logs | undefined;
   @property({ reflect: true }) theme: 'light' | 'dark' | undefined;
 
   @state() protected current: View = defaultView();
@@ -28,6 +27,8 @@ export abstract class Root extends SteadyElement {
   protected readonly session = new Session(this);
   protected readonly probe = new InkProbe(this);
   protected context: Context | undefined;
+  /** The host page's logs. */
+  @state() private given: Logs | undefined;
   private readonly link = new Link();
   /** Colours start afresh with new logs. */
   private readonly modeller = memo<[Backend], Modeller>(() => createModeller(CARDS));
@@ -56,6 +57,16 @@ export abstract class Root extends SteadyElement {
     this.addEventListener('pointerdown', holdStill, { capture: true });
   }
 
+  get logs(): Logs | undefined {
+    return this.given ?? this.session.ownLogs;
+  }
+
+  /** Frameworks write back what they read. That does not make the element's own logs the host page's. */
+  @property({ attribute: false })
+  set logs(logs: Logs | undefined) {
+    this.given = logs && !this.session.hasOpened(logs) ? logs : undefined;
+  }
+
   protected change(changes: Partial<View>): void {
     this.current = { ...this.current, ...changes };
   }
@@ -82,7 +93,7 @@ export abstract class Root extends SteadyElement {
 
   protected override willUpdate(): void {
     const { session } = this;
-    session.use(this.logs ?? undefined, this.src ?? '');
+    session.use(this.given, this.src ?? '');
     session.useStepColumn(this.current.stepColumn);
     this.context = session.snapshot && this.contextOf(session.snapshot, this.current, this.probe.ink);
     // It may have gained the colours of new runs.

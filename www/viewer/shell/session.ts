@@ -1,10 +1,11 @@
 /** An element's hold on its logs: opening them, following their changes, and letting go. */
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { messageOf } from '../../base/errors.js';
-import { connectionOf } from '../../lib/logs/connection.js';
+import { connectionOf, isLogs } from '../../lib/logs/connection.js';
 import type { Logs, Source } from '../../lib/logs/types.js';
 import type { Backend } from '../../protocol/backend.js';
 import type { Loading } from '../../protocol/loading.js';
+import type { Guide, PlacedSource } from '../../protocol/sources.js';
 import type { Change, State, Status } from '../../protocol/state.js';
 import { unlessEqual } from '../model/memo.js';
 import { viewerHost } from './host.js';
@@ -39,11 +40,14 @@ export class Session implements ReactiveController {
   opening = 0;
   /** Whether to look for new data every few seconds. */
   live = true;
+  /** For every source that is opened here. */
+  guide: () => Guide = () => ({});
   /** Why the latest read that the user asked for failed. */
   private openError: string | undefined;
   /** Why the logs cannot be followed or refreshed just now. The next success clears it. */
   private liveError: string | undefined;
   private hold: Hold | undefined;
+  private readonly everOwned = new WeakSet<Backend>();
   private inputs: { given: Logs | undefined; src: string } | undefined;
   /** Whether the snapshot was taken after the latest read that the user asked for. */
   private caughtUp = false;
@@ -60,6 +64,16 @@ export class Session implements ReactiveController {
     return this.hold?.logs;
   }
 
+  /** The logs, if they were opened here. */
+  get ownLogs(): Logs | undefined {
+    return this.hold?.owned ? this.hold.logs : undefined;
+  }
+
+  /** Those of logs that were opened here, as they are this moment. */
+  get sources(): PlacedSource[] {
+    return (this.hold?.owned && this.hold.loading?.placedSources()) || [];
+  }
+
   get status(): Status | undefined {
     return this.snapshot?.status;
   }
@@ -72,6 +86,12 @@ export class Session implements ReactiveController {
   /** Whether the snapshot has all that the user asked to open. */
   get isSettled(): boolean {
     return this.opening === 0 && (!this.hold || (this.caughtUp && !this.snapshot?.partial));
+  }
+
+  /** Whether these logs were opened here, even if they have been closed since. */
+  hasOpened(logs: Logs): boolean {
+    // By their backend, since a framework may have wrapped them in a proxy.
+    return isLogs(logs) && this.everOwned.has(connectionOf(logs).backend);
   }
 
   /** Follows the element's `logs` and `src`. */
@@ -97,10 +117,14 @@ export class Session implements ReactiveController {
   }
 
   /** Adds a source. A failure is shown, not thrown. */
-  open(source: Source): Promise<void> {
+  open(source: Source, guide?: Guide): Promise<void> {
     const hold = this.hold ?? this.attach(viewerHost().createLogs(), true);
     this.live = true;
-    return this.waitFor(hold, hold.loading?.add(source));
+    return this.waitFor(hold, hold.loading?.add(source, {}, { ...this.guide(), ...guide }));
+  }
+
+  async remove(source: string): Promise<void> {
+    if (this.hold) await this.waitFor(this.hold, this.hold.loading?.remove(source));
   }
 
   async refresh(): Promise<void> {
@@ -131,7 +155,9 @@ export class Session implements ReactiveController {
     hold.watching?.abort();
     hold.lifetime.abort();
     clearTimeout(hold.refreshTimer);
-    if (hold.owned) void hold.logs.close();
+    if (!hold.owned) return;
+    void hold.logs.close();
+    this.announce();
   }
 
   hostConnected(): void {
@@ -160,7 +186,16 @@ export class Session implements ReactiveController {
     };
     this.hold = hold;
     void this.follow(hold);
+    if (owned) {
+      this.everOwned.add(backend);
+      this.announce();
+    }
     return hold;
+  }
+
+  /** Later, so that a listener finds the first read under way, and does not interrupt an update. */
+  private announce(): void {
+    queueMicrotask(() => this.host.dispatchEvent(new Event('logschange')));
   }
 
   private async waitFor(hold: Hold, read: Promise<void> | undefined): Promise<void> {
