@@ -35,6 +35,9 @@ const guardDom = rewriting('guard-dom', /[\\/](lit-html|reactive-element|css-tag
   return `const { ${document}, HTMLElement = class {}, CSSStyleSheet = class {} } = globalThis;${text}`;
 });
 
+/** As it loads, uPlot makes a number format, which we never use. That throws if the system's language is "C". */
+const fixLocale = rewriting('fix-locale', /uPlot\.esm\.js$/, (text) => text.replace('nav.language', "'en-US'"));
+
 /** The glue's default export is a loader that fetches the wasm. Nothing calls it, but the glue is imported whole. */
 const trimGlue = rewriting('trim-glue', /build[\\/]\w+[\\/]glue\.js$/, (text) =>
   text.replace(', __wbg_init as default', ''),
@@ -79,7 +82,7 @@ export async function bundle({ plugins = [], ...options }) {
     legalComments: 'none',
     logOverride: { 'empty-import-meta': 'silent', 'commonjs-variable-in-esm': 'silent' },
     ...options,
-    plugins: [...plugins, ...(oneWasm ? [wholeWasm] : []), trimStyles, guardDom, trimGlue],
+    plugins: [...plugins, ...(oneWasm ? [wholeWasm] : []), trimStyles, guardDom, fixLocale, trimGlue],
     metafile: true,
   });
   for (const input of Object.keys(result.metafile.inputs)) {

@@ -3,7 +3,7 @@ import { toPlainError, transferablesIn } from '../../base/messages.js';
 import type { WorkerCall, WorkerReply } from './messages.js';
 
 /** A worker's functions, and `start`, which is given the compiled module. */
-export type Methods = Record<string, (...args: never[]) => unknown> & { start(module: WebAssembly.Module): void };
+export type Methods = Record<string, (...args: never[]) => unknown> & { start(module: WebAssembly.Module): unknown };
 
 /** Returns the handler for a worker's messages. */
 export function serve(
@@ -23,7 +23,12 @@ export function serve(
 
 /** Answers the messages of the browser's worker that this runs in. */
 export function serveScope(methods: Methods): void {
-  const handle = serve(methods, (reply, transfer) => self.postMessage(reply, { transfer }));
+  async function start(module: WebAssembly.Module): Promise<void> {
+    // In WebKit, the workers of a page on disk cannot read files. Failing to start leaves the work to the page.
+    if (self.origin === 'null') await new Blob(['x']).arrayBuffer();
+    methods.start(module);
+  }
+  const handle = serve({ ...methods, start }, (reply, transfer) => self.postMessage(reply, { transfer }));
   self.onmessage = (event: MessageEvent<WorkerCall>) => handle(event.data);
   // Rethrown, so that the lane hears of it and does not wait for ever.
   self.onmessageerror = () => {
