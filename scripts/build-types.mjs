@@ -1,5 +1,5 @@
 // Writes the type declarations into dist/types/.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { generated } from './generated.mjs';
 import { pkg } from './setup.mjs';
@@ -16,7 +16,9 @@ export function buildTypes() {
   const libraries = Object.keys(pkg.entries).filter((name) => name !== 'cli');
   const wanted = new Set(libraries.map((name) => `${name}.d.ts`));
   for (const path of wanted) {
-    const text = readFileSync(join(all, path), 'utf8').replace(/^import '.*';\n/gm, '');
+    // A declaration that is written by hand is not emitted.
+    const from = existsSync(join(all, path)) ? all : join(root, 'www');
+    const text = readFileSync(join(from, path), 'utf8').replace(/^import '.*';\n/gm, '');
     for (const [, target] of text.matchAll(/(?:from |import\()['"](\..*?)\.js['"]/g)) {
       wanted.add(join(dirname(path), `${target}.d.ts`));
     }

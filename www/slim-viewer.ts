@@ -10,6 +10,7 @@ import { usePanels } from './viewer/shell/panels.js';
 import './viewer/shell/single-chart.js';
 
 export type * from './viewer/shell/elements.js';
+export type * from './viewer/shell/jsx.js';
 
 const loadWorker = () => Promise.resolve(workerOn(separatePlatform));
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { expectedOf, logsOf } from '../api/cli-support.mjs';
-import { install, root, run, userEnv, writeFiles } from './support.mjs';
+import { install, newProject, root, run, userEnv, writeFiles } from './support.mjs';
 
 const { project, tarball } = await install();
 const tool = (name, ...args) => run(project, join(root, 'node_modules/.bin', name), args, userEnv);
@@ -58,6 +58,46 @@ test('its types need no other package, and catch mistakes', async () => {
       await logs.scalars('run');`,
   });
   assert.equal(await tool('tsc'), '');
+});
+
+test("both elements have types in React's JSX, which do no harm where React has none", async () => {
+  const app = newProject('jsx');
+  const copy = (from, name) =>
+    cpSync(join(from, 'node_modules', name), join(app, 'node_modules', name), { recursive: true });
+  const check = (file) => {
+    const compilerOptions = {
+      strict: true,
+      noEmit: true,
+      target: 'ES2022',
+      module: 'NodeNext',
+      jsx: 'react-jsx',
+      types: [],
+    };
+    writeFiles(app, { 'tsconfig.json': JSON.stringify({ compilerOptions, files: [file] }) });
+    return run(app, join(root, 'node_modules/.bin/tsc'), [], userEnv);
+  };
+  writeFiles(app, {
+    'plain.ts': `import 'tensorpane/viewer';`,
+    'app.tsx': `
+      import { useRef } from 'react';
+      import { createLogs } from 'tensorpane';
+      import type { TensorPaneElement } from 'tensorpane/viewer';
+      const ref = useRef<TensorPaneElement>(null);
+      export const right = [
+        <tensor-pane key="a" ref={ref} logs={createLogs()} view={{ logY: true }} style={{ height: 600 }}
+          onviewchange={(event) => event.detail.tab.length} />,
+        <tensor-chart src="/runs/" tag="loss" smoothing={0.9} log-y className="wide" theme="dark" />,
+      ];
+      // @ts-expect-error There is no such theme.
+      export const theme = <tensor-pane theme="blue" />;
+      // @ts-expect-error A tag is needed.
+      export const tag = <tensor-chart src="/runs/" />;`,
+  });
+  copy(project, 'tensorpane');
+  copy(root, 'react');
+  assert.equal(await check('plain.ts'), '');
+  for (const name of ['@types/react', 'csstype']) copy(root, name);
+  assert.equal(await check('app.tsx'), '');
 });
 
 test('Node opens a directory, and exits by itself', async () => {
