@@ -19,6 +19,7 @@ test('seeds are averaged in one click, with each band, and the tooltip counts th
   const page = await openViewer(t, { dir: sweep(scratch(t)) });
   const chart = card(page, 'val/loss');
   await button(page, 'Average seeds into 3 groups').click();
+  await button(page, 'Apply').click();
   await hasLines(chart, 3);
   // At step 60 the seeds are 2/16, 3/16, 4/16 and 5/16: the sample deviation is sqrt(5/3) / 16.
   const [mean, deviation] = [3.5 / 16, Math.sqrt(5 / 3) / 16];
@@ -113,19 +114,4 @@ test('hyperparameters are columns, sort across types, and filter runs', async (t
   await choose(page, 'Comparison for lr', '≤');
   await page.getByLabel('Value of lr').fill('1e-2');
   await eventually(() => column(page, 0), ['lr0.01/seed1', 'lr0.001/seed1']);
-});
-
-test('brushing the parallel coordinates selects runs', async (t) => {
-  const page = await openViewer(t, { dir: sweep(scratch(t)), view: { tab: 'runs' } });
-  await eventually(() => page.locator('polyline').count(), 12);
-  const { x, y } = await button(page, /^Select runs by optimizer/).boundingBox();
-  await page.mouse.move(x + 14, y + 2);
-  await page.mouse.down();
-  await page.mouse.move(x + 14, y + 50, { steps: 3 });
-  await page.mouse.up();
-  await page.getByText('4 of 12 runs').last().waitFor();
-  await button(page, /^Select runs by seed/).press('ArrowUp');
-  await openTab(page, 'val');
-  await hasLines(card(page, 'val/loss'), 1);
-  assert.equal((await tooltipAt(card(page, 'val/loss'), 0.5))[1][0], 'lr0.1/seed3');
 });

@@ -30,6 +30,7 @@ test('the whole view survives a reload', async (t) => {
   const chart = card(page, 'model_metrics/loss');
   await button(page, 'Promote to model_metrics').click();
   await button(page, /^Average seeds/).click();
+  await button(page, 'Apply').click();
   await page.getByRole('checkbox', { name: 'fedavg/seed1' }).click();
   await button(page, 'Pin model_metrics/loss').click();
   await openTab(page, 'Pinned');

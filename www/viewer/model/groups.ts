@@ -6,6 +6,7 @@ import { captureAll, sortNaturally } from '../../lib/metrics.js';
 import { hparamText } from './hparams.js';
 import { shortLabels } from './labels.js';
 import type { Run } from './runs.js';
+import { planSeeds } from './seeds.js';
 import type { View } from './view.js';
 
 /** A run by itself, or a group. */
@@ -19,23 +20,11 @@ export interface Subject {
   isGroup: boolean;
 }
 
-const SEED = /(^|[/_\-., ])(?:seed|rep|repeat|fold|run|s)[=_\- ]?\d+(?=$|[/_\-, ]|\.\D)|\/\d+$| #\d+$/gi;
-
-/** The name without its last seed, or undefined if it has none. */
-function withoutSeed(name: string): string | undefined {
-  const seed = [...name.matchAll(SEED)].at(-1);
-  if (!seed) return undefined;
-  const rest = name.slice(0, seed.index) + name.slice(seed.index + seed[0].length);
-  return rest.replace(/^[/_\-, ]+/, '') || 'all seeds';
-}
-
-/** How many groups leaving out the seeds gives, if that would gather most of the runs. */
-export function seedGroupCount(runs: readonly Run[]): number | undefined {
-  const groups = [...groupBy(runs, ({ id }) => withoutSeed(id))].filter(
-    ([key, members]) => key !== undefined && members.length > 1,
-  );
-  const gathered = groups.flatMap(([, members]) => members).length;
-  return gathered > 2 && gathered >= runs.length / 2 ? groups.length : undefined;
+function seedGroupNames(runs: readonly Run[], stored: View['seedGroups']): (string | undefined)[] {
+  const given = new Map(stored);
+  if (runs.every(({ id }) => given.has(id))) return runs.map(({ id }) => given.get(id));
+  const names = new Map(planSeeds(runs).groups.flatMap(({ name, runs }) => runs.map((run) => [run, name])));
+  return runs.map((run) => names.get(run));
 }
 
 function groupNames(runs: readonly Run[], by: View['groupBy'], key: string): (string | undefined)[] {
@@ -45,7 +34,6 @@ function groupNames(runs: readonly Run[], by: View['groupBy'], key: string): (st
       runs.map(({ id }) => id),
     );
   return runs.map(({ id, hparams }) => {
-    if (by === 'seed') return withoutSeed(id);
     if (by === 'folder') return dirName(id) || '.';
     return by === 'hparam' && hparams.has(key) ? `${key} = ${hparamText(hparams.get(key))}` : undefined;
   });
@@ -64,10 +52,11 @@ export function gather(
   runs: readonly Run[],
   by: View['groupBy'],
   key: string,
+  seedGroups: View['seedGroups'],
 ): { subjects: Subject[]; error?: string } {
   let names: (string | undefined)[];
   try {
-    names = groupNames(runs, by, key);
+    names = by === 'seed' ? seedGroupNames(runs, seedGroups) : groupNames(runs, by, key);
   } catch (error) {
     return { subjects: runs.map((run) => alone(run)), error: messageOf(error) };
   }

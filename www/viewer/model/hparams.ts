@@ -3,7 +3,6 @@ import { groupBy } from '../../base/collections.js';
 import { formatNumber } from '../../base/format.js';
 import { sortNaturally } from '../../lib/metrics.js';
 import type { JsonValue } from '../../protocol/data.js';
-import type { Condition } from './view.js';
 
 export type Hparam = string | number | boolean;
 export type Hparams = ReadonlyMap<string, Hparam>;
@@ -52,15 +51,4 @@ export function hparamColumns(runs: readonly { hparams: Hparams }[]): HparamColu
     const values = [...new Set(given.map(([, value]) => value))].sort(compareValues);
     return { key, values, differs: values.length > 1 || given.length < voters.length };
   });
-}
-
-/** A condition with no value yet lets every run through. */
-export function meets(hparams: Hparams, { key, op, value }: Condition): boolean {
-  const own = hparams.get(key);
-  if (value.trim() === '') return true;
-  if (own === undefined) return op === '≠';
-  const numeric = typeof own === 'number' && !Number.isNaN(Number(value));
-  if (typeof own === 'number' && !numeric) return op === '≠';
-  const order = numeric ? Number(hparamText(own)) - Number(value) : compareText(String(own), value);
-  return { '=': order === 0, '≠': order !== 0, '≤': order <= 0, '≥': order >= 0 }[op];
 }

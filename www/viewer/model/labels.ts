@@ -4,12 +4,17 @@ import { type Word, wordsOf } from './name-words.js';
 
 /** Names are cut only while one of their kind is longer than this, which is a line of the run list. */
 const FITS = 28;
+/** What only one experiment's runs share still says something, so it is kept for longer. */
+const FAMILY_FITS = 36;
 /** Leaving out fewer characters than these is not worth an ellipsis. */
 const LEAST_AT_END = 4;
 const LEAST_IN_MIDDLE = 7;
 /** How deep experiments may lie within experiments, and how many runs make one. */
 const MAX_DEPTH = 3;
 const LEAST_FAMILY = 3;
+
+/** A first folder up to this long may be the name of a source. */
+const MAX_FOLDER = 16;
 
 /** A word, or a setting with its value, such as `lr=0.1` or `version_3`. */
 interface Term extends Word {
@@ -21,6 +26,8 @@ interface Term extends Word {
 interface Name {
   text: string;
   terms: Term[];
+  /** How many of its first characters are never left out. */
+  fixed: number;
   omitted: ReadonlySet<Term>;
   label: string;
 }
@@ -29,20 +36,31 @@ interface Name {
 interface Cut {
   names: Name[];
   omits(term: Term): boolean;
+  /** It is made only if a label is longer than this. */
+  limit?: number;
 }
 
-const isAlphabetic = ({ text }: Word) => /^\p{L}+$/u.test(text);
+const isAlphabetic = ({ text, kind }: Word) => kind === 'text' && /^\p{L}+$/u.test(text);
+
+/** Whether a number after this gap would be the rest of the term's own, as in `lr_0_001`, `0,5` and `100_000`. */
+const endsInNumber = ({ text, kind }: Term, gap: string) =>
+  /^[_,]$/.test(gap) && (kind === 'number' || (kind === 'text' && /[\W_]\d+$|\D0$/.test(text)));
 
 function termsOf(name: string): Term[] {
   const terms: Term[] = [];
   for (const word of wordsOf(name)) {
     const last = terms.at(-1);
     const gap = name.slice(last?.end, word.start);
-    const isValue = gap === '=' || (word.kind === 'number' && gap.length === 1 && last && isAlphabetic(last));
-    if (last && isValue) {
-      const text = name.slice(last.start, word.end);
-      Object.assign(last, { setting: last.setting ?? last.text, text, end: word.end, kind: 'text' });
-    } else terms.push({ ...word, role: '' });
+    const isNumber = word.kind === 'number';
+    if (last && (gap === '=' || (isNumber && gap.length === 1 && isAlphabetic(last)))) {
+      last.setting ??= last.text;
+      last.kind = 'text';
+    } else if (!last || !isNumber || !endsInNumber(last, gap)) {
+      terms.push({ text: word.text, start: word.start, end: word.end, kind: word.kind, setting: undefined, role: '' });
+      continue;
+    }
+    last.text = name.slice(last.start, word.end);
+    last.end = word.end;
   }
   const seen = new Map<string, number>();
   for (const [place, term] of terms.entries()) {
@@ -90,7 +108,7 @@ function familyCuts(names: Name[], shared: Set<string>, varies: (term: Term) => 
     if (family.length < LEAST_FAMILY) return [];
     const own = sharedRoles(family);
     const omits = (term: Term) => own.has(term.role) && !shared.has(term.role) && term.role !== head && !varies(term);
-    return [{ names: family, omits }, ...familyCuts(family, own, varies, depth + 1)];
+    return [{ names: family, omits, limit: FAMILY_FITS }, ...familyCuts(family, own, varies, depth + 1)];
   });
 }
 
@@ -128,17 +146,18 @@ function startsSetting(name: string, term: Term, next: Term): boolean {
   return next.text.includes('=') && isAlphabetic(term) && /^[_.]$/.test(name.slice(term.end, next.start));
 }
 
-function labelOf({ text, terms }: Name, omitted: ReadonlySet<Term>): string {
+function labelOf({ text, terms, fixed }: Name, omitted: ReadonlySet<Term>): string {
   const kept = terms.filter((term, i) => {
+    if (term.start < fixed) return false;
     const next = terms.at(i + 1);
     return !omitted.has(term) || (next && !omitted.has(next) && startsSetting(text, term, next));
   });
-  if (kept.length === 0) return text;
+  if (kept.length === 0 && fixed === 0) return text;
   // A number alone does not say what it counts.
-  if (kept[0] !== terms[0] && kept.every(({ kind }) => kind === 'number')) kept.unshift(terms[0]);
+  if (fixed === 0 && kept[0] !== terms[0] && kept.every(({ kind }) => kind === 'number')) kept.unshift(terms[0]);
   const between = (from: number, to: number, least: number) => (to - from < least ? text.slice(from, to) : '…');
-  let label = '';
-  let end = 0;
+  let label = text.slice(0, fixed);
+  let end = fixed;
   for (const term of kept) {
     label += between(end, term.start, end === 0 ? LEAST_AT_END : LEAST_IN_MIDDLE) + term.text;
     end = term.end;
@@ -147,8 +166,8 @@ function labelOf({ text, terms }: Name, omitted: ReadonlySet<Term>): string {
 }
 
 /** A name stays as it is if the cut would make it look like another. `taken` has every label given so far. */
-function apply({ names, omits }: Cut, taken: Set<string>): void {
-  if (names.every(({ label }) => label.length <= FITS)) return;
+function apply({ names, omits, limit = FITS }: Cut, taken: Set<string>): void {
+  if (names.every(({ label }) => label.length <= limit)) return;
   const proposals = names.map((name) => {
     const omitted = new Set([...name.omitted, ...name.terms.filter(omits)]);
     const label = labelOf(name, omitted);
@@ -165,7 +184,13 @@ function apply({ names, omits }: Cut, taken: Set<string>): void {
 export function shortLabels(texts: readonly string[]): string[] {
   const taken = new Set(texts);
   if (taken.size < 2 || texts.every(({ length }) => length <= FITS)) return [...texts];
-  const names = [...taken].map((text): Name => ({ text, terms: termsOf(text), omitted: new Set(), label: text }));
+  const folderOf = (text: string) => text.slice(0, Math.max(0, text.indexOf('/')));
+  const inOneFolder = new Set(texts.map(folderOf)).size === 1;
+  const names = [...taken].map((text): Name => {
+    const { length } = folderOf(text);
+    const fixed = inOneFolder || length > MAX_FOLDER ? 0 : length;
+    return { text, terms: termsOf(text), fixed, omitted: new Set(), label: text };
+  });
   for (const cut of cutsOf(names)) apply(cut, taken);
   const labels = new Map(names.map(({ text, label }) => [text, label]));
   return texts.map((text) => labels.get(text) ?? text);

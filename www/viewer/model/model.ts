@@ -1,15 +1,18 @@
 /** All that follows from the logs and the view. Each part is worked out again only when its inputs change. */
 import type { Catalog } from '../../protocol/state.js';
+import { brushed, type MetricValues } from './brushes.js';
 import type { CardDefinition } from './card-definition.js';
 import { ColorBook, colorsOf, colorsToStore, memberName } from './color-book.js';
+import { testOf } from './conditions.js';
 import type { Contents } from './contents.js';
 import { gather, narrowed, recolored, type Subject, ungrouped } from './groups.js';
-import { type HparamColumn, hparamColumns, meets } from './hparams.js';
+import { type HparamColumn, hparamColumns } from './hparams.js';
 import { shortLabels } from './labels.js';
 import { matching } from './match.js';
 import { memo, unlessEqual } from './memo.js';
 import { dressed, listRuns, repeatMode } from './run-sources.js';
 import { type Run, selectedRuns } from './runs.js';
+import { planSeeds, type SeedPlan } from './seeds.js';
 import { indexTags, type Tags } from './tags.js';
 import type { Condition, View } from './view.js';
 
@@ -21,6 +24,8 @@ export interface Model {
   selected: ReadonlySet<Run>;
   /** The groups and runs that pass the filters, selected or not. */
   listed: readonly Subject[];
+  /** The same before the brushes, which is what the parallel coordinates show. */
+  unbrushed: readonly Subject[];
   /** What scalar charts draw a line for. */
   drawn: readonly Subject[];
   /** The same runs one by one, for the kinds that cannot be combined. */
@@ -29,11 +34,13 @@ export interface Model {
   colors: string;
   /** The same for a view that goes with the selected runs alone. */
   selectedColors(): string;
+  /** What grouping by seed would give. */
+  seedPlan(): SeedPlan<Run>;
   filterError?: string;
   groupError?: string;
 }
 
-export type Modeller = (contents: Contents, view: View) => Model;
+export type Modeller = (contents: Contents, view: View, brushedMetrics?: MetricValues) => Model;
 
 function createRunLister() {
   const book = new ColorBook();
@@ -87,22 +94,28 @@ export function createModeller(definitions: readonly CardDefinition[]): Modeller
   const gathered = memo(gather);
   const filtered = memo((runs: Run[], pattern: string, conditions: Condition[]) => {
     const { items, error } = matching(pattern, runs, ({ id }) => id);
+    const tests = conditions.map(testOf);
     return {
-      passing: new Set(items.filter(({ hparams }) => conditions.every((condition) => meets(hparams, condition)))),
+      passing: new Set(items.filter(({ hparams }) => tests.every((passes) => passes(hparams)))),
       error,
     };
   });
+  const brushedOf = memo(brushed);
+  const seedPlanOf = memo(planSeeds<Run>);
+  const unbrushedOf = memo(narrowed);
   const listedOf = memo(narrowed);
   const drawnOf = memo(narrowed);
   const oneByOne = memo(ungrouped);
 
-  return (contents, view) => {
+  return (contents, view, brushedMetrics) => {
     const { catalog, partial } = contents;
     const runs = runsOf(contents, view);
     const { passing, error: filterError } = filtered(runs, view.runFilter, view.conditions);
-    const selected = selectedOf(runs, passing, view.shown, view.hidden, view.others, view.solo);
-    const { subjects, error: groupError } = gathered(runs, view.groupBy, view.groupKey);
-    const listed = listedOf(coloredGroups(subjects, view, partial), passing);
+    const inBrushes = brushedOf(passing, view.brushes, brushedMetrics);
+    const selected = selectedOf(runs, inBrushes, view.shown, view.hidden, view.others, view.solo);
+    const { subjects, error: groupError } = gathered(runs, view.groupBy, view.groupKey, view.seedGroups);
+    const unbrushed = unbrushedOf(coloredGroups(subjects, view, partial), passing);
+    const listed = listedOf(unbrushed, inBrushes);
     const combined = drawnOf(listed, selected);
     const drawnRuns = oneByOne(combined);
     const drawn = view.center === 'each' ? drawnRuns : combined;
@@ -113,10 +126,12 @@ export function createModeller(definitions: readonly CardDefinition[]): Modeller
       hparams: columnsOf(runs),
       selected,
       listed,
+      unbrushed,
       drawn,
       drawnRuns,
       colors: partial ? view.colors : colorsToStore(view, combined, runs),
       selectedColors: () => colorsOf(view, combined),
+      seedPlan: () => seedPlanOf(runs),
       filterError,
       groupError,
     };

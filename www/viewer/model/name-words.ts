@@ -1,4 +1,4 @@
-/** A run's name as words. A number, a date or a time of day is one word, whatever punctuation it holds. */
+/** A run's name as words. A decimal number, a date or a time of day is one word, with its punctuation. */
 
 export interface Word {
   text: string;
@@ -22,13 +22,11 @@ const HASH = String.raw`(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}`;
 const RAY_TRIAL = String.raw`(?<=_[\da-f]{5}_)\d{5}(?=_\d)|(?<=_)(?!\d+000_)[\da-f]{8}(?=_\d+_[\w.]+=)`;
 
 const SIGN = String.raw`(?:(?<![\p{L}\p{N}-])[-+]?\.?(?=\d))?`;
-/** As in `0_001`, `0,5` and `100_000`. */
-const PUNCTUATED = String.raw`(?:\p{L}*(?:0[_,]\d+|[1-9]\d{0,2}(?:_\d{3})+)(?![\d.]))`;
 const LETTERS = String.raw`(?:[\p{L}\p{M}\p{N}\p{S}#]|(?<=\d)\.(?=\d)|(?<=\d[eE])-(?=\d))`;
 const PART = String.raw`(?:(?![=|~])${LETTERS})`;
 
 const WORD = new RegExp(
-  `(?<stamp>${STAMP})(?!${PART})|(?<id>${UUID}|${HASH}|${RAY_TRIAL})(?!${PART})|${SIGN}(?:${PUNCTUATED}${PART}*|${PART}+)`,
+  `(?<stamp>${STAMP})(?!${PART})|(?<id>${UUID}|${HASH}|${RAY_TRIAL})(?!${PART})|${SIGN}${PART}+`,
   'gu',
 );
 const NUMBER = /^[-+]?\.?\d[\d._,]*(e[-+]?\d+)?$/i;

@@ -26,6 +26,19 @@ export interface Condition {
   value: string;
 }
 
+/** A filter along an axis of the parallel coordinates. */
+export interface Brush {
+  /** A column of the runs table: `hparam:KEY`, or `last:`, `min:` or `max:` and a tag. */
+  id: string;
+  /** An end that is left out is open. */
+  min?: number;
+  max?: number;
+  /** Only these, in place of a range. */
+  values?: (string | number | boolean)[];
+  /** Runs without a value, or with one that is not finite, pass too. */
+  missing?: boolean;
+}
+
 export interface View {
   version: 1;
   /** `tag:` and a first path segment, or a panel's id. Empty lets the viewer choose. */
@@ -40,6 +53,7 @@ export interface View {
   runFilter: string;
   /** On hyperparameters. */
   conditions: Condition[];
+  brushes: Brush[];
   shown: string[];
   hidden: string[];
   /** Whether the runs in neither list are shown, as new ones then are. */
@@ -52,6 +66,8 @@ export interface View {
   groupBy: 'none' | 'seed' | 'folder' | 'regex' | 'hparam';
   /** The regular expression, or the hyperparameter's name. */
   groupKey: string;
+  /** A report's seed groups, since its runs alone might be grouped otherwise. An empty name is no group. */
+  seedGroups: [run: string, group: string][];
   /** `each` colours runs by group without combining them. */
   center: Center | 'each';
   band: Band;
@@ -66,6 +82,8 @@ export interface View {
   clipOutliers: boolean;
   superseded: boolean;
   size: 'small' | 'medium' | 'large';
+  /** In pixels. `null` is the usual width. */
+  sidebarWidth: number | null;
   charts: ChartSettings[];
   /** For tables. Empty means the usual ones. */
   stepColumn: string;
@@ -103,6 +121,10 @@ const list =
   (check: Check): Check =>
   (value) =>
     Array.isArray(value) && [...(value as unknown[])].every(check);
+const pair =
+  (check: Check): Check =>
+  (value) =>
+    Array.isArray(value) && value.length === 2 && list(check)(value);
 const record =
   (check: Check): Check =>
   (value) =>
@@ -128,6 +150,14 @@ const chart = shape<ChartSettings>({
   everyPoint: optional(flag),
 });
 
+const brush = shape<Brush>({
+  id: text,
+  min: optional(number),
+  max: optional(number),
+  values: optional(list(either(text, number, flag))),
+  missing: optional(flag),
+});
+
 /** Each field's default, and what it may hold. Stored views leave defaults out, so changing one needs a new version. */
 const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   version: { initial: 1, check: oneOf(1) },
@@ -138,6 +168,7 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   promoted: { initial: [], check: list(text) },
   runFilter: { initial: '', check: text },
   conditions: { initial: [], check: list(shape<Condition>({ key: text, op: oneOf('=', '≠', '≤', '≥'), value: text })) },
+  brushes: { initial: [], check: list(brush) },
   shown: { initial: [], check: list(text) },
   hidden: { initial: [], check: list(text) },
   others: { initial: true, check: flag },
@@ -146,6 +177,7 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   joinRepeats: { initial: false, check: flag },
   groupBy: { initial: 'none', check: oneOf('none', 'seed', 'folder', 'regex', 'hparam') },
   groupKey: { initial: '', check: text },
+  seedGroups: { initial: [], check: list(pair(text)) },
   center: { initial: 'mean', check: oneOf('mean', 'median', 'each') },
   band: { initial: 'std', check: oneOf('std', 'stderr', 'minmax', 'quartiles', 'none') },
   colors: { initial: '', check: text },
@@ -157,6 +189,7 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   clipOutliers: { initial: false, check: flag },
   superseded: { initial: true, check: flag },
   size: { initial: 'medium', check: oneOf('small', 'medium', 'large') },
+  sidebarWidth: { initial: null, check: either(oneOf(null), number) },
   charts: { initial: [], check: list(chart) },
   stepColumn: { initial: '', check: text },
   metrics: { initial: null, check: either(oneOf(null), list(text)) },

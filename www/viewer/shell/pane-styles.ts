@@ -1,4 +1,5 @@
 import { css } from 'lit';
+import { SIDEBAR } from './splitter.js';
 
 export const paneStyles = css`
   :host {
@@ -35,11 +36,10 @@ export const paneStyles = css`
     display: grid;
     flex: none;
     grid-template: minmax(0, 1fr) / minmax(0, 1fr);
-    width: 264px;
-    min-width: 180px;
-    max-width: 60%;
+    width: var(--width, ${SIDEBAR.usual}px);
+    min-width: ${SIDEBAR.least}px;
+    max-width: ${SIDEBAR.mostPercent}%;
     overflow: hidden;
-    resize: horizontal;
     background: var(--surface);
     border-inline-end: 1px solid var(--border);
   }
@@ -93,7 +93,6 @@ export const paneStyles = css`
       width: auto;
       max-width: none;
       height: 45%;
-      resize: none;
       border-inline-end: 0;
       border-bottom: 1px solid var(--border);
     }
@@ -103,6 +102,7 @@ export const paneStyles = css`
     [aria-expanded='true'] .chevron {
       rotate: 180deg;
     }
+    tensorpane-splitter,
     .toolbar > .grow {
       display: none;
     }

@@ -33,6 +33,7 @@ import './runs-table/element.js';
 import './sidebar.js';
 import { noteOnNames, renderAbsent, sourceStyles } from './source-list.js';
 import { questionStyles, SourceQuestion } from './source-question.js';
+import './splitter.js';
 import './tab-strip.js';
 import { renderToolbar, toolbarStyles } from './toolbar.js';
 
@@ -191,13 +192,14 @@ export class Pane extends Root implements TensorPaneElement {
   }
 
   private renderWorkspace(context: Context, tabs: Tabs, tab: Tab): TemplateResult {
-    const { runs, drawnRuns } = context;
+    const { runs, drawnRuns, view } = context;
     const sidebar = html`<button class="drawer" aria-expanded=${this.drawerOpen} @click=${this.toggleDrawer}>
         ${icon('runs')} ${drawnRuns.length} of ${count(runs.length, 'run')} <span class="grow"></span>${icon('chevron')}
       </button>
-      <div class="side">
+      <div class="side" .style=${view.sidebarWidth === null ? '' : `--width:${view.sidebarWidth}px`}>
         <tensorpane-sidebar role="group" aria-label="Run selection" .context=${context}></tensorpane-sidebar>
-      </div>`;
+      </div>
+      <tensorpane-splitter .context=${context}></tensorpane-splitter>`;
     return html`<div class="columns">
       ${runs.length > 0 ? sidebar : nothing}
       <div class="main">

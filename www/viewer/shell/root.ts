@@ -4,6 +4,7 @@ import { messageOf } from '../../base/errors.js';
 import type { Logs } from '../../lib/logs/types.js';
 import type { Backend } from '../../protocol/backend.js';
 import { CARDS } from '../cards/registry.js';
+import type { MetricValues } from '../model/brushes.js';
 import type { Ink } from '../model/colors.js';
 import { Link } from '../model/link.js';
 import { memo } from '../model/memo.js';
@@ -13,6 +14,7 @@ import type { Context } from '../ui/context.js';
 import { InkProbe } from '../ui/ink-probe.js';
 import { holdStill, SteadyElement } from '../ui/steady.js';
 import { unsupportedBrowser } from './browser-support.js';
+import { BrushedMetrics } from './brushed-metrics.js';
 import { Session, type Snapshot } from './session.js';
 
 export abstract class Root extends SteadyElement {
@@ -30,27 +32,32 @@ export abstract class Root extends SteadyElement {
   /** The host page's logs. */
   @state() private given: Logs | undefined;
   private readonly link = new Link();
+  private readonly brushedMetrics = new BrushedMetrics(this, (message) => {
+    this.notice = message;
+  });
   /** Colours start afresh with new logs. */
   private readonly modeller = memo<[Backend], Modeller>(() => createModeller(CARDS));
-  private readonly contextOf = memo((snapshot: Snapshot, view: View, ink: Ink): Context => {
-    const { backend, revision } = snapshot;
-    const change = (changes: Partial<View>) => this.change(changes);
-    const attempt = (what: string, work: () => Promise<void>) => {
-      void this.attempt(what, work);
-    };
-    const model = this.modeller(backend)(snapshot, view);
-    return {
-      ...model,
-      backend,
-      revision,
-      hasTables: snapshot.status.hasTables,
-      view: model.colors === view.colors ? view : { ...view, colors: model.colors },
-      ink,
-      link: this.link,
-      change,
-      attempt,
-    };
-  });
+  private readonly contextOf = memo(
+    (snapshot: Snapshot, view: View, ink: Ink, metrics: MetricValues | undefined): Context => {
+      const { backend, revision } = snapshot;
+      const change = (changes: Partial<View>) => this.change(changes);
+      const attempt = (what: string, work: () => Promise<void>) => {
+        void this.attempt(what, work);
+      };
+      const model = this.modeller(backend)(snapshot, view, metrics);
+      return {
+        ...model,
+        backend,
+        revision,
+        hasTables: snapshot.status.hasTables,
+        view: model.colors === view.colors ? view : { ...view, colors: model.colors },
+        ink,
+        link: this.link,
+        change,
+        attempt,
+      };
+    },
+  );
 
   constructor() {
     super();
@@ -95,7 +102,10 @@ export abstract class Root extends SteadyElement {
     const { session } = this;
     session.use(this.given, this.src ?? '');
     session.useStepColumn(this.current.stepColumn);
-    this.context = session.snapshot && this.contextOf(session.snapshot, this.current, this.probe.ink);
+    const { snapshot } = session;
+    const metrics = snapshot && this.brushedMetrics.valuesIn(snapshot.backend);
+    this.context = snapshot && this.contextOf(snapshot, this.current, this.probe.ink, metrics);
+    this.brushedMetrics.follow(this.context);
     // It may have gained the colours of new runs.
     this.current = this.context?.view ?? this.current;
   }

@@ -2,28 +2,21 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { shortened } from '../../base/format.js';
-import { alone, type Subject } from '../model/groups.js';
+import type { Subject } from '../model/groups.js';
 import { memo } from '../model/memo.js';
 import type { Run } from '../model/runs.js';
 import { toggled } from '../model/view.js';
 import { Part } from '../ui/context.js';
 import { define } from '../ui/define.js';
 import { icon } from '../ui/icons.js';
+import { NameTip } from '../ui/name-tip.js';
 import { base } from '../ui/styles.js';
 import { Viewport } from '../ui/viewport.js';
+import { fitNames, measureNames, nameRows } from './name-fit.js';
 import { selectBox, selectBoxStyles } from './select-box.js';
 
-/** Rows have two lines if any name is longer than one. */
-const LINE_LETTERS = 30;
-const MAX_LETTERS = 58;
-
-/** A long name breaks after its folder if both parts then fit. */
-function inLines(name: string): string {
-  const cut = name.lastIndexOf('/') + 1;
-  const fits = name.length > LINE_LETTERS && cut <= LINE_LETTERS && name.length - cut <= LINE_LETTERS;
-  return fits ? `${name.slice(0, cut)}\n${name.slice(cut)}` : shortened(name, MAX_LETTERS);
-}
+/** By the number of lines. */
+const ROW_HEIGHTS = [26, 38, 53];
 
 /** What is wrong with a run, or with some of a group's. */
 function renderState(runs: readonly Run[], isGroup: boolean): unknown {
@@ -42,6 +35,7 @@ export class RunList extends Part {
   static override styles = [
     base,
     selectBoxStyles,
+    NameTip.styles,
     css`
       :host {
         display: block;
@@ -86,10 +80,9 @@ export class RunList extends Part {
         line-height: 15px;
       }
       .tall .clip {
-        max-height: 30px;
+        max-height: calc(var(--row) - 8px);
         text-align: start;
         white-space: pre-line;
-        text-wrap: balance;
         word-break: break-all;
       }
       .hint {
@@ -123,45 +116,41 @@ export class RunList extends Part {
 
   @state() private folded: string[] = [];
   private readonly viewport = new Viewport(this, () => this);
-  private readonly rows = memo((listed: readonly Subject[], folded: string[]) =>
-    listed.flatMap((subject) => {
-      const members = subject.isGroup && !folded.includes(subject.label) ? subject.runs : [];
-      return [
-        { subject, member: false },
-        ...members.map((run) => ({ subject: alone(run, subject.color), member: true })),
-      ];
-    }),
-  );
+  private readonly names = new NameTip(this);
+  private readonly rows = memo(nameRows);
+  private readonly sizes = memo(measureNames);
+  private readonly fit = memo(fitNames);
 
   protected override onHighlight(): void {
     this.requestUpdate();
   }
 
   protected override render(): TemplateResult {
-    const { listed, link, runs } = this.context;
+    const { listed, link, runs, ink } = this.context;
     const rows = this.rows(listed, this.folded);
-    const tall = rows.some(({ subject }) => subject.label.length > LINE_LETTERS);
-    const height = tall ? 38 : 26;
+    const { lines, textOf } = this.fit(this.sizes(rows, ink.font), this.viewport.width || Infinity);
+    const height = ROW_HEIGHTS[lines - 1];
     const [from, to] = this.viewport.rows(rows.length, height);
     if (rows.length === 0)
       return html`<p class="empty">${runs.length > 0 ? 'No run passes the filters.' : 'No runs.'}</p>`;
     const leave = () => link.highlight();
     return html`<ul
-      aria-label="Runs"
-      class=${tall ? 'tall' : ''}
-      .style=${`--row:${height}px;padding-block:${from * height}px ${(rows.length - to) * height + 8}px`}
-      @pointerleave=${leave}
-      @focusout=${leave}
-    >
-      ${repeat(
-        rows.slice(from, to),
-        ({ subject }) => `${subject.isGroup} ${subject.label}`,
-        ({ subject, member }) => this.renderRow(subject, member),
-      )}
-    </ul>`;
+        aria-label="Runs"
+        class=${lines > 1 ? 'tall' : ''}
+        .style=${`--row:${height}px;padding-block:${from * height}px ${(rows.length - to) * height + 8}px`}
+        @pointerleave=${leave}
+        @focusout=${leave}
+      >
+        ${repeat(
+          rows.slice(from, to),
+          ({ subject }) => `${subject.isGroup} ${subject.fullName}`,
+          ({ subject, member }, i) => this.renderRow(subject, textOf(subject, from + i), member),
+        )}
+      </ul>
+      ${this.names.render()}`;
   }
 
-  private renderRow({ label, color, runs, isGroup }: Subject, member: boolean): TemplateResult {
+  private renderRow({ fullName, color, runs, isGroup }: Subject, text: string, member: boolean): TemplateResult {
     const { context } = this;
     const { link, view, selected } = context;
     const isAlone = view.solo.length === runs.length && runs.every(({ id }) => view.solo.includes(id));
@@ -181,17 +170,28 @@ export class RunList extends Part {
       if (target.matches(':focus-visible')) link.highlight(runs);
     };
     const { stepName } = runs[0];
-    const title = isGroup || stepName === undefined ? label : `${label}\nx: ${stepName}`;
+    const title = isGroup || stepName === undefined ? fullName : `${fullName}\nx: ${stepName}`;
     const fold = () => {
-      this.folded = toggled(this.folded, label);
+      this.folded = toggled(this.folded, fullName);
     };
-    return html`<li class=${classes.filter(Boolean).join(' ')} @pointerenter=${enter} @focusin=${focus}>
-      ${selectBox(context, runs, label, color)}
-      <button class="name grow" title=${title} aria-label="Show only ${label}" aria-pressed=${isAlone} @click=${solo}>
-        <span class="clip">${inLines(label)}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
+    return html`<li
+      class=${classes.filter(Boolean).join(' ')}
+      data-full-name=${fullName}
+      @pointerenter=${enter}
+      @focusin=${focus}
+    >
+      ${selectBox(context, runs, fullName, color)}
+      <button
+        class="name grow"
+        title=${title}
+        aria-label="Show only ${fullName}"
+        aria-pressed=${isAlone}
+        @click=${solo}
+      >
+        <span class="clip">${text}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
       </button>
       ${renderState(runs, isGroup)}
-      ${isGroup ? html`<button class="quiet" aria-label="${runs.length} in ${label}" aria-expanded=${!this.folded.includes(label)} @click=${fold}>${runs.length}${icon('chevron')}</button>` : nothing}
+      ${isGroup ? html`<button class="quiet" aria-label="${runs.length} in ${fullName}" aria-expanded=${!this.folded.includes(fullName)} @click=${fold}>${runs.length}${icon('chevron')}</button>` : nothing}
     </li>`;
   }
 }

@@ -1,12 +1,13 @@
 /** Everything about which runs are drawn: filters, grouping and the list. */
 import { css, html, nothing, type TemplateResult } from 'lit';
+import { query, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { count } from '../../base/format.js';
 import { sleep } from '../../base/sleep.js';
 import { BAND_NAMES } from '../charts/scalar-notes.js';
-import { seedGroupCount } from '../model/groups.js';
+import { mistakeIn } from '../model/conditions.js';
 import { hparamText } from '../model/hparams.js';
-import { memo } from '../model/memo.js';
+import { isWorthOffering } from '../model/seeds.js';
 import type { Condition, View } from '../model/view.js';
 import { Part, valueOf } from '../ui/context.js';
 import { choicesOf, select } from '../ui/controls.js';
@@ -15,7 +16,9 @@ import { icon, iconButton } from '../ui/icons.js';
 import '../ui/menu.js';
 import { picker } from '../ui/picker.js';
 import { base } from '../ui/styles.js';
+import { brushListStyles, renderBrushes } from './brush-list.js';
 import './run-list.js';
+import './seed-preview.js';
 import { selectBox, selectBoxStyles } from './select-box.js';
 
 const GROUPINGS = {
@@ -25,6 +28,7 @@ const GROUPINGS = {
   regex: 'Group by regular expression',
 };
 const CENTERS = { mean: 'Mean', median: 'Median', each: 'Each run' };
+const MAX_SUGGESTIONS = 100;
 const OPERATORS = (['=', '≠', '≤', '≥'] as const).map((op): [Condition['op'], string] => [op, op]);
 
 @define('tensorpane-sidebar')
@@ -32,6 +36,7 @@ export class Sidebar extends Part {
   static override styles = [
     base,
     selectBoxStyles,
+    brushListStyles,
     css`
       :host {
         display: flex;
@@ -56,7 +61,11 @@ export class Sidebar extends Part {
         gap: 9px;
         height: 28px;
       }
-      .offer {
+      .mistake {
+        color: var(--bad);
+      }
+      .offer,
+      .stack > .quiet {
         justify-content: center;
       }
       tensorpane-run-list {
@@ -65,7 +74,10 @@ export class Sidebar extends Part {
     `,
   ];
 
-  private readonly seedGroups = memo(seedGroupCount);
+  /** Grouping by seed was asked for, and is shown but not yet applied. */
+  @state() private previewing = false;
+  @query('tensorpane-seed-preview') private preview?: HTMLElement;
+  @query('select[aria-label=Grouping]') private grouping?: HTMLElement;
 
   /** The first render of the whole workspace would otherwise be one long task. */
   protected override async scheduleUpdate(): Promise<void> {
@@ -73,9 +85,29 @@ export class Sidebar extends Part {
     await super.scheduleUpdate();
   }
 
+  protected override willUpdate(): void {
+    if (this.context.view.groupBy === 'seed') this.previewing = false;
+  }
+
+  private async offerSeeds(): Promise<void> {
+    this.previewing = true;
+    await this.updateComplete;
+    this.preview?.focus();
+  }
+
+  private readonly closePreview = (apply: boolean): void => {
+    this.grouping?.focus();
+    this.previewing = false;
+    if (apply) this.context.change({ groupBy: 'seed', groupKey: '', seedGroups: [] });
+  };
+
+  private onKey(event: KeyboardEvent): void {
+    if (event.key === 'Escape' && this.previewing) this.closePreview(false);
+  }
+
   protected override render(): TemplateResult {
     const { context } = this;
-    const { view, change, listed, drawnRuns, runs, hparams, filterError, groupError } = context;
+    const { view, change, runs, hparams, filterError, groupError } = context;
     const text = (key: 'runFilter' | 'groupKey', label: string, placeholder: string, error: string | undefined) =>
       html`<input
         type="search"
@@ -97,34 +129,49 @@ export class Sidebar extends Part {
         addCondition,
         true,
       );
-    const seeds = view.groupBy === 'none' ? this.seedGroups(runs) : undefined;
-    return html`<div class="stack">
+    const { previewing } = this;
+    const preview = html`<tensorpane-seed-preview
+      .context=${context}
+      .close=${this.closePreview}
+      @keydown=${this.onKey}
+    ></tensorpane-seed-preview>`;
+    return html`<div class="stack" @keydown=${this.onKey}>
         <div class="row">
           ${text('runFilter', 'Filter runs', 'Filter runs (regex)', filterError)}
           ${hparams.length > 0 ? html`<tensorpane-menu label="Filter by hyperparameter" .face=${icon('filter')} .content=${keys}></tensorpane-menu>` : nothing}
         </div>
-        ${view.conditions.map((condition, i) => this.renderCondition(condition, i))}
+        ${view.conditions.map((condition, i) => this.renderCondition(condition, i))} ${renderBrushes(context)}
         ${runs.length > 1 || view.groupBy !== 'none' ? this.renderGrouping() : nothing}
-        ${view.groupBy === 'regex' ? text('groupKey', 'Grouping expression', 'Such as lr=([^/]+)', groupError) : nothing}
-        ${
-          view.groupBy === 'none'
-            ? nothing
-            : html`<div class="row">
-                ${select('Line of each group', view.center, choicesOf(CENTERS), (center) => change({ center }))}
-                ${view.center === 'each' ? nothing : select('Band', view.band, choicesOf({ ...BAND_NAMES, std: '± std. deviation', stderr: '± std. error' }), (band) => change({ band }))}
-              </div>`
-        }
-        ${seeds ? html`<button class="offer" @click=${() => change({ groupBy: 'seed' })}>Average seeds into ${count(seeds, 'group')}</button>` : nothing}
-        <label class="all muted"
-          >${selectBox(
-            context,
-            listed.flatMap(({ runs }) => runs),
-            'All listed runs',
-          )}
-          ${drawnRuns.length.toLocaleString('en-US')} of ${count(runs.length, 'run')}</label
-        >
+        ${view.groupBy === 'regex' && !previewing ? text('groupKey', 'Grouping expression', 'Such as lr=([^/]+)', groupError) : nothing}
+        ${previewing ? nothing : [view.groupBy === 'none' ? this.renderOffer() : this.renderCombining(), this.renderCount()]}
       </div>
-      <tensorpane-run-list .context=${context}></tensorpane-run-list>`;
+      ${previewing ? preview : html`<tensorpane-run-list .context=${context}></tensorpane-run-list>`}`;
+  }
+
+  private renderOffer(): unknown {
+    const plan = this.context.seedPlan();
+    if (!isWorthOffering(plan)) return nothing;
+    return html`<button class="offer" @click=${this.offerSeeds}>
+      Average seeds into ${count(plan.groups.length, 'group')}
+    </button>`;
+  }
+
+  private renderCombining(): TemplateResult {
+    const { view, change } = this.context;
+    const bands = choicesOf({ ...BAND_NAMES, std: '± std. deviation', stderr: '± std. error' });
+    return html`<div class="row">
+      ${select('Line of each group', view.center, choicesOf(CENTERS), (center) => change({ center }))}
+      ${view.center === 'each' ? nothing : select('Band', view.band, bands, (band) => change({ band }))}
+    </div>`;
+  }
+
+  private renderCount(): TemplateResult {
+    const { listed, drawnRuns, runs } = this.context;
+    const all = listed.flatMap(({ runs }) => runs);
+    return html`<label class="all muted"
+      >${selectBox(this.context, all, 'All listed runs')} ${drawnRuns.length.toLocaleString('en-US')} of
+      ${count(runs.length, 'run')}</label
+    >`;
   }
 
   private renderGrouping(): TemplateResult {
@@ -134,37 +181,39 @@ export class Sidebar extends Part {
       ...choicesOf<string>(GROUPINGS),
       ...keys.map(({ key }): [string, string] => [`hparam:${key}`, `Group by ${key}`]),
     ];
-    return select(
-      'Grouping',
-      view.groupBy === 'hparam' ? `hparam:${view.groupKey}` : view.groupBy,
-      choices,
-      (choice) => {
-        const [groupBy, ...key] = choice.split(':');
-        change({ groupBy: groupBy as View['groupBy'], groupKey: key.join(':') });
-      },
-    );
+    const applied = view.groupBy === 'hparam' ? `hparam:${view.groupKey}` : view.groupBy;
+    return select('Grouping', this.previewing ? 'seed' : applied, choices, (choice) => {
+      const [groupBy, ...key] = choice.split(':');
+      this.previewing = groupBy === 'seed';
+      if (!this.previewing) change({ groupBy: groupBy as View['groupBy'], groupKey: key.join(':') });
+    });
   }
 
   private renderCondition({ key, op, value }: Condition, index: number): TemplateResult {
     const { view, hparams, change } = this.context;
     const edit = (changes: Partial<Condition>) =>
       change({ conditions: view.conditions.with(index, { key, op, value, ...changes }) });
-    const values = hparams.find((column) => column.key === key)?.values.slice(0, 100) ?? [];
+    const values = hparams.find((column) => column.key === key)?.values ?? [];
+    const mistake = mistakeIn(value, values);
     return html`<div class="row condition">
-      <span class="grow clip" title=${key}>${key}</span>
-      ${select(`Comparison for ${key}`, op, OPERATORS, (op) => edit({ op }))}
-      <input
-        type="text"
-        aria-label="Value of ${key}"
-        placeholder="any"
-        list="values-${index}"
-        .value=${live(value)}
-        @input=${(event: Event) => edit({ value: valueOf(event) })}
-      />
-      <datalist id="values-${index}">
-        ${values.map((value) => html`<option value=${hparamText(value)}></option>`)}
-      </datalist>
-      ${iconButton('close', `Remove the filter on ${key}`, () => change({ conditions: view.conditions.toSpliced(index, 1) }))}
-    </div>`;
+        <span class="grow clip" title=${key}>${key}</span>
+        ${select(`Comparison for ${key}`, op, OPERATORS, (op) => edit({ op }))}
+        <input
+          type="text"
+          aria-label="Value of ${key}"
+          placeholder="any"
+          spellcheck="false"
+          autocapitalize="off"
+          aria-invalid=${mistake !== undefined}
+          list="values-${index}"
+          .value=${live(value)}
+          @input=${(event: Event) => edit({ value: valueOf(event) })}
+        />
+        <datalist id="values-${index}">
+          ${values.slice(0, MAX_SUGGESTIONS).map((value) => html`<option value=${hparamText(value)}></option>`)}
+        </datalist>
+        ${iconButton('close', `Remove the filter on ${key}`, () => change({ conditions: view.conditions.toSpliced(index, 1) }))}
+      </div>
+      ${mistake ? html`<small class="mistake" role="status">${mistake}</small>` : nothing}`;
   }
 }

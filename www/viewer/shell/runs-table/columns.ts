@@ -2,13 +2,11 @@
 import type { Backend } from '../../../protocol/backend.js';
 import type { Center, LineSummary, Score } from '../../../protocol/data.js';
 import type { RunRef } from '../../../protocol/queries.js';
+import { STATISTICS } from '../../model/brushes.js';
 import { alone, type Subject } from '../../model/groups.js';
 import { compareValues, type Hparam } from '../../model/hparams.js';
-import { interest, leafOf } from '../../model/interest.js';
 import { type Run, specOf } from '../../model/runs.js';
 import type { Tags } from '../../model/tags.js';
-
-export const STATISTICS = ['last', 'min', 'max'] as const;
 
 /** A run's value with its step, or a group's score. */
 type Result = Score | NonNullable<LineSummary['last']>;
@@ -32,16 +30,7 @@ export interface Column {
   result?(row: Row): Result | undefined;
 }
 
-export function usualMetrics(scalars: readonly string[]): string[] {
-  const scored = scalars.map((tag) => ({ tag, score: interest(tag), leaf: leafOf(tag) }));
-  const [best, ...rest] = scored.sort((a, b) => b.score - a.score);
-  // A loss and an accuracy say more than two losses.
-  const second =
-    rest.find(({ leaf, score }) => score > 0 && /loss/i.test(leaf) !== /loss/i.test(best.leaf)) ?? rest.at(0);
-  return [best, second].flatMap((metric) => metric?.tag ?? []);
-}
-
-export const NAME_COLUMN: Column = { id: 'name', name: 'Run', value: ({ label }) => label };
+export const NAME_COLUMN: Column = { id: 'name', name: 'Run', value: ({ fullName }) => fullName };
 
 /** A group has a value where its runs agree. */
 export function hparamColumn(key: string): Column {

@@ -3,8 +3,9 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { query } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Center } from '../../../protocol/data.js';
+import { axisName, STATISTICS } from '../../model/brushes.js';
 import type { HparamColumn } from '../../model/hparams.js';
-import { memo } from '../../model/memo.js';
+import { memo, unlessEqual } from '../../model/memo.js';
 import { noDataYet } from '../../model/runs.js';
 import { toggled } from '../../model/view.js';
 import { Part } from '../../ui/context.js';
@@ -13,27 +14,22 @@ import { define } from '../../ui/define.js';
 import { icon } from '../../ui/icons.js';
 import { Latest } from '../../ui/latest.js';
 import '../../ui/menu.js';
+import { NameTip } from '../../ui/name-tip.js';
 import { picker } from '../../ui/picker.js';
 import { base } from '../../ui/styles.js';
 import { Viewport } from '../../ui/viewport.js';
+import { brushListStyles, renderBrushes } from '../brush-list.js';
 import { selectBox, selectBoxStyles } from '../select-box.js';
 import { renderCell } from './cells.js';
-import {
-  type Column,
-  hparamColumn,
-  loadRows,
-  metricColumns,
-  NAME_COLUMN,
-  type Row,
-  sortRows,
-  STATISTICS,
-  usualMetrics,
-} from './columns.js';
-import './parallel.js';
+import { type Column, hparamColumn, loadRows, metricColumns, NAME_COLUMN, type Row, sortRows } from './columns.js';
+import { axisKeys } from './parallel.js';
+import { merit, usualMetrics, withNamed } from './usual-metrics.js';
 
 /** Rows are all as high, and a group's cells have two lines. */
 const ROW = 30;
 const TALL_ROW = 38;
+/** The two rows of headings, the border, and a scroll bar. */
+const HEADINGS = 64;
 
 /** A rule stands before the first hyperparameter, and before each metric. */
 function classOf(column: Column, settings: Column[]): string {
@@ -47,6 +43,8 @@ export class RunsTable extends Part {
   static override styles = [
     base,
     selectBoxStyles,
+    brushListStyles,
+    NameTip.styles,
     css`
       :host {
         display: flex;
@@ -92,6 +90,9 @@ export class RunsTable extends Part {
         max-width: min(320px, 42cqw);
         background: var(--surface);
       }
+      tbody th label {
+        display: flex;
+      }
       tbody tr.lit > * {
         background: color-mix(in srgb, var(--text) 6%, var(--surface));
       }
@@ -129,6 +130,31 @@ export class RunsTable extends Part {
       }
       .parallel {
         flex: none;
+        padding-bottom: 6px;
+      }
+      /* Its height is fixed, since nothing may move the axes while one is dragged along. */
+      .brushes {
+        height: 38px;
+        overflow: auto hidden;
+        line-height: 1.2;
+      }
+      .brushes > :not(.muted) {
+        flex: none;
+        max-width: 100%;
+      }
+      @container pane (max-width: 720px) {
+        tbody th .clip {
+          display: -webkit-box;
+          font-size: 12px;
+          line-height: 14px;
+          white-space: normal;
+          word-break: break-all;
+          -webkit-box-orient: vertical;
+          -webkit-line-clamp: 2;
+        }
+        tbody th {
+          min-width: var(--names);
+        }
       }
     `,
   ];
@@ -136,6 +162,8 @@ export class RunsTable extends Part {
   @query('.table') private scroller?: HTMLElement;
   private readonly viewport = new Viewport(this, () => this.scroller);
   private readonly data = new Latest<{ rows: Row[]; metrics: string[]; columns: Column[] }>(this);
+  private readonly names = new NameTip(this);
+  private metrics: string[] = [];
   private readonly usual = memo(usualMetrics);
   private readonly hparamColumns = memo((all: HparamColumn[], differencesOnly: boolean) => {
     // One run differs from none, and would have no columns.
@@ -145,16 +173,12 @@ export class RunsTable extends Part {
   });
   private readonly sorted = memo(sortRows);
 
-  private get metrics(): string[] {
-    return this.context.view.metrics ?? this.usual(this.context.tags.scalars);
-  }
-
   private get center(): Center {
     return this.context.view.center === 'median' ? 'median' : 'mean';
   }
 
   private get hasGroups(): boolean {
-    return this.context.listed.some(({ isGroup }) => isGroup);
+    return this.context.unbrushed.some(({ isGroup }) => isGroup);
   }
 
   private get method(): string {
@@ -167,7 +191,9 @@ export class RunsTable extends Part {
   }
 
   protected override willUpdate(): void {
-    const { backend, revision, listed, view, tags } = this.context;
+    const { backend, revision, listed, view, tags, runs } = this.context;
+    const wanted = view.metrics ?? withNamed(this.usual(tags, runs), tags, view.sortBy, view.target);
+    this.metrics = unlessEqual(this.metrics, wanted);
     const { metrics, center } = this;
     const selected = view.groupBy === 'none' ? undefined : this.context.selected;
     this.data.ask([backend, revision, listed, metrics, selected, center], async (signal) => ({
@@ -191,7 +217,7 @@ export class RunsTable extends Part {
         <span class="muted">${noDataYet(context.runs) ?? this.method}</span>
       </div>
       ${this.data.error ? html`<p class="notice error">${this.data.error}</p>` : nothing}
-      ${this.renderTable(rows, settings, results)} ${this.renderParallel(rows, results)}`;
+      ${this.renderTable(rows, settings, results)} ${this.renderParallel()} ${this.names.render()}`;
   }
 
   private renderHeading(column: Column, classes: string): TemplateResult {
@@ -228,23 +254,22 @@ export class RunsTable extends Part {
         @pointerenter=${() => link.highlight(row.runs)}
       >
         <th scope="row">
-          <label title=${row.label}
-            >${selectBox(this.context, row.runs, row.label, row.color)}<span class="clip">${row.label}</span></label
+          <label title=${row.fullName} data-full-name=${row.fullName}
+            >${selectBox(this.context, row.runs, row.fullName, row.color)}<span class="clip" aria-hidden="true"
+              >${row.label}</span
+            ></label
           >
         </th>
         ${columns.map((column) => renderCell(row, column, classOf(column, settings)))}
       </tr>`;
-    const lines = repeat(rows.slice(from, to), ({ isGroup, label }) => `${isGroup} ${label}`, line);
+    const lines = repeat(rows.slice(from, to), ({ isGroup, fullName }) => `${isGroup} ${fullName}`, line);
     const spacer = (count: number) =>
       count > 0 ? html`<tr aria-hidden="true" .style=${`height:${count * height}px`}></tr>` : nothing;
     const tag = (tag: string) =>
       html`<th scope="colgroup" class="tag first clip" colspan=${STATISTICS.length} title=${tag}>
         <bdi>${tag}</bdi>
       </th>`;
-    return html`<div
-      class="table card scroll"
-      .style=${`--row:${height}px;min-height:${Math.min(rows.length, 8) * height + 1.8 * ROW}px`}
-    >
+    return html`<div class="table card scroll" .style=${this.tableStyle(height)}>
       <table aria-label="Runs" aria-rowcount=${rows.length + 2}>
         <thead>
           <tr>
@@ -259,21 +284,38 @@ export class RunsTable extends Part {
           ${spacer(from)}${lines}${spacer(rows.length - to)}
         </tbody>
       </table>
+      ${this.data.value && rows.length === 0 ? html`<p class="empty">No run passes the filters.</p>` : nothing}
     </div>`;
   }
 
-  private renderParallel(rows: Row[], results: Column[]): unknown {
-    const { view, hparams, change } = this.context;
-    const target = results.find(({ id }) => id === view.target) ?? results.at(0);
-    if (!target || !hparams.some(({ differs }) => differs)) return nothing;
-    const choices = results.map(({ id, name, tag }): [string, string] => [id, `${name} of ${tag}`]);
+  /** The table is as high as it would be without brushes, so that brushing does not move the axes below it. */
+  private tableStyle(rowHeight: number): string {
+    const { unbrushed, view } = this.context;
+    const members = view.groupsOnly ? [] : unbrushed.filter(({ isGroup }) => isGroup).flatMap(({ runs }) => runs);
+    const count = unbrushed.length + members.length;
+    const heightOf = (rows: number) => `${rows * rowHeight + HEADINGS}px`;
+    const height = count > 0 && axisKeys(this.context.hparams).length > 0 ? heightOf(count) : 'auto';
+    const letters = unbrushed.reduce((most, { label }) => Math.max(most, label.length), 0);
+    const names = `min(42cqw, ${letters + 6}ch)`;
+    return `--row:${rowHeight}px;--names:${names};height:${height};min-height:${heightOf(Math.min(count, 8))}`;
+  }
+
+  private renderParallel(): unknown {
+    const { context, metrics } = this;
+    const { view, hparams, change } = context;
+    if (metrics.length === 0 || axisKeys(hparams).length === 0) return nothing;
+    const ids = metricColumns(metrics).map(({ id }) => id);
+    const best = view.metrics?.toSorted((a, b) => merit(b) - merit(a))[0] ?? metrics[0];
+    const target = ids.includes(view.target) ? view.target : `last:${best}`;
+    const choices = ids.map((id): [string, string] => [id, axisName(id)]);
+    const hint = html`<span class="muted">Drag along an axis to filter the runs.</span>`;
     return html`<div class="parallel card">
       <div class="controls">
         <h3>Hyperparameters against</h3>
-        ${select('Metric of the parallel coordinates', target.id, choices, (target) => change({ target }))}
-        <span class="muted">Drag along an axis to select runs, and click it to let go.</span>
+        ${select('Metric of the parallel coordinates', target, choices, (target) => change({ target }))}
       </div>
-      <tensorpane-parallel .context=${this.context} .rows=${rows} .target=${target}></tensorpane-parallel>
+      <tensorpane-parallel .context=${context} .target=${target}></tensorpane-parallel>
+      <div class="brushes row">${view.brushes.length > 0 ? renderBrushes(context) : hint}</div>
     </div>`;
   }
 }

@@ -1,27 +1,48 @@
-/** Parallel coordinates: an axis for each hyperparameter that differs, then a metric. Brushing selects runs. */
-import { css, html, svg, type TemplateResult } from 'lit';
+/** Parallel coordinates: an axis for each hyperparameter that differs, then a metric. A brush on one filters the runs. */
+import { css, html, nothing, svg, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { shortened } from '../../../base/format.js';
 import type { Tick } from '../../charts/axis.js';
+import { brushText, metricOf, withBrush } from '../../model/brushes.js';
 import { colorStyle } from '../../model/colors.js';
-import { memo } from '../../model/memo.js';
-import { selection } from '../../model/runs.js';
+import { ungrouped } from '../../model/groups.js';
+import { roleOf } from '../../model/hparam-roles.js';
+import type { HparamColumn } from '../../model/hparams.js';
+import { memo, unlessEqual } from '../../model/memo.js';
+import type { Brush } from '../../model/view.js';
 import { Part } from '../../ui/context.js';
 import { define } from '../../ui/define.js';
+import { Latest } from '../../ui/latest.js';
 import { base } from '../../ui/styles.js';
 import { Viewport } from '../../ui/viewport.js';
-import type { Column, Row } from './columns.js';
-import { type Dimension, layOut, MISSING } from './dimensions.js';
-
-type Brush = [from: number, to: number];
+import { LABEL_GAP, nameText, placeAxes, tickText } from './axis-layout.js';
+import { type Column, hparamColumn, loadRows, metricColumns, type Row } from './columns.js';
+import { type Dimension, dimensionOf, MISSING, stepped, type Stretch } from './dimensions.js';
 
 const HEIGHT = 250;
 /** Where the axes start, and how long they are. */
 const TOP = 32;
 const LENGTH = 186;
+const MAX_AXES = 24;
+/** A pointer that moves less than this has clicked. */
+const LEAST_DRAG = 4;
 
 const yOf = (share: number) => TOP + (1 - share) * LENGTH;
+
+/** The hyperparameters that get an axis. Those that only identify a run would add a tangle. */
+export const axisKeys = (hparams: HparamColumn[]): string[] =>
+  hparams
+    .filter(({ key, differs }) => differs && roleOf(key) !== 'identity')
+    .slice(0, MAX_AXES)
+    .map(({ key }) => key);
+
+interface Loaded {
+  rows: Row[];
+  metrics: Column[];
+}
+
+const layOut = ({ rows, metrics }: Loaded, hparams: HparamColumn[]): Dimension[] =>
+  [...axisKeys(hparams).map(hparamColumn), ...metrics].map((column) => dimensionOf(column, rows));
 
 @define('tensorpane-parallel')
 export class Parallel extends Part {
@@ -29,13 +50,16 @@ export class Parallel extends Part {
     base,
     css`
       :host {
+        position: relative;
         display: block;
-        overflow-x: auto;
+        min-height: ${HEIGHT}px;
+        overflow: auto hidden;
+        -webkit-user-select: none;
+        user-select: none;
       }
       svg {
         display: block;
         font-size: 11px;
-        user-select: none;
       }
       polyline {
         fill: none;
@@ -68,97 +92,160 @@ export class Parallel extends Part {
         fill: color-mix(in srgb, var(--accent) 25%, transparent);
         stroke: var(--accent);
       }
+      /* Not part of the SVG, in which Safari ignores touch-action. */
       .handle {
+        position: absolute;
+        top: 0;
+        width: 36px;
+        height: ${HEIGHT}px;
+        translate: -50%;
         cursor: crosshair;
-        touch-action: none;
-        fill: transparent;
+        touch-action: pan-x;
+        border-radius: 6px;
       }
     `,
   ];
 
-  @property({ attribute: false }) rows: Row[] = [];
-  @property({ attribute: false }) target!: Column;
-  @state() private brushes: ReadonlyMap<string, Brush> = new Map();
+  /** The id of the last axis's column. */
+  @property() target = '';
+  /** The stretch under the pointer, while it is down. */
+  @state() private dragged: { id: string; stretch: Stretch } | undefined;
+  private metricIds: string[] | undefined;
+  private readonly data = new Latest<Loaded>(this);
   private readonly viewport = new Viewport(this, () => this);
   private readonly layOut = memo(layOut);
+  private readonly placeAxes = memo(placeAxes);
 
   protected override onHighlight(): void {
     this.requestUpdate();
   }
 
-  private brush(id: string, brush: Brush | undefined): void {
-    const brushes = new Map(this.brushes);
-    if (brush) brushes.set(id, brush);
-    else if (!brushes.delete(id)) return;
-    this.brushes = brushes;
-    const { runs, hparams, change } = this.context;
-    const { rows, dimensions } = this.layOut(this.rows, hparams, this.target);
-    const active = dimensions.filter(({ id }) => brushes.has(id));
-    const passes = (row: Row) =>
-      active.every(({ id, at }) => {
-        const [from, to] = brushes.get(id) as Brush;
-        return from <= at(row) && at(row) <= to;
-      });
-    const wanted =
-      active.length > 0 ? rows.filter(passes).map(({ runs }) => runs[0]) : runs.filter(({ secondary }) => !secondary);
-    change(selection(runs, new Set(wanted), active.length === 0));
+  protected override willUpdate(): void {
+    const { backend, revision, unbrushed, view, tags } = this.context;
+    // A metric keeps its axis for as long as it is brushed.
+    const others = view.brushes.map(({ id }) => id).filter((id) => id !== this.target && metricOf(id));
+    const ids = unlessEqual(this.metricIds, [...others, this.target]);
+    this.metricIds = ids;
+    this.data.ask([backend, revision, unbrushed, ids], async (signal) => {
+      const subjects = ungrouped(unbrushed).filter(({ runs }) => runs[0].hparams.size > 0);
+      const metrics = [...new Set(ids.flatMap((id) => metricOf(id)?.tag ?? []))];
+      const columns = metricColumns(metrics);
+      return {
+        rows: await loadRows(backend, { subjects, metrics, selected: undefined, center: 'mean', tags }, signal),
+        metrics: ids.flatMap((id) => columns.filter((column) => column.id === id)),
+      };
+    });
   }
 
-  private drag(id: string, start: PointerEvent): void {
-    const handle = start.target as SVGElement;
-    const top = (handle.ownerSVGElement as SVGElement).getBoundingClientRect().top;
+  private brushOn(id: string): Brush | undefined {
+    return this.context.view.brushes.find((brush) => brush.id === id);
+  }
+
+  private setBrush(id: string, brush: Brush | undefined): void {
+    const { view, change } = this.context;
+    const brushes = unlessEqual(view.brushes, withBrush(view.brushes, id, brush));
+    if (brushes !== view.brushes) change({ brushes });
+  }
+
+  private drag({ id, brushOf }: Dimension, start: PointerEvent): void {
+    if (start.button !== 0 || this.dragged) return;
+    const handle = start.currentTarget as HTMLElement;
+    const before = this.brushOn(id);
+    const { top } = handle.getBoundingClientRect();
     const share = ({ clientY }: PointerEvent) =>
       Math.max(MISSING - 0.04, Math.min(1.02, 1 - (clientY - top - TOP) / LENGTH));
     const moved = (event: PointerEvent) => {
-      const ends = [share(start), share(event)].sort((a, b) => a - b) as Brush;
-      this.brush(id, ends[1] - ends[0] > 0.02 ? ends : undefined);
+      if (!this.dragged && Math.abs(event.clientY - start.clientY) < LEAST_DRAG) return;
+      const stretch = [share(start), share(event)].sort((a, b) => a - b) as Stretch;
+      this.dragged = { id, stretch };
+      this.setBrush(id, brushOf(stretch));
     };
-    handle.setPointerCapture(start.pointerId);
     const dragging = new AbortController();
     const { signal } = dragging;
+    const end = () => {
+      dragging.abort();
+      this.dragged = undefined;
+    };
+    const released = (event: PointerEvent) => {
+      if (this.dragged) moved(event);
+      else this.setBrush(id, undefined);
+      end();
+    };
+    // As when a finger turns out to be scrolling.
+    const cancelled = () => {
+      this.setBrush(id, before);
+      end();
+    };
+    handle.setPointerCapture(start.pointerId);
     handle.addEventListener('pointermove', moved, { signal });
-    handle.addEventListener('pointerup', moved, { signal });
-    handle.addEventListener('lostpointercapture', () => dragging.abort(), { signal });
+    handle.addEventListener('pointerup', released, { signal });
+    handle.addEventListener('pointercancel', cancelled, { signal });
+    handle.addEventListener('lostpointercapture', end, { signal });
+    // The axis of a metric that is not the target goes with its brush.
+    addEventListener('pointerup', end, { signal });
   }
 
-  /** Arrow keys move a brush of a third of the axis, and Escape removes it. */
-  private onKey(id: string, event: KeyboardEvent): void {
-    const shift = { ArrowUp: 0.1, ArrowDown: -0.1 }[event.key];
-    if (!shift && event.key !== 'Escape') return;
+  private onKey(dimension: Dimension, event: KeyboardEvent): void {
+    const { id, brushOf, stretchesOf } = dimension;
+    const direction = ({ ArrowUp: 1, ArrowDown: -1 } as const)[event.key];
+    if (!direction && !['Escape', 'Delete', 'Backspace', 'Enter', ' '].includes(event.key)) return;
     event.preventDefault();
-    if (!shift) return this.brush(id, undefined);
-    const now = this.brushes.get(id);
-    const highest = 0.68;
-    const start = shift > 0 ? highest : 0;
-    const from = now ? Math.max(MISSING - 0.02, Math.min(highest, now[0] + shift)) : start;
-    this.brush(id, [from, from + 0.34]);
+    if (!direction) return this.setBrush(id, undefined);
+    const brush = this.brushOn(id);
+    const next = stepped(dimension, brush ? stretchesOf(brush) : [], direction, event.shiftKey);
+    if (next) this.setBrush(id, brushOf(next));
   }
 
-  protected override render(): TemplateResult {
-    const { hparams, selected, link } = this.context;
-    const { rows, dimensions } = this.layOut(this.rows, hparams, this.target);
-    const width = Math.max(this.viewport.width, dimensions.length * 110);
-    const pitch = (width - 160) / (dimensions.length - 1);
-    const xOf = (index: number) => Math.round(80 + index * pitch);
+  protected override render(): unknown {
+    const { hparams, drawnRuns, link, ink } = this.context;
+    const { value: loaded, error } = this.data;
+    if (error) return html`<p class="notice error">${error}</p>`;
+    if (!loaded) return nothing;
+    const dimensions = this.layOut(loaded, hparams);
+    const { xs, width } = this.placeAxes(dimensions, this.viewport.width, ink.font);
+    const drawn = new Set(drawnRuns.map(({ fullName }) => fullName));
     const line = (row: Row) => {
-      const points = dimensions.map(({ at }, i) => `${xOf(i)},${yOf(at(row)).toFixed(1)}`).join(' ');
-      const state = link.includes(row.runs) ? 'lit' : selected.has(row.runs[0]) ? '' : 'off';
-      return svg`<polyline class=${state} .style=${colorStyle(row.color)} points=${points} @pointerenter=${() => link.highlight(row.runs)} @pointerleave=${() => link.highlight()}><title>${row.label}</title></polyline>`;
+      const points = dimensions.map(({ at }, i) => `${xs[i]},${yOf(at(row)).toFixed(1)}`).join(' ');
+      const state = link.includes(row.runs) ? 'lit' : drawn.has(row.fullName) ? '' : 'off';
+      return svg`<polyline class=${state} .style=${colorStyle(row.color)} points=${points} @pointerenter=${() => link.highlight(row.runs)} @pointerleave=${() => link.highlight()}><title>${row.fullName}</title></polyline>`;
     };
-    const axis = ({ id, name, ticks }: Dimension, index: number) => {
-      const x = xOf(index);
-      const brush = this.brushes.get(id);
-      const isLast = index === dimensions.length - 1;
-      const label = ({ at, label }: Tick) =>
-        svg`<text x=${x + (isLast ? 8 : -8)} y=${yOf(at) + 4} text-anchor=${isLast ? 'start' : 'end'}>${shortened(label, 12)}</text>`;
-      return svg`<line x1=${x} x2=${x} y1=${TOP} y2=${TOP + LENGTH} />${ticks.map(label)}
-        <text class="name" x=${x} y=${TOP - 12} text-anchor="middle">${shortened(name, Math.min(24, Math.floor(pitch / 7)))}</text>
-        ${brush && svg`<rect class="brush" x=${x - 6} width="12" y=${yOf(brush[1])} height=${(brush[1] - brush[0]) * LENGTH} />`}
-        <rect class="handle" role="button" tabindex="0" aria-label="Select runs by ${name}, with the up and down arrows" x=${x - 14} width="28" y=${TOP - 6} height=${HEIGHT - TOP + 6}
-          @pointerdown=${(event: PointerEvent) => this.drag(id, event)} @keydown=${(event: KeyboardEvent) => this.onKey(id, event)}><title>${name}</title></rect>`;
-    };
-    return html`<svg role="group" aria-label="Parallel coordinates" width=${width} height=${HEIGHT}>
-      ${rows.map(line)}${repeat(dimensions, ({ id }) => id, axis)}
-    </svg>`;
+    return html`<div role="group" aria-label="Parallel coordinates">
+      <svg aria-hidden="true" width=${width} height=${HEIGHT}>
+        ${loaded.rows.map(line)}${dimensions.map((axis, i) => this.renderAxis(axis, xs[i], i === xs.length - 1))}
+      </svg>
+      ${repeat(
+        dimensions,
+        ({ id }) => id,
+        (axis, i) => this.renderHandle(axis, xs[i]),
+      )}
+    </div>`;
+  }
+
+  private renderAxis({ id, name, ticks, stretchesOf }: Dimension, x: number, isLast: boolean): TemplateResult {
+    const brush = this.brushOn(id);
+    const settled = brush ? stretchesOf(brush) : [];
+    const stretches = this.dragged?.id === id ? [this.dragged.stretch] : settled;
+    const label = ({ at, label }: Tick) =>
+      svg`<text x=${x + (isLast ? LABEL_GAP : -LABEL_GAP)} y=${yOf(at) + 4} text-anchor=${isLast ? 'start' : 'end'}>${tickText(label)}</text>`;
+    const box = ([from, to]: Stretch) =>
+      svg`<rect class="brush" x=${x - 6} width="12" rx="2" y=${yOf(to)} height=${Math.max(2, (to - from) * LENGTH)} />`;
+    return svg`<line x1=${x} x2=${x} y1=${TOP} y2=${TOP + LENGTH} />${ticks.map(label)}
+      <text class="name" x=${x} y=${TOP - 14} text-anchor="middle">${nameText(name)}</text>${stretches.map(box)}`;
+  }
+
+  private renderHandle(dimension: Dimension, x: number): TemplateResult {
+    const { id, name } = dimension;
+    const brush = this.brushOn(id);
+    const state = brush ? `${brushText(brush)}. Press to clear` : 'use the up and down arrows';
+    return html`<div
+      class="handle"
+      role="button"
+      tabindex="0"
+      aria-label="Brush ${name}: ${state}"
+      title=${name}
+      .style=${`left:${x}px`}
+      @pointerdown=${(event: PointerEvent) => this.drag(dimension, event)}
+      @keydown=${(event: KeyboardEvent) => this.onKey(dimension, event)}
+    ></div>`;
   }
 }
