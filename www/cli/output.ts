@@ -1,6 +1,6 @@
 /** Files are written whole or not at all: under a temporary name, which is changed at the end. */
-import { createWriteStream, rmSync, statSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { createWriteStream, openSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { constants } from 'node:os';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../base/errors.js';
@@ -9,22 +9,29 @@ import { say, status } from './terminal.js';
 
 type Chunks = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
 
-/** Runs `work`, and removes `path` if that fails or is interrupted. */
+/** Those that end a process without its `exit` listeners, unless they are heard. */
+const SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
+
+/** Runs `work`, and removes `path` if that fails, or if the process ends first for any reason. */
 export async function removingOnFailure(path: string, work: () => Promise<void>): Promise<void> {
-  const interrupt = (signal: 'SIGINT' | 'SIGTERM') => {
-    process.once('exit', () => rmSync(path, { recursive: true, force: true }));
-    process.nextTick(() => process.exit(128 + constants.signals[signal]));
+  const remove = () => {
+    try {
+      rmSync(path, { recursive: true, force: true });
+    } catch (cause) {
+      say(`${path} could not be removed: ${messageOf(cause)}`);
+    }
   };
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  const interrupt = (signal: NodeJS.Signals) => process.exit(128 + constants.signals[signal]);
+  process.on('exit', remove);
+  for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
     await work();
   } catch (error) {
-    await rm(path, { recursive: true, force: true }).catch((cause: unknown) => {
-      say(`${path} could not be removed: ${messageOf(cause)}`);
-    });
+    remove();
     throw error;
   } finally {
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    process.off('exit', remove);
+    for (const signal of SIGNALS) process.off(signal, interrupt);
   }
 }
 
@@ -40,15 +47,18 @@ export async function writeWhole(path: string, chunks: Chunks): Promise<number> 
   }
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing?.isDirectory()) throw new Error(`${path} is a folder; expected a file name`);
-  const temporary = `${path}.${process.pid}.partial`;
   try {
     // A device or a pipe must not be replaced.
     if (existing && !existing.isFile()) {
       await pipeline(counted, createWriteStream(path));
     } else {
+      // Nor must a link, but only the file that it leads to.
+      const target = existing ? realpathSync(path) : path;
+      const temporary = `${target}.${process.pid}.partial`;
       await removingOnFailure(temporary, async () => {
-        await pipeline(counted, createWriteStream(temporary));
-        await rename(temporary, path);
+        // A stream would open it later, perhaps just after an interruption had removed it.
+        await pipeline(counted, createWriteStream(temporary, { fd: openSync(temporary, 'w') }));
+        await rename(temporary, target);
       });
     }
   } catch (error) {
