@@ -79,6 +79,7 @@ export class Menu extends LitElement {
   /** Called only while the panel is open. */
   @property({ attribute: false }) content: () => unknown = () => nothing;
   @state() private open = false;
+  @query('[popovertarget]') private opener!: HTMLElement;
   @query('[popover]') private panel!: HTMLElement;
 
   protected override render(): TemplateResult {
@@ -115,8 +116,11 @@ export class Menu extends LitElement {
   }
 
   private onClick(event: Event): void {
-    if (this.isConnected && event.composedPath().some((node) => (node as Element).classList?.contains('closes')))
-      this.panel.togglePopover(false);
+    if (!this.isConnected || !event.composedPath().some((node) => (node as Element).classList?.contains('closes')))
+      return;
+    // The item goes away with the panel, and the keyboard should carry on from the button.
+    if (this.panel.matches(':focus-within')) this.opener.focus({ preventScroll: true });
+    this.panel.togglePopover(false);
   }
 }
 
