@@ -99,7 +99,8 @@ test('the folder that add_hparams makes is folded into its run, also in a report
   );
   await button(page, 'Export').click();
   const report = join(scratch(t), 'report.html');
-  writeFileSync(report, await downloaded(page, () => button(page, /^Save report/).click()));
+  await button(page, /^Save report/).click();
+  writeFileSync(report, await downloaded(page, () => button(page, 'Save').click()));
   const reopened = await newPage(t, `file://${report}`);
   await eventually(() => tableRows(reopened), rows);
 });

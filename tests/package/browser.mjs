@@ -56,10 +56,11 @@ export async function drop(page, ...files) {
 /** Picks an item of the Export menu, and saves the download at `path`. */
 export async function exportTo(page, item, path) {
   await page.getByRole('button', { name: 'Export', exact: true }).click();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('button', { name: item }).click(),
-  ]);
+  const choose = async () => {
+    await page.getByRole('button', { name: item }).click();
+    if (item.test('Save report')) await page.getByRole('button', { name: 'Save', exact: true }).click();
+  };
+  const [download] = await Promise.all([page.waitForEvent('download'), choose()]);
   await download.saveAs(path);
   return path;
 }

@@ -67,6 +67,7 @@ describe('Firefox', { skip: !executablePath && 'no Firefox was found; set TENSOR
     await click(page, '[role=tab]', 'client_work');
     await click(page, 'button', 'Export');
     await click(page, 'button', 'Save report');
+    await click(page, 'button.primary', 'Save');
     const report = await downloaded('.html');
     assert.deepEqual(await rowsIn(await open(t, embeddedIn(readFileSync(report, 'utf8')))), expectedRows('tff-fedavg'));
     await showsSample(await visit(t, pathToFileURL(report)));

@@ -45,6 +45,7 @@ describe('WebKit', { skip: !programs && 'WebKitWebDriver or Xvfb was not found' 
     await click('[role=tab]', 'client_work');
     await click('button', 'Export');
     await click('button', 'Save report');
+    await click('button.primary', 'Save');
     const name = await browser.wait(() => readdirSync(home).find((name) => name.endsWith('.html')), PATIENCE);
     const report = join(home, name);
     assert.deepEqual(await rowsIn(await open(t, embeddedIn(readFileSync(report, 'utf8')))), expectedRows('tff-fedavg'));

@@ -6,12 +6,13 @@ import { provideDisk } from '../sources/bytes.js';
 import { readDisk } from '../sources/disk.js';
 import { inspect } from './inspect.js';
 import { HELP, parseOptions, UsageError } from './options.js';
+import { report } from './report.js';
 import { serve } from './serve.js';
 import { site } from './site.js';
 import { say } from './terminal.js';
-import { exportCommand, pageCommand, reportCommand } from './write.js';
+import { exportCommand, pageCommand } from './write.js';
 
-const COMMANDS = { serve, inspect, export: exportCommand, report: reportCommand, site, page: pageCommand };
+const COMMANDS = { serve, inspect, export: exportCommand, report, site, page: pageCommand };
 
 function version(): string {
   return (JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as { version: string }).version;
@@ -23,6 +24,11 @@ provideDisk(readDisk);
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') say(error.message);
   process.exit(error.code === 'EPIPE' ? 0 : 1);
+});
+
+// With no one to read the messages, the work is still done.
+process.stderr.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.exit(1);
 });
 
 try {

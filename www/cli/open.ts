@@ -72,7 +72,7 @@ export async function withLogs(options: Options, work: (opened: Opened) => Promi
   });
 }
 
-function matching(option: string, pattern: string | undefined, names: string[]): string[] {
+export function matching(option: string, pattern: string | undefined, names: string[], noun = option): string[] {
   if (pattern === undefined) return names;
   let captures: (string | undefined)[];
   try {
@@ -81,9 +81,11 @@ function matching(option: string, pattern: string | undefined, names: string[]):
     throw new UsageError(`--${option}: ${messageOf(error)}`);
   }
   const kept = names.filter((_, i) => captures[i] !== undefined);
-  if (kept.length === 0) throw new Error(`no ${option} matches "${pattern}"`);
+  if (kept.length === 0) throw new Error(`no ${noun} matches "${pattern}"`);
   return kept;
 }
+
+export const noSuchTag = ({ tag }: Options): Error => new Error(`no tag of those runs matches "${tag}"`);
 
 /** Leaves out the problems of files that are known to hold only runs that `--run` leaves out. */
 export function selectProblems({ catalog, problems }: Opened, options: Options): Problem[] {

@@ -33,6 +33,7 @@ Inspect, export and report
   -o, --output FILE            written whole or not at all; an export goes to standard output by default
   --format csv|jsonl|parquet   by default from the file name, or csv
   --run REGEX, --tag REGEX     only the runs and tags that match
+  --attach REGEX               in a report of some runs or tags, also the arrays and snapshots that match
   --media_limit MIB            images, audio and arrays in a report; default 25, 0 leaves them out
 
   -h, --help    --version
@@ -61,7 +62,7 @@ const flag = { type: 'boolean' } as const;
 const OPTIONS = {
   ...{ logdir: text, logdir_spec: text, event_file: text, step_column: text, port: text, host: text, bind_all: flag },
   ...{ path_prefix: text, window_title: text, reload_interval: text, no_open: flag, inspect: flag, json: flag },
-  ...{ format: text, run: text, tag: text, media_limit: text, version: flag },
+  ...{ format: text, run: text, tag: text, media_limit: text, attach: text, version: flag },
   allow_host: { type: 'string', multiple: true },
   output: { type: 'string', short: 'o' },
   help: { type: 'boolean', short: 'h' },
@@ -78,6 +79,7 @@ const USED_BY: Record<string, readonly Command[]> = {
   run: ['inspect', 'export', 'report'],
   tag: ['inspect', 'export', 'report'],
   media_limit: ['report'],
+  attach: ['report'],
 };
 
 export interface Root {

@@ -1,17 +1,17 @@
 /** `tensorpane site` */
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
-import { join, resolve, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { messageOf } from '../base/errors.js';
 import { count, formatBytes } from '../base/format.js';
-import type { Problem } from '../base/problem.js';
 import { read } from '../sources/bytes.js';
 import { type Manifest, MANIFEST_FILE, MANIFEST_FORMAT } from '../sources/manifest.js';
 import type { Entry, Origin } from '../sources/origin.js';
 import { expectComplete, sayProblems } from './incomplete.js';
+import { expectNotListed, isWithin, realRoots } from './inputs.js';
 import { originOf, withOrigin } from './open.js';
-import type { Options } from './options.js';
+import { type Options, UsageError } from './options.js';
 import { removingOnFailure, writeWhole } from './output.js';
 import { expectLogs, Publisher } from './published.js';
 import { pageWith } from './template.js';
@@ -44,18 +44,17 @@ async function earlierFiles(folder: string): Promise<string[]> {
   return listed.map(({ url = '' }) => url).filter((url) => /^logs\/\w+\.bin$/.test(url));
 }
 
-/** The files are only copied, so what a page will fail to read shows only by reading them as it does. */
-function problemsOfReading(
-  origin: Origin,
-  options: Options,
-  isInSite: (onDisk: string) => boolean,
-): Promise<Problem[]> {
+const SITE_FILE = /^(index\.html|manifest\.json|logs\/\w+\.bin(\.\d+\.partial)?)$/;
+
+/** The logs without the files of a site that lies among them. `folder` is a real path. */
+function withoutSite(origin: Origin, folder: string): Origin {
+  const isOfSite = ({ location }: Entry) =>
+    location.type === 'disk' && SITE_FILE.test(relative(folder, location.path).replaceAll(sep, '/'));
   const list = async () => {
     const listing = await origin.list();
-    const entries = listing.entries.filter(({ location }) => location.type !== 'disk' || !isInSite(location.path));
-    return { ...listing, entries };
+    return { ...listing, entries: listing.entries.filter((entry) => !isOfSite(entry)) };
   };
-  return withOrigin({ ...origin, list }, options, ({ problems }) => problems);
+  return { ...origin, list };
 }
 
 /** Copies as much as can be read. Gives the file as it was copied, and why that is not all of it, if it is not. */
@@ -79,15 +78,26 @@ async function copy<File extends Entry>(file: File, folder: string): Promise<{ c
 
 export async function site(options: Options): Promise<void> {
   const folder = requireOutput(options);
-  const origin = await originOf(options);
+  const named = await originOf(options);
+  const real = existsSync(folder) ? realpathSync(folder) : undefined;
+  const origin = real === undefined ? named : withoutSite(named, real);
   const publisher = new Publisher(origin, options.step_column);
   const published = await publisher.list();
   expectLogs(published, origin);
-  const isInSite = (onDisk: string) => onDisk.startsWith(resolve(folder) + sep);
-  for (const [path, { onDisk }] of published.files) if (isInSite(onDisk)) published.files.delete(path);
+  const inputs = [...realRoots(options), ...Array.from(published.files.values(), ({ onDisk }) => onDisk)];
+  // Whoever uploaded the folder would publish the originals too, and all that lies beside them.
+  if (real !== undefined && inputs.some((path) => isWithin(path, real))) {
+    throw new UsageError(`${folder} holds logs that the site is made from; choose an empty or new folder`);
+  }
   if (published.files.size === 0) throw new Error('no logs were found there');
   const earlier = await earlierFiles(folder);
-  const ofReading = await problemsOfReading(origin, options, isInSite);
+  const replaced = new Set(['index.html', MANIFEST_FILE, ...earlier, ...Array.from(published.files.values(), urlOf)]);
+  await expectNotListed(
+    origin,
+    Array.from(replaced, (url) => join(folder, url)),
+  );
+  // The files are only copied, so what a page will fail to read shows only by reading them as it does.
+  const ofReading = await withOrigin(origin, options, ({ problems }) => problems);
 
   // The manifest goes last, so an earlier site stays whole until the new one is.
   const write = async () => {

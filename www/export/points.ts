@@ -9,6 +9,8 @@ import { type Slice, SLICE_ROWS } from './slice.js';
 export const EXPORT_FORMATS = ['csv', 'jsonl', 'parquet'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
+export const CSV_HEADER = 'run,tag,step,wall_time,value,superseded';
+
 export interface Selection<Run = string> {
   runs: readonly Run[];
   /** All tags if absent. */
@@ -16,7 +18,8 @@ export interface Selection<Run = string> {
 }
 
 /** A run may also be one repeat, under the name that the viewer gives it. */
-type PointSelection = Selection<string | { id: string; spec: RunRef }>;
+export type ChosenRun = string | { id: string; spec: RunRef };
+type PointSelection = Selection<ChosenRun>;
 
 async function* slices(backend: Backend, selection: PointSelection, signal: AbortSignal): AsyncGenerator<Slice> {
   const catalog = await backend.query({ type: 'catalog' }, signal);
@@ -74,7 +77,7 @@ export async function* exportPoints(
     yield* parquetBytes(read);
     return;
   }
-  if (format === 'csv') yield 'run,tag,step,wall_time,value,superseded\n';
+  if (format === 'csv') yield `${CSV_HEADER}\n`;
   const rowsOf = format === 'csv' ? csvRows : jsonRows;
   for await (const slice of read()) yield rowsOf(slice);
 }

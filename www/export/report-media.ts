@@ -1,25 +1,48 @@
 /** Chooses the series of a report, and as many images, sounds and attachments as fit. */
 import { messageOf } from '../base/errors.js';
 import type { Backend } from '../protocol/backend.js';
-import { tagsIn } from '../protocol/catalog.js';
+import type { TagInfo } from '../protocol/data.js';
 import type { SeriesToPack } from '../protocol/pack.js';
-import type { Attachment } from '../protocol/state.js';
-import type { Selection } from './points.js';
+import { RECORDS_QUERY } from '../protocol/queries.js';
+import type { Attachment, Catalog } from '../protocol/state.js';
+import { type ReportRun, specOf } from './report-runs.js';
 
-export interface Item extends SeriesToPack {
+export interface Item extends Pick<SeriesToPack, 'tag' | 'kind' | 'media'> {
+  of: ReportRun;
+  /** Into the tags of the logs' catalog. */
+  index: number;
   /** For images and audio: how many samples each step has. */
   counts: number[];
 }
 
-export async function listItems(backend: Backend, { runs, tags }: Selection, signal: AbortSignal): Promise<Item[]> {
-  const catalog = await backend.query({ type: 'catalog' }, signal);
+/** The catalog has a run's tags, but not a repeat's. Of a tag that is not drawn, nothing tells whose it is. */
+async function isLogged(
+  backend: Backend,
+  of: ReportRun,
+  { tag, kind }: TagInfo,
+  signal: AbortSignal,
+): Promise<boolean> {
+  if (of.repeat === undefined) return true;
+  if (kind === 'other') return false;
+  const { steps } = await backend.query({ type: RECORDS_QUERY[kind], run: specOf(of), tag }, signal);
+  return steps.length > 0;
+}
+
+export async function listItems(
+  backend: Backend,
+  catalog: Catalog,
+  runs: readonly ReportRun[],
+  tags: ReadonlySet<string> | undefined,
+  signal: AbortSignal,
+): Promise<Item[]> {
   const items: Item[] = [];
-  for (const run of runs) {
-    for (const { tag, kind } of tagsIn(catalog, run)) {
-      if (tags?.has(tag) === false) continue;
-      const item: Item = { run, tag, kind, counts: [], media: [] };
+  for (const of of runs) {
+    for (const index of of.entry.tags.toSorted((a, b) => a - b)) {
+      const { tag, kind } = catalog.tags[index];
+      if (tags?.has(tag) === false || !(await isLogged(backend, of, catalog.tags[index], signal))) continue;
+      const item: Item = { of, index, tag, kind, counts: [], media: [] };
       if (kind === 'image' || kind === 'audio') {
-        const { values } = await backend.query({ type: kind === 'image' ? 'images' : 'audio', run, tag }, signal);
+        const { values } = await backend.query({ type: RECORDS_QUERY[kind], run: specOf(of), tag }, signal);
         item.counts = values.map((value) => value.count);
       }
       items.push(item);
@@ -29,7 +52,8 @@ export async function listItems(backend: Backend, { runs, tags }: Selection, sig
 }
 
 function readStep(backend: Backend, item: Item, index: number, signal: AbortSignal): Promise<Uint8Array[]> {
-  const step = { type: 'media', kind: item.kind as 'image' | 'audio', run: item.run, tag: item.tag, index } as const;
+  const kind = item.kind as 'image' | 'audio';
+  const step = { type: 'media', kind, run: specOf(item.of), tag: item.tag, index } as const;
   const read = (_: unknown, sample: number) => backend.query({ ...step, sample }, signal);
   return Promise.all(Array.from({ length: item.counts[index] }, read));
 }
@@ -68,18 +92,19 @@ export async function fillMedia(backend: Backend, items: Item[], limit: number, 
   return filled;
 }
 
-/** Reads, by path, those that fit into the room that is left. */
+/** Reads those that fit into the room that is left. */
 export async function fillAttachments(
   backend: Backend,
   attachments: readonly Attachment[],
   filled: Filled,
   signal: AbortSignal,
-): Promise<Map<string, Uint8Array>> {
-  const kept = new Map<string, Uint8Array>();
-  for (const { path, size } of attachments) {
+): Promise<Map<Attachment, Uint8Array>> {
+  const kept = new Map<Attachment, Uint8Array>();
+  for (const file of attachments) {
+    const { path, size } = file;
     if (size > filled.room) continue;
     try {
-      kept.set(path, await backend.query({ type: 'attachment', path }, signal));
+      kept.set(file, await backend.query({ type: 'attachment', path }, signal));
       filled.room -= size;
     } catch (error) {
       signal.throwIfAborted();

@@ -11,6 +11,8 @@ export interface PackNote {
 /** A series to write into a report's data. */
 export interface SeriesToPack {
   run: string;
+  /** Only this one of its repeats, as a run of this name. */
+  repeat?: { index: number; name: string };
   tag: string;
   kind: Kind;
   /** For images and audio: the samples, at the index of each point to keep. */

@@ -17,8 +17,8 @@ export function packSeries(store: Store, series: readonly SeriesToPack[]): { byt
   const pieces: Uint8Array[] = [];
   let size = 0;
   try {
-    for (const { run, tag, kind, media } of series) {
-      const piece = packer.series(store, run, tag, kind, media);
+    for (const { run, repeat, tag, kind, media } of series) {
+      const piece = packer.series(store, run, tag, kind, media, repeat?.name, repeat?.index);
       pieces.push(piece);
       size += piece.length;
       if (size >= STRETCH_BYTES) break;

@@ -5,6 +5,7 @@ export const pipeline: PanelDefinition = {
   id: 'pipeline',
   title: 'Pipeline',
   applies: ({ attachments }) => attachments.some(isSnapshot),
+  plainSettings: ['sort', 'threads'],
   element: 'tensorpane-pipeline',
   load: () => import('./element.js'),
   tasks: () => import('./tasks.js'),

@@ -69,7 +69,11 @@ export function specOf({ spec, borrowed }: Run, index: number | undefined): RunR
 
 /** What a table of points holds for these runs: each under the name that the user sees, and then its results. */
 export function withResults(runs: readonly Run[]): (Run | string)[] {
-  return runs.flatMap((run) => [run, ...run.results]);
+  return runs.flatMap((run) => {
+    // Besides the results that a repeat shows, there are those of the repeats before it.
+    const isRepeat = run.id !== run.name;
+    return [run, ...(isRepeat ? new Set(run.borrowed?.values()) : run.results)];
+  });
 }
 
 /** What the runs' steps are, each once. Those of event files are "step". */

@@ -2,32 +2,36 @@
 import { html, type LitElement, nothing, type TemplateResult } from 'lit';
 import { count } from '../../base/format.js';
 import { type ExportFormat, exportPoints } from '../../export/points.js';
-import { DEFAULT_MEDIA_MIB, reportHtml } from '../../export/report.js';
+import { titleOfRuns } from '../../export/report-plan.js';
+import { CARDS } from '../cards/registry.js';
 import { withResults } from '../model/runs.js';
 import { SEARCH_TAB, type Tab } from '../model/tabs.js';
-import { compactView } from '../model/view.js';
 import type { Context } from '../ui/context.js';
-import { choicesOf, select } from '../ui/controls.js';
+import { choicesOf } from '../ui/controls.js';
 import { downloadStream } from '../ui/download.js';
 import { item } from '../ui/menu.js';
 import type { PageHooks } from './page-hooks.js';
+import { viewerPanels } from './panels.js';
+import { ReportDialog } from './report/dialog.js';
+import type { ReportRequest } from './report/draft.js';
 
 const FORMATS: Record<ExportFormat, string> = { csv: 'CSV', jsonl: 'JSON Lines', parquet: 'Parquet' };
-const MEDIA = [0, DEFAULT_MEDIA_MIB, 250].map((size): [string, string] => [
-  String(size),
-  size ? `Up to ${size} MiB` : 'Leave out',
-]);
 
 export class ExportMenu {
-  private mediaMib = String(DEFAULT_MEDIA_MIB);
-
   constructor(private readonly host: LitElement) {}
+
+  /** The dialog outlasts the menu, and so is not inside it. */
+  private ask(request: ReportRequest): void {
+    this.host.renderRoot.append(Object.assign(new ReportDialog(), { request }));
+  }
 
   /** A search narrows the tables to the tags that it found. */
   render(context: Context, tab: Tab | undefined, title: string, page: PageHooks | undefined): TemplateResult {
     const { backend, view, drawnRuns, attempt } = context;
     const drawn = drawnRuns.map(({ runs }) => runs[0]);
-    const runs = [...new Set(drawn.map(({ name }) => name))];
+    const chosen = new Set(drawn);
+    const isEverything = context.runs.every((run) => run.secondary || chosen.has(run));
+    const name = isEverything ? title : titleOfRuns(drawn.map(({ id }) => id));
     const found =
       tab?.id === SEARCH_TAB
         ? tab.cards
@@ -36,27 +40,16 @@ export class ExportMenu {
         : undefined;
     const selection = { runs: withResults(drawn), tags: found && new Set(found) };
     const table = (format: ExportFormat) =>
-      attempt('The export', () => downloadStream(title, format, exportPoints(backend, format, selection)));
-    const options = {
-      runs,
-      title,
-      view: compactView(view),
-      notice: page?.notice,
-      mediaLimit: Number(this.mediaMib) * 2 ** 20,
-    };
-    const report = (template: string) =>
-      attempt('The report', () => downloadStream(`${title}-report`, 'html', reportHtml(backend, template, options)));
-    const setMedia = (size: string) => {
-      this.mediaMib = size;
-      this.host.requestUpdate();
+      attempt('The export', () => downloadStream(name, format, exportPoints(backend, format, selection)));
+    const report = (hooks: PageHooks) => {
+      const seen = { model: context, view, tab: tab?.id ?? '', cards: CARDS, panels: viewerPanels() };
+      const request = { ...seen, backend, title, notice: hooks.notice, template: hooks.template() };
+      // The menu closes first, so that the dialog will hand the focus back to its button.
+      setTimeout(() => this.ask(request));
     };
     return html`${
         page
-          ? html`${item('Save report', () => report(page.template()), 'one HTML file')}
-              <div class="field">
-                <span class="muted">Images and audio</span
-                >${select('Images and audio in the report', this.mediaMib, MEDIA, setMedia)}
-              </div>
+          ? html`${item('Save report…', () => report(page), 'one HTML file')}
               <hr />`
           : nothing
       }
@@ -64,6 +57,6 @@ export class ExportMenu {
         Every point of
         ${count(drawnRuns.length, 'selected run')}${selection.tags ? `, for the ${count(selection.tags.size, 'tag')} found` : ''}
       </p>
-      ${choicesOf(FORMATS).map(([format, name]) => item(name, () => table(format)))}`;
+      ${choicesOf(FORMATS).map(([format, label]) => item(label, () => table(format)))}`;
   }
 }

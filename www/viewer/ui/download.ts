@@ -11,12 +11,10 @@ export function download(name: string, extension: string, blob: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Each piece becomes a Blob at once, which the browser may keep on disk. Nothing is saved unless all of it is made. */
-export async function downloadStream(
-  name: string,
-  extension: string,
-  pieces: AsyncIterable<string | Uint8Array>,
-): Promise<void> {
+type Pieces = AsyncIterable<string | Uint8Array>;
+
+/** Each piece becomes a Blob at once, which the browser may keep on disk. */
+export async function blobOf(pieces: Pieces): Promise<Blob> {
   const parts = [];
   let breathed = performance.now();
   for await (const piece of pieces) {
@@ -25,5 +23,10 @@ export async function downloadStream(
     await sleep();
     breathed = performance.now();
   }
-  download(name, extension, new Blob(parts, { type: 'application/octet-stream' }));
+  return new Blob(parts, { type: 'application/octet-stream' });
+}
+
+/** Nothing is saved unless all of it is made. */
+export async function downloadStream(name: string, extension: string, pieces: Pieces): Promise<void> {
+  download(name, extension, await blobOf(pieces));
 }

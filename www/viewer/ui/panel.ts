@@ -7,6 +7,8 @@ export interface PanelDefinition extends PanelTab, TaskOwner {
   element: string;
   /** Called when the tab is first opened. */
   load(): Promise<unknown>;
+  /** The settings whose text never names a file or an array. A report keeps other text only if it has what that names. */
+  plainSettings?: readonly string[];
 }
 
 /** A panel's settings, which are part of the view and so of saved links. Any value may be stale or of another type. */
