@@ -30,8 +30,23 @@ export const toolbarStyles = css`
     width: 232px;
     margin-inline-end: 6px;
   }
-  .smoothing .weight {
+  .smoothing input[type='text'] {
     width: 56px;
+  }
+  /* One more button could wrap the toolbar, and move the chart from under the fingers. */
+  @container pane (max-width: 720px) {
+    .toolbar button.reset-zoom {
+      position: absolute;
+      bottom: 16px;
+      left: 50%;
+      z-index: 2;
+      height: 36px;
+      padding: 0 16px;
+      translate: -50%;
+      box-shadow: 0 2px 10px #0005;
+      color: var(--surface);
+      background: var(--accent);
+    }
   }
   .toolbar > tensorpane-menu {
     max-width: 220px;
@@ -113,7 +128,7 @@ export function renderToolbar(context: Context): TemplateResult {
     ${kinds.length > 1 ? select('Kind', view.kind, [['all', 'All kinds'], ...kinds], setKind) : nothing}
     <tensorpane-menu .face=${face('More')} .content=${() => moreMenu(context)}></tensorpane-menu>
     <span class="grow"></span>
-    ${view.zoom ? offer('Reset zoom', 'Or double-click a chart', () => change({ zoom: null })) : nothing}
+    ${view.zoom ? html`<button class="offer reset-zoom" title="Or double-click a chart" @click=${() => change({ zoom: null })}>Reset zoom</button>` : nothing}
     ${unchosen.some(canSplit) ? offer('Split repeats', 'A folder holds several trainings from the start. Show each as a run.', () => change(withRepeatMode('split'))) : nothing}
     ${unchosen.some(canJoin) ? offer('Join repeats', 'The steps start over, as after a second fit(). Show them end to end.', () => change(withRepeatMode('joined'))) : nothing}
     ${view.promoted.length > 0 ? offer('Undo promotion', `Move ${view.promoted.join(' and ')} back from ${MODEL_METRICS}`, () => promoting(context, [])) : nothing}

@@ -1,6 +1,8 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { parseTypedNumber } from '../../base/typed-number.js';
 import { valueOf } from './context.js';
+import { isBlank, numberField, showProblem } from './number-field.js';
 
 /** The slider's stops. Weights near 1 differ most, and long series need them. */
 const WEIGHTS = [
@@ -15,11 +17,11 @@ export function smoothingControl(
   set: (weight: number | undefined) => void,
 ): TemplateResult {
   const stop = WEIGHTS.findLastIndex((other) => other <= (weight ?? 0));
-  const typed = (event: Event) => {
-    const number = Number(valueOf(event).replace(',', '.').trim() || NaN);
-    const taken = Number.isNaN(number) ? undefined : Math.max(0, Math.min(number, 0.9999));
-    (event.target as HTMLInputElement).value = String(taken ?? '');
-    set(taken);
+  const typed = (input: HTMLInputElement) => {
+    const number = parseTypedNumber(input.value);
+    const isValid = number === undefined ? isBlank(input) : number >= 0 && number < 1;
+    showProblem(input, isValid ? undefined : 'Type a weight from 0 to below 1, such as 0.9');
+    if (isValid) set(number);
   };
   return html`<input
       type="range"
@@ -30,13 +32,5 @@ export function smoothingControl(
       .value=${live(String(stop))}
       @input=${(event: Event) => set(WEIGHTS[Number(valueOf(event))])}
     />
-    <input
-      type="text"
-      class="weight"
-      inputmode="decimal"
-      aria-label="${label} weight"
-      placeholder=${placeholder}
-      .value=${String(weight ?? '')}
-      @change=${typed}
-    />`;
+    ${numberField({ label: `${label} weight`, value: weight, placeholder, keypad: 'decimal', typed })}`;
 }

@@ -193,6 +193,7 @@ export const base = css`
   }
   input[aria-invalid='true'] {
     border-color: var(--bad);
+    outline-color: var(--bad);
   }
   .controls {
     display: flex;
