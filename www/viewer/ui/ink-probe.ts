@@ -2,7 +2,10 @@ import { css, html, type ReactiveControllerHost } from 'lit';
 import { mix, PAPER, type Rgb } from '../model/colors.js';
 import { unlessEqual } from '../model/memo.js';
 
-/** Follows the theme through an element whose colours have a transition, which ends whatever changed them. */
+/**
+ * Follows the theme through an element whose colours have a transition, which ends whatever changed them. A hidden
+ * element has no transitions, so it is also read whenever it is shown.
+ */
 export class InkProbe {
   static readonly styles = css`
     .probe {
@@ -15,14 +18,32 @@ export class InkProbe {
         color 1ms,
         background-color 1ms,
         border-color 1ms;
+      /* It starts over when the element is attached or displayed again. */
+      animation: shown 1ms;
+    }
+    @keyframes shown {
+      from {
+        opacity: 0;
+      }
     }
   `;
 
   ink = PAPER;
   private known = false;
+  /** Under `content-visibility`, as in a closed `<details>`, an element stays displayed but is not styled. */
+  private sight: IntersectionObserver | undefined;
 
   constructor(private readonly host: ReactiveControllerHost & HTMLElement) {
     host.addController(this);
+  }
+
+  hostConnected(): void {
+    this.sight = new IntersectionObserver(() => this.read());
+    this.sight.observe(this.host);
+  }
+
+  hostDisconnected(): void {
+    this.sight?.disconnect();
   }
 
   hostUpdated(): void {
@@ -30,7 +51,8 @@ export class InkProbe {
   }
 
   render() {
-    return html`<span class="probe" @transitionend=${() => this.read()}></span>`;
+    const read = () => this.read();
+    return html`<span class="probe" @transitionend=${read} @animationend=${read}></span>`;
   }
 
   private read(): void {
