@@ -29,8 +29,10 @@ export type Glyph = 'dot' | 'cross' | 'up' | 'down' | 'above' | 'below';
 export interface Marks extends Painted {
   type: 'marks';
   glyph: Glyph;
-  /** Only dots have a y; the others sit at the plot's edge. */
+  /** Only dots stand at their y; the others sit at the plot's edge. */
   at: [x: number, y?: number][];
+  /** The index of the line that they belong to. */
+  owner?: number;
 }
 
 export type Shape = Stroke | Area | Marks;
@@ -62,6 +64,9 @@ export interface Box {
   width: number;
   height: number;
 }
+
+/** In CSS pixels from the plot area's top left corner. */
+export type Pointer = [left: number, top: number];
 
 /** Renderers give up on coordinates far outside the picture, so pixels are kept within this. */
 export const FAR = 1e6;
@@ -128,6 +133,30 @@ const GLYPHS: Record<Glyph, { d: string; edge?: 'top' | 'bottom'; width?: number
   below: { d: 'm-3.5-1l3.5 4l3.5-4', edge: 'bottom', width: 1.5 },
 };
 
+/** A point, and where its mark is in the frame. */
+export interface PlacedMark {
+  x: number;
+  y: number;
+  left: number;
+  top: number;
+}
+
+/** Of marks that would overlap, the first is placed, and stands for the point that is farthest out of range. */
+export function placeMarks({ glyph, at }: Marks, frame: Frame): PlacedMark[] {
+  const { edge } = GLYPHS[glyph];
+  const places = new Map<string, PlacedMark>();
+  for (const [x, y = NaN] of at) {
+    const left = frame.x(x) - frame.left;
+    const top = edge === 'top' ? 5 : edge === 'bottom' ? frame.height - 5 : frame.y(y) - frame.top;
+    if (!(left > -1 && left < frame.width + 1 && top > -1 && top < frame.height + 1)) continue;
+    const place = `${left >> (edge ? 4 : 2)} ${top >> 2}`;
+    const other = places.get(place);
+    if (!other) places.set(place, { x, y, left, top });
+    else if (glyph === 'above' ? y > other.y : glyph === 'below' && y < other.y) Object.assign(other, { x, y });
+  }
+  return [...places.values()];
+}
+
 export function pathOf(shape: Shape, frame: Frame): Path {
   const { color, alpha } = shape;
   if (shape.type === 'area') return { d: outline(shape, frame), color, alpha };
@@ -135,15 +164,7 @@ export function pathOf(shape: Shape, frame: Frame): Path {
     const d = stretches(shape.points, frame).map((pairs) => `M${pairs.join('L')}`);
     return { d: d.join(''), color, alpha, width: shape.width, dash: dashOf(shape.dash) };
   }
-  const { d, edge, width } = GLYPHS[shape.glyph];
-  const places = new Map<string, string>();
-  for (const [x, y = NaN] of shape.at) {
-    const left = frame.x(x) - frame.left;
-    const top = edge === 'top' ? 5 : edge === 'bottom' ? frame.height - 5 : frame.y(y) - frame.top;
-    if (!(left > -1 && left < frame.width + 1 && top > -1 && top < frame.height + 1)) continue;
-    // Marks that would overlap are drawn once.
-    const place = `${left >> (edge ? 4 : 2)} ${top >> 2}`;
-    if (!places.has(place)) places.set(place, `M${round(frame.left + left)} ${round(frame.top + top)}${d}`);
-  }
-  return { d: [...places.values()].join(''), color, alpha, width };
+  const { d, width } = GLYPHS[shape.glyph];
+  const draw = ({ left, top }: PlacedMark) => `M${round(frame.left + left)} ${round(frame.top + top)}${d}`;
+  return { d: placeMarks(shape, frame).map(draw).join(''), color, alpha, width };
 }

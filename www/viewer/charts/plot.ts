@@ -1,5 +1,5 @@
 /**
- * A figure on the screen. uPlot keeps the canvas, the axes, the cursor and the drag selection. Both its scales run from 0
+ * A figure on the screen. uPlot keeps the canvas, the axes and the cursor's line. Both its scales run from 0
  * to 1, since it cannot take lines with x columns of their own, non-finite values or extreme ranges.
  */
 import { css } from 'lit';
@@ -8,11 +8,11 @@ import { hex, type Ink } from '../model/colors.js';
 import { type Tick, ticksAcross, ticksOf } from './axis.js';
 import type { Figure } from './figure.js';
 import { paintFigure } from './paint.js';
+import type { Region } from './zoom.js';
 
 export const plotStyles = css`
   .u-wrap {
     position: relative;
-    user-select: none;
   }
   .uplot {
     position: absolute;
@@ -28,10 +28,7 @@ export const plotStyles = css`
   .u-axis {
     position: absolute;
   }
-  .u-over {
-    cursor: crosshair;
-  }
-  .u-select,
+  .outline,
   .u-cursor-x,
   .spot {
     position: absolute;
@@ -39,7 +36,8 @@ export const plotStyles = css`
     left: 0;
     pointer-events: none;
   }
-  .u-select {
+  .outline {
+    outline: 1px solid color-mix(in srgb, var(--accent) 45%, transparent);
     background: color-mix(in srgb, var(--accent) 16%, transparent);
   }
   .u-cursor-x {
@@ -57,14 +55,6 @@ export const plotStyles = css`
     border-radius: 50%;
   }
 `;
-
-export interface PlotEvents {
-  /** In CSS pixels from the plot area's corner; nothing when the pointer leaves. */
-  point(at: [left: number, top: number] | undefined): void;
-  /** As shares of the x axis. */
-  select(from: number, to: number): void;
-  reset(): void;
-}
 
 /** The dot on the point that the tooltip describes. */
 export interface Spot {
@@ -111,11 +101,10 @@ export class Plot {
   private ink!: Ink;
   private size = { width: 0, height: 0 };
   private readonly spot = Object.assign(document.createElement('div'), { className: 'spot', hidden: true });
+  private readonly outline = Object.assign(document.createElement('div'), { className: 'outline', hidden: true });
 
   constructor(
     private readonly container: HTMLElement,
-    private readonly events: PlotEvents,
-    private readonly selectable: boolean,
     private readonly painted: () => void,
   ) {}
 
@@ -162,6 +151,12 @@ export class Plot {
     if (spot) Object.assign(this.spot.style, { translate: `${spot.left}px ${spot.top}px`, background: spot.color });
   }
 
+  setOutline(region: Region = {}): void {
+    const { x = [0, 1], y = [0, 1] } = region;
+    this.outline.hidden = !region.x && !region.y;
+    this.outline.style.inset = [1 - y[1], 1 - x[1], y[0], x[0]].map((share) => `${100 * share}%`).join(' ');
+  }
+
   destroy(): void {
     waiting.delete(this);
     this.chart?.destroy();
@@ -183,12 +178,7 @@ export class Plot {
       values: () => shown()[name].map(({ label }) => label),
     });
     const unit: uPlot.Scale = { time: false, auto: false, range: [0, 1] };
-    const select = (chart: uPlot) => {
-      const { left, width } = chart.select;
-      const whole = chart.bbox.width / uPlot.pxRatio;
-      chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-      if (width > 4) this.events.select(left / whole, (left + width) / whole);
-    };
+    const unbound = () => null;
     const draw = ({ ctx, bbox }: uPlot) => {
       paintFigure(ctx, shown().figure, bbox, uPlot.pxRatio, this.ink, shown());
       this.painted();
@@ -203,10 +193,10 @@ export class Plot {
       cursor: {
         y: false,
         points: { show: false },
-        drag: { x: this.selectable, y: false, setScale: false },
-        bind: { dblclick: () => null },
+        bind: { mousedown: unbound, mousemove: unbound, mouseleave: unbound, dblclick: unbound },
       },
-      hooks: { draw: [draw], setSelect: [select] },
+      select: { show: false, left: 0, top: 0, width: 0, height: 0 },
+      hooks: { draw: [draw] },
     };
     const chart = new uPlot(
       options,
@@ -216,19 +206,7 @@ export class Plot {
       ],
       this.container,
     );
-    const point = (event: PointerEvent) => {
-      // uPlot cannot hear scrolling inside a shadow root.
-      chart.syncRect();
-      this.events.point([event.clientX - chart.rect.left, event.clientY - chart.rect.top]);
-    };
-    chart.over.append(this.spot);
-    chart.over.addEventListener('pointermove', point);
-    chart.over.addEventListener('pointerdown', point);
-    chart.over.addEventListener('pointerleave', (event) => {
-      if (event.pointerType !== 'touch') this.events.point(undefined);
-    });
-    chart.over.addEventListener('pointercancel', () => this.events.point(undefined));
-    chart.over.addEventListener('dblclick', () => this.events.reset());
+    chart.over.append(this.outline, this.spot);
     return chart;
   }
 }

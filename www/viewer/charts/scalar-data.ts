@@ -5,7 +5,9 @@ import type { CardTag } from '../model/cards.js';
 import type { Run } from '../model/runs.js';
 
 export interface Trace {
+  /** Without what the runs' names share. */
   label: string;
+  fullName: string;
   color: number;
   dash: number;
   runs: readonly Run[];

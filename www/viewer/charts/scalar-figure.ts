@@ -51,6 +51,11 @@ function yAxis(yRange: ScalarData['yRange'], logY: boolean, label: string, limit
   return { ...(min < max ? { min, max } : apart), log: logY, label };
 }
 
+export function scalarAxes(data: ScalarData, label: string, limits: [number?, number?]): Pick<Figure, 'x' | 'y'> {
+  const x = xAxis(data);
+  return { x, y: yAxis(withCrossings(data, x), data.options.logY ?? false, label, limits) };
+}
+
 /** A band may reach below zero, where a log axis does not. */
 const floored = (y: Float64Array, { log, min }: Axis) => (log ? y.map((value) => (value <= 0 ? min / 2 : value)) : y);
 
@@ -90,16 +95,18 @@ function marksOf(
   for (let i = nextToMark(y, unsmoothed, min, max, 0); i < x.length; i = nextToMark(y, unsmoothed, min, max, i + 1)) {
     if (!Number.isFinite(y[i])) continue;
     if (!Number.isFinite(y[i - 1]) && isSpeck({ x, y }, i, across)) mark('dot', [x[i], y[i]]);
-    if (y[i] > max || unsmoothed[i] > max) mark('above', [x[i]]);
-    if (y[i] < min || unsmoothed[i] < min) mark('below', [x[i]]);
+    if (y[i] > max || unsmoothed[i] > max) mark('above', [x[i], unsmoothed[i] > max ? unsmoothed[i] : y[i]]);
+    if (y[i] < min || unsmoothed[i] < min) mark('below', [x[i], unsmoothed[i] < min ? unsmoothed[i] : y[i]]);
   }
   for (const branch of branches) {
     branch.y.forEach((value, i) => {
-      if (value > max) mark('above', [branch.x[i]]);
-      else if (value < min) mark('below', [branch.x[i]]);
+      if (value > max) mark('above', [branch.x[i], value]);
+      else if (value < min) mark('below', [branch.x[i], value]);
     });
   }
-  nonFinite?.y.forEach((value, i) => mark(Number.isNaN(value) ? 'cross' : value > 0 ? 'up' : 'down', [nonFinite.x[i]]));
+  nonFinite?.y.forEach((value, i) =>
+    mark(Number.isNaN(value) ? 'cross' : value > 0 ? 'up' : 'down', [nonFinite.x[i], value]),
+  );
   return marks;
 }
 
@@ -132,15 +139,14 @@ export function scalarFigure(
   ink: Ink,
   lit: (trace: Trace) => boolean,
 ): Figure {
-  const x = xAxis(data);
-  const y = yAxis(withCrossings(data, x), data.options.logY ?? false, label, limits);
+  const { x, y } = scalarAxes(data, label, limits);
   const anyLit = data.traces.some(lit);
   const back: Shape[] = [];
   const front: Shape[] = [];
   const top: Shape[] = [];
   const glyphs = new Set<Glyph>();
   const crowd = Math.max(0.5, Math.min(1, Math.sqrt(6 / data.traces.length)));
-  for (const trace of data.traces) {
+  for (const [owner, trace] of data.traces.entries()) {
     const { curve, dash } = trace;
     const isLit = anyLit && lit(trace);
     const color = runColor(trace.color, ink.dark);
@@ -186,7 +192,7 @@ export function scalarFigure(
     }
     for (const [glyph, at] of marksOf(curve, x, y)) {
       glyphs.add(glyph);
-      over.push({ type: 'marks', glyph, at, color, alpha: strength });
+      over.push({ type: 'marks', glyph, at, owner, color, alpha: strength });
     }
   }
   const legend = data.traces.map(({ label, color, dash }) => ({ label, color: runColor(color, ink.dark), dash }));

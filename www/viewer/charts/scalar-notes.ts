@@ -1,5 +1,5 @@
 /** What the reader of a scalar chart must be told. */
-import { count, formatNumber } from '../../base/format.js';
+import { count } from '../../base/format.js';
 import type { XAxis } from '../../protocol/data.js';
 import { stepNames } from '../model/runs.js';
 import type { Glyph } from './figure.js';
@@ -72,30 +72,54 @@ export function notesOf(data: ScalarData, glyphs: Set<Glyph>): string[] {
 }
 
 const isSmoothed = ({ traces }: ScalarData) => traces.some(({ curve }) => curve.raw);
-const weightOf = ({ smoothing = 0 }: ScalarData) => formatNumber(smoothing, 4);
 
-/** What an exported figure says in its axis label and caption, and the screen has no other place for. */
-export function screenNotes(data: ScalarData): string[] {
+/** An automatic weight is any fraction, and is stated to four digits. One that was chosen is stated as it is. */
+export const statedWeight = ({ smoothing = 0, options }: ScalarData): number =>
+  options.smoothing === 'auto' ? Number(smoothing.toPrecision(4)) : smoothing;
+
+/**
+ * What an exported figure says in its axis label and caption, and the screen has no other place for. `toolbarWeight`
+ * is the smoothing that a toolbar shows for the chart, if one does.
+ */
+export function screenNotes(data: ScalarData, toolbarWeight?: number | 'auto'): string[] {
   const { x = 'step', smoothing } = data.options;
   const name = xName(x, runsOn(data));
+  const saysWeight = typeof toolbarWeight === 'number' ? smoothing !== toolbarWeight : isSmoothed(data);
   return [
     ...(x === 'step' && name !== X_NAMES.step ? [`x: ${name}`] : []),
-    ...(smoothing === 'auto' && isSmoothed(data) ? [`smoothing ${weightOf(data)}`] : []),
+    ...(saysWeight ? [`smoothing ${statedWeight(data)}`] : []),
+  ];
+}
+
+function groupNote({ traces, options }: ScalarData): string | undefined {
+  const { center = 'mean', band = 'std', range: [from, to] = [-Infinity, Infinity] } = options;
+  const sizesOf = ({ curve: { x, runs } }: Trace) => {
+    const inside = runs?.filter((_, i) => x[i] >= from && x[i] <= to);
+    const crosses = x[0] < from && x[x.length - 1] > to;
+    return [...(inside?.length === 0 && crosses ? (runs ?? []) : (inside ?? []))];
+  };
+  const sizes = [...new Set(traces.flatMap(sizesOf))].filter((size) => size > 0);
+  if (sizes.length === 0) return undefined;
+  const least = Math.min(...sizes);
+  const most = Math.max(...sizes);
+  const lines = `Lines: ${center} of ${least < most ? `${least} to ` : ''}${count(most, 'run')}.`;
+  return band === 'none' ? lines : `${lines} Bands: ${BAND_NAMES[band]}.`;
+}
+
+function smoothingNotes(data: ScalarData): (string | false)[] {
+  if (!isSmoothed(data)) return ['No smoothing.'];
+  const { traces, options } = data;
+  const unchanged = traces.filter(({ curve }) => curve.x.length > 0 && !curve.raw).length;
+  return [
+    `Exponential moving average with weight ${statedWeight(data)}; faint lines are unsmoothed.`,
+    traces.some(({ curve }) => curve.runs) && 'Each run is smoothed before the runs are combined.',
+    traces.some(({ margin }) => margin) && 'The margins are smoothed too.',
+    options.range !== undefined && "Smoothing starts at each run's first point, whatever part is shown.",
+    options.logY === true && traces.some(({ curve }) => curve.nonPositive > 0) && 'Smoothing skips negative values.',
+    unchanged > 0 && `Not smoothed, being constant or a single point: ${count(unchanged, 'line')}.`,
   ];
 }
 
 /** How the lines were made, for the caption of an exported figure. */
-export function methodNotes(data: ScalarData): string[] {
-  const { center, band = 'std' } = data.options;
-  const sizes = [...new Set(data.traces.flatMap(({ curve }) => [...(curve.runs ?? [])]))].filter((size) => size > 0);
-  const least = Math.min(...sizes);
-  const most = Math.max(...sizes);
-  return [
-    ...(sizes.length > 0
-      ? [`Lines: ${center} of ${least < most ? `${least} to ` : ''}${count(most, 'run')}. Bands: ${BAND_NAMES[band]}.`]
-      : []),
-    ...(isSmoothed(data)
-      ? [`Exponential moving average with weight ${weightOf(data)}; faint lines are unsmoothed.`]
-      : []),
-  ];
-}
+export const methodNotes = (data: ScalarData): string[] =>
+  [groupNote(data), ...smoothingNotes(data)].filter((note): note is string => Boolean(note));

@@ -1,26 +1,22 @@
 /** Which points of a scalar chart the pointer is near. */
 import { formatNumber } from '../../base/format.js';
-import type { Curve, CurveOptions } from '../../protocol/data.js';
+import type { Curve } from '../../protocol/data.js';
 import { type Ink, runColor } from '../model/colors.js';
 import { type Axis, formatOn } from './axis.js';
-import type { Frame } from './figure.js';
-import type { Trace } from './scalar-data.js';
+import type { Frame, Pointer } from './figure.js';
+import type { Mark } from './marks.js';
+import type { ScalarData, Trace } from './scalar-data.js';
+import { BAND_NAMES } from './scalar-notes.js';
+import { firstAtOrAfter, hasPointNear, passesThrough } from './scalar-reach.js';
 import type { Tip } from './tooltip.js';
 
 export const MAX_ROWS = 10;
 /** Within this many pixels of the cursor's column, a much closer point wins, which makes a spike easy to hit. */
 const REACH = 4;
-
-function firstAtOrAfter(sorted: ArrayLike<number>, holds: (value: number) => boolean): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (holds(sorted[middle])) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
+/** A line that ends, or has a gap, is listed this many pixels beyond its last point. */
+const NEAR = 6;
+/** The same where no other line is near, so that a lone point is easy to hit. */
+const NEAR_IF_ALONE = 24;
 
 function nearest({ x, y, raw }: Curve, frame: Frame, left: number, top: number) {
   const across = (i: number) => Math.abs(frame.x(x[i]) - left);
@@ -31,7 +27,10 @@ function nearest({ x, y, raw }: Curve, frame: Frame, left: number, top: number) 
     x.length - 1,
     firstAtOrAfter(x, (value) => frame.x(value) >= left),
   );
-  let index = after > 0 && across(after - 1) < across(after) ? after - 1 : after;
+  // A zoomed line has a point beyond each side, which counts only if there is none inside.
+  const remoteness = (i: number) =>
+    across(i) + (frame.x(x[i]) < -1 || frame.x(x[i]) > frame.width + 1 ? frame.width : 0);
+  let index = after > 0 && remoteness(after - 1) < remoteness(after) ? after - 1 : after;
   const distance = (i: number) =>
     Math.hypot(across(i), Math.min(down(y[i]), raw && Number.isFinite(raw[i]) ? down(raw[i]) + 2 * REACH : Infinity));
   const toBeat = distance(index) - 3 * REACH;
@@ -44,21 +43,35 @@ function nearest({ x, y, raw }: Curve, frame: Frame, left: number, top: number) 
 export interface Pointed {
   /** The nearest point, in data coordinates. */
   spot: [x: number, y: number];
-  /** Indices of the traces, the nearest first. */
+  /** Indices of the traces that have data there, the nearest first. */
   order: number[];
   touching: boolean;
 }
 
-export function pointedAt(traces: Trace[], frame: Frame, [left, top]: [number, number]): Pointed | undefined {
-  const found = traces.flatMap(({ curve }, trace) =>
-    curve.x.length > 0 ? { trace, ...nearest(curve, frame, left, top) } : [],
-  );
-  const first = found.sort((a, b) => a.distance - b.distance).at(0);
+export function pointedAt(data: ScalarData, frame: Frame, [left, top]: Pointer, mark?: Mark): Pointed | undefined {
+  const { traces, xRange } = data;
+  const found = traces
+    .flatMap((trace, order) =>
+      trace.curve.x.length > 0 ? { trace, order, ...nearest(trace.curve, frame, left, top) } : [],
+    )
+    .sort((a, b) => a.distance - b.distance);
+  const isHere = (trace: Trace) => hasPointNear(trace, frame, left, NEAR) || passesThrough(trace, frame, left, xRange);
+  /** A line that ends at the very point that is described belongs with the others. */
+  const listedAt = (x: number) =>
+    found.filter(({ trace }) => isHere(trace) || hasPointNear(trace, frame, frame.x(x), 0)).map(({ order }) => order);
+  if (mark && traces[mark.owner]?.curve.x.length > 0) {
+    const others = listedAt(mark.x).filter((order) => order !== mark.owner);
+    return { spot: [mark.x, mark.y], order: [mark.owner, ...others], touching: false };
+  }
+  const first =
+    found.find(({ trace }) => isHere(trace)) ??
+    found.find(({ trace }) => hasPointNear(trace, frame, left, NEAR_IF_ALONE));
   if (!first) return undefined;
-  const { x, y, raw } = traces[first.trace].curve;
+  const { x, y, raw } = first.trace.curve;
   const i = first.index;
   const onRaw = raw && Math.abs(frame.y(raw[i]) - top) + 2 * REACH < Math.abs(frame.y(y[i]) - top);
-  return { spot: [x[i], (onRaw ? raw : y)[i]], order: found.map(({ trace }) => trace), touching: first.distance < 10 };
+  const others = listedAt(x[i]).filter((order) => order !== first.order);
+  return { spot: [x[i], (onRaw ? raw : y)[i]], order: [first.order, ...others], touching: first.distance < 10 };
 }
 
 /** Of the points at or nearest to `at`, the one whose value is nearest to `value`. */
@@ -68,36 +81,66 @@ function indexAt({ x, y, raw }: Curve, [at, value]: Pointed['spot']): number {
     firstAtOrAfter(x, (other) => other >= at),
   );
   if (index > 0 && at - x[index - 1] < x[index] - at) return index - 1;
-  while (x[index + 1] === at && y[index] !== value && raw?.[index] !== value) index++;
+  while (x[index + 1] === at && !Object.is(y[index], value) && !Object.is(raw?.[index], value)) index++;
   return index;
 }
 
-export function scalarTip(
-  traces: Trace[],
-  options: CurveOptions,
-  { spot, order, touching }: Pointed,
-  axis: Axis,
-  ink: Ink,
-): Tip {
+/** A log axis turns the unsmoothed values that it cannot show into gaps. */
+function rawText({ y, raw = y }: Curve, i: number): string {
+  return Number.isNaN(raw[i]) && Number.isFinite(y[i]) ? '≤ 0' : formatNumber(raw[i]);
+}
+
+/** With a digit fewer than its centre, unless rounding would then put the centre outside it. */
+function bandText(low: number, center: number, high: number): string {
+  const shown = (value: number, digits: number) => Number(formatNumber(value, digits));
+  const digits = shown(low, 4) < shown(center, 5) && shown(center, 5) < shown(high, 4) ? 4 : 5;
+  return `${formatNumber(low, digits)} – ${formatNumber(high, digits)}`;
+}
+
+const placeText = (axis: Axis, x: number) => `${axis.unit === 'time' ? '' : `${axis.label} `}${formatOn(axis, x)}`;
+
+/** The step and the value that a mark stands for. */
+export function markText({ traces }: ScalarData, { x, y, owner }: Mark, axis: Axis): string {
+  if (!traces[owner]) return '';
+  const { curve, label } = traces[owner];
+  const i = indexAt(curve, [x, y]);
+  const isSuperseded = curve.branches.some((branch) => branch.x.some((at, j) => at === x && branch.y[j] === y));
+  const isOnLine = curve.x[i] === x && (Object.is(curve.y[i], y) || Object.is(curve.raw?.[i], y));
+  const step = curve.step && isOnLine ? `, step ${formatNumber(curve.step[i], 15)}` : '';
+  const isSmoothed = curve.raw && isOnLine && !Object.is(curve.raw[i], y);
+  const kind = isSuperseded && !isOnLine ? ' (superseded)' : isSmoothed ? ' (smoothed)' : '';
+  const whose = curve.runs && !Number.isFinite(y) ? `a run of ${label}` : label;
+  return `${placeText(axis, x)}${step}: ${formatNumber(y)}${kind} in ${whose}`;
+}
+
+export function scalarTip({ traces, options }: ScalarData, pointed: Pointed, axis: Axis, ink: Ink): Tip {
+  const { spot, order, touching } = pointed;
+  const { center = 'mean', band = 'std' } = options;
   const shown = order.slice(0, MAX_ROWS).map((index) => traces[index]);
-  const rows = shown.map(({ label, color, dash, curve, runs }) => {
+  const isSmoothed = shown.some(({ curve }) => curve.raw);
+  // The drawn value comes first, then the band around it, and only then what it was before smoothing.
+  const rows = shown.map(({ label, fullName, color, dash, curve, runs }) => {
     const i = indexAt(curve, spot);
     const cells = [
-      curve.raw ? formatNumber(curve.y[i]) : '',
-      formatNumber((curve.raw ?? curve.y)[i]),
-      curve.low && curve.high ? `${formatNumber(curve.low[i], 4)} – ${formatNumber(curve.high[i], 4)}` : '',
+      formatNumber(curve.y[i]),
+      curve.low && curve.high ? bandText(curve.low[i], curve.y[i], curve.high[i]) : '',
+      isSmoothed ? rawText(curve, i) : '',
       curve.runs ? `${curve.runs[i]} of ${runs.length}` : '',
       curve.x[i] === spot[0] ? '' : formatOn(axis, curve.x[i]),
       curve.step ? formatNumber(curve.step[i], 15) : '',
     ];
-    return { label, color: runColor(color, ink.dark), dash, cells };
+    return { label, fullName, color: runColor(color, ink.dark), dash, cells };
   });
-  const center = options.center === 'median' ? 'Median' : 'Mean';
+  const names = shown.some(({ curve }) => curve.runs)
+    ? { plain: center === 'mean' ? 'Mean' : 'Median', smoothed: `Smoothed ${center}`, raw: `Raw ${center}` }
+    : { plain: 'Value', smoothed: 'Smoothed', raw: 'Value' };
+  const hasBand = shown.some(({ curve }) => curve.low);
   return {
-    heading: `${options.x === 'wall' ? '' : `${axis.label} `}${formatOn(axis, spot[0])}`,
-    columns: ['Smoothed', shown.some(({ curve }) => curve.runs) ? center : 'Value', 'Band', 'Runs', 'At', 'Step'],
+    heading: placeText(axis, spot[0]),
+    columns: [isSmoothed ? names.smoothed : names.plain, 'Band', names.raw, 'Runs', 'At', 'Step'],
     rows,
     more: order.length - rows.length,
+    notes: hasBand ? [`Band: ${BAND_NAMES[band]} of the ${isSmoothed ? 'smoothed ' : ''}runs`] : [],
     spot,
     touched: touching ? shown[0].runs : undefined,
   };

@@ -3,15 +3,17 @@ import { css, html, nothing, render, svg, type TemplateResult } from 'lit';
 import { shortened } from '../../base/format.js';
 import { hex } from '../model/colors.js';
 import type { Run } from '../model/runs.js';
-import { dashOf, type Key } from './figure.js';
+import { dashOf, type Key, type Pointer } from './figure.js';
 
 export interface Tip {
   heading: string;
   columns: string[];
   /** The nearest comes first. */
-  rows: (Partial<Key> & { label: string; cells: string[] })[];
+  rows: (Partial<Key> & { label: string; fullName?: string; cells: string[] })[];
   /** Rows that were left out. */
   more?: number;
+  /** Lines of text under the rows. */
+  notes?: string[];
   /** The point that the first row describes, in data coordinates. */
   spot?: [x: number, y: number];
   /** The runs whose line the pointer is on. */
@@ -21,6 +23,7 @@ export interface Tip {
 export const tooltipStyles = css`
   .tooltip {
     inset: auto;
+    width: max-content;
     max-width: min(800px, 100vw - 16px);
     margin: 0;
     padding: 6px 8px;
@@ -44,6 +47,29 @@ export const tooltipStyles = css`
     overflow: hidden;
     text-overflow: ellipsis;
   }
+  /* It wraps at the table's width. */
+  .tooltip > div {
+    contain: inline-size;
+    min-width: 190px;
+    overflow-wrap: anywhere;
+  }
+  /* Where a row does not fit, its name has a line of its own. */
+  .stacked table {
+    display: grid;
+    grid-template-columns: repeat(var(--cells), auto);
+    font-size: 11px;
+  }
+  .stacked :is(tbody, tr) {
+    display: contents;
+  }
+  .tooltip.stacked :is(td, th) {
+    padding-left: 8px;
+  }
+  .tooltip.stacked :is(td, th):first-child {
+    grid-column: 1 / -1;
+    max-width: none;
+    padding: 0;
+  }
   .tooltip .nearest {
     font-weight: 600;
   }
@@ -59,38 +85,71 @@ export function keyLine(color: string, dash?: number): TemplateResult {
   return html`<svg class="key" width="18" height="8" aria-hidden="true">${line}</svg>`;
 }
 
+/** The least gap to the window's sides. */
+const EDGE = 4;
+
 /** Under the plot if there is room, else above it, else beside the pointer: never on the point. */
-export function showTooltip(
-  element: HTMLElement,
-  { heading, columns, rows, more, spot }: Tip,
-  area: DOMRect,
-  [left, top]: [number, number],
-): void {
+function placeForMouse(element: HTMLElement, area: DOMRect, [left, top]: Pointer): Pointer {
+  const { offsetWidth: width, offsetHeight: height } = element;
+  const x = area.left + left;
+  const below = area.bottom + 26;
+  const y = below + height > innerHeight ? area.top - height - 8 : below;
+  if (y >= 0 && area.height <= 400) return [x - width / 2, y];
+  return [x + width + 32 > innerWidth ? x - width - 24 : x + 24, area.top + top + 16];
+}
+
+/** How many pixels around a touch the finger hides. */
+const FINGER = 32;
+const LONGEST_LABEL = 64;
+
+function fill(element: HTMLElement, tip: Tip, rowCount: number): void {
+  const { heading, columns, spot, notes = [] } = tip;
+  const rows = tip.rows.slice(0, rowCount);
+  const more = (tip.more ?? 0) + tip.rows.length - rows.length;
+  const { label = '', fullName = label } = rows.at(0) ?? {};
+  const lines = [
+    ...(more > 0 ? [`and ${more} more`] : []),
+    ...(fullName === shortened(label, LONGEST_LABEL) ? [] : [fullName]),
+    ...notes,
+  ];
   const used = columns.map((_, i) => i).filter((i) => rows.some(({ cells }) => cells[i]));
   const row = ({ label, color, dash, cells }: Tip['rows'][number], index: number) =>
     html`<tr class=${index === 0 && spot && rows.length > 1 ? 'nearest' : ''}>
-      <td>${color === undefined ? nothing : keyLine(hex(color), dash)}${shortened(label, 64)}</td>
+      <td>${color === undefined ? nothing : keyLine(hex(color), dash)}${shortened(label, LONGEST_LABEL)}</td>
       ${used.map((i) => html`<td class="number">${cells[i]}</td>`)}
     </tr>`;
   render(
-    html`<table>
+    html`<table .style=${`--cells:${used.length}`}>
         <tr>
           <th>${heading}</th>
           ${used.map((i) => html`<th class="number">${columns[i]}</th>`)}
         </tr>
         ${rows.map(row)}
       </table>
-      ${more ? html`<div class="muted">and ${more} more</div>` : nothing}`,
+      ${lines.map((line) => html`<div class="muted">${line}</div>`)}`,
     element,
   );
   element.togglePopover(true);
-  const { offsetWidth: width, offsetHeight: height } = element;
-  let x = area.left + left - width / 2;
-  let y = area.bottom + 26;
-  if (y + height > innerHeight) y = area.top - height - 8;
-  if (y < 0 || area.height > 400) {
-    x = area.left + left + (area.left + left + width + 32 > innerWidth ? -width - 24 : 24);
-    y = Math.max(4, Math.min(area.top + top + 16, innerHeight - height - 4));
-  }
-  Object.assign(element.style, { left: `${Math.max(4, Math.min(x, innerWidth - width - 4))}px`, top: `${y}px` });
+  element.classList.remove('stacked');
+  if (element.scrollWidth > element.clientWidth) element.classList.add('stacked');
+}
+
+/** Clear of the plot, or in a tall one of the finger, with as many rows as fit. Above is best: the hand is below. */
+function fitForFinger(element: HTMLElement, tip: Tip, area: DOMRect, [left, top]: Pointer): Pointer {
+  const finger = area.top + top;
+  const isTall = area.height > innerHeight / 2;
+  const upper = Math.min(finger - FINGER, isTall ? Infinity : area.top - 8);
+  const lower = Math.max(finger + FINGER, isTall ? 0 : area.bottom + 26);
+  const isAbove = element.offsetHeight + EDGE <= upper || upper > innerHeight - lower;
+  const room = (isAbove ? upper : innerHeight - lower) - EDGE;
+  for (let rows = tip.rows.length - 1; rows > 0 && element.offsetHeight > room; rows--) fill(element, tip, rows);
+  return [area.left + left - element.offsetWidth / 2, isAbove ? upper - element.offsetHeight : lower];
+}
+
+export function showTooltip(element: HTMLElement, tip: Tip, area: DOMRect, pointer: Pointer, byFinger: boolean): void {
+  fill(element, tip, tip.rows.length);
+  const [x, y] = byFinger ? fitForFinger(element, tip, area, pointer) : placeForMouse(element, area, pointer);
+  const onScreen = (at: number, room: number) => `${Math.max(EDGE, Math.min(at, room - EDGE))}px`;
+  element.style.left = onScreen(x, innerWidth - element.offsetWidth);
+  element.style.top = onScreen(y, innerHeight - element.offsetHeight);
 }

@@ -1,6 +1,7 @@
 /** `<tensor-chart>`: one scalar chart, for dashboards. */
 import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
+import { parseTypedNumber } from '../../base/typed-number.js';
 import { scalar } from '../cards/scalar/definition.js';
 import { X_NAMES } from '../charts/scalar-notes.js';
 import { newCard } from '../model/cards.js';
@@ -22,6 +23,11 @@ export class SingleChart extends Root implements TensorChartElement {
         position: relative;
         display: block;
         height: 100%;
+        /* Where it is known, this also fills a row of a flex box whose height comes from elsewhere. */
+        height: stretch;
+        /* Or the default size would keep it from shrinking in a flex box or a grid. */
+        min-width: 0;
+        min-height: 0;
         contain: size;
         contain-intrinsic-size: 480px 300px;
       }
@@ -47,7 +53,7 @@ export class SingleChart extends Root implements TensorChartElement {
   @property({ type: Boolean, attribute: 'log-y' }) logY = false;
 
   protected override willUpdate(changed?: PropertyValues<this>): void {
-    const weight = parseFloat(String(this.smoothing));
+    const weight = parseTypedNumber(String(this.smoothing)) ?? NaN;
     const x = this.x || 'step';
     if (changed?.has('x')) this.change({ x: Object.hasOwn(X_NAMES, x) ? (x as View['x']) : { tag: x }, zoom: null });
     if (changed?.has('runs')) this.change({ runFilter: this.runs ?? '' });

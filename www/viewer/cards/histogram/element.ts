@@ -56,7 +56,7 @@ export class HistogramCard extends PlotCard {
     const run = this.specOf();
     const tag = this.card.path;
     const { steps, values, superseded } = await this.context.backend.query({ type: 'histograms', run, tag }, signal);
-    const names = [this.subject?.label ?? '', tag].map(csvText).join();
+    const names = [this.subject?.fullName ?? '', tag].map(csvText).join();
     yield 'run,tag,step,left,right,count,superseded\n';
     for (const [i, buckets] of values.entries()) {
       const row = (_: unknown, at: number) =>

@@ -1,28 +1,33 @@
 /** Scalars over time: a line for each run or group, and for each tag on the card. */
 import { html, nothing, type TemplateResult } from 'lit';
-import { isFlat, scaleOf, valueAt } from '../../charts/axis.js';
+import { state } from 'lit/decorators.js';
+import type { CurveOptions } from '../../../protocol/data.js';
+import { scaleOf } from '../../charts/axis.js';
 import type { Figure, Frame } from '../../charts/figure.js';
+import type { Mark } from '../../charts/marks.js';
 import { PICTURE_WIDTH } from '../../charts/picture.js';
 import { anySuperseded, muchSuperseded } from '../../charts/restart-notes.js';
 import type { ScalarData, Trace } from '../../charts/scalar-data.js';
 import { scalarFigure } from '../../charts/scalar-figure.js';
-import { countsOf, methodNotes, screenNotes } from '../../charts/scalar-notes.js';
-import { MAX_ROWS, pointedAt, scalarTip } from '../../charts/scalar-tip.js';
+import { countsOf, methodNotes, screenNotes, statedWeight } from '../../charts/scalar-notes.js';
+import { markText, MAX_ROWS, pointedAt, scalarTip } from '../../charts/scalar-tip.js';
 import { keyLine, type Tip } from '../../charts/tooltip.js';
 import type { CardTag } from '../../model/cards.js';
 import { hex, PAPER, runColor } from '../../model/colors.js';
 import { leafOf } from '../../model/interest.js';
 import { toggled } from '../../model/view.js';
-import { valueOf } from '../../ui/context.js';
 import { checkbox } from '../../ui/controls.js';
 import { define } from '../../ui/define.js';
 import { icon } from '../../ui/icons.js';
 import { Latest } from '../../ui/latest.js';
 import { picker } from '../../ui/picker.js';
 import { smoothingControl } from '../../ui/smoothing.js';
+import { renderNote } from '../shared/card.js';
 import { PlotCard, type Pointer } from '../shared/plot-card.js';
-import { chartCsv } from './csv.js';
+import { chartCsv, groupsCsv, hasGroups } from './csv.js';
 import { curveOptions, exactTraces, loadTraces, planTraces, withShortLabels } from './lines.js';
+import { yRangeField } from './y-range.js';
+import { ScalarZoomer } from './zoomer.js';
 
 const MAX_KEYS = 12;
 /** At least this much of a card's width is not the plot's. */
@@ -30,9 +35,15 @@ const AXIS_WIDTH = 50;
 
 @define('tensorpane-chart')
 export class ScalarCard extends PlotCard {
-  protected override zooms = true;
+  protected override readonly zoomer = new ScalarZoomer(() => ({
+    context: this.context,
+    id: this.card.id,
+    data: this.data.value,
+  }));
   private readonly data = new Latest<ScalarData>(this);
   private readonly exactTip = new Latest<Tip>(this, () => this.pointAgain());
+  /** What the mark that was last followed stands for. It is said for as long as its zoom lasts. */
+  @state() private visit: { text: string; zoom: unknown } | undefined;
 
   private get cardTags(): CardTag[] {
     const own = this.card.tags;
@@ -44,9 +55,9 @@ export class ScalarCard extends PlotCard {
     return this.data.value ? countsOf(this.data.value) : [];
   }
 
-  private load(columns: number, signal: AbortSignal): Promise<ScalarData> {
+  private load(columns: number, signal: AbortSignal, changes?: CurveOptions): Promise<ScalarData> {
     const { context } = this;
-    const options = curveOptions(context.view, this.settings);
+    const options = { ...curveOptions(context.view, this.settings), ...changes };
     return loadTraces(context.backend, planTraces(this.cardTags, context), options, columns, signal);
   }
 
@@ -60,7 +71,8 @@ export class ScalarCard extends PlotCard {
 
   protected inputs(): unknown[] | undefined {
     const { yMin, yMax } = this.settings;
-    return this.data.value && [this.data.value, this.context.link.runs, yMin, yMax];
+    const { link, view } = this.context;
+    return this.data.value && [this.data.value, link.runs, yMin, yMax, this.zoomer.leads && view.zoom];
   }
 
   private draw(data: ScalarData, forPaper: boolean): Figure {
@@ -79,13 +91,25 @@ export class ScalarCard extends PlotCard {
   protected figure(): Figure {
     const data = this.data.value ?? { traces: [], options: {} };
     this.dataset.lines = String(data.traces.filter(({ curve }) => curve.x.length > 0).length);
-    const figure = this.draw(data, false);
-    return { ...figure, notes: [...figure.notes, ...screenNotes(data)] };
+    // The chart under the hand moves at once, without waiting for the points of its new range.
+    const figure = this.draw(this.zoomer.leads ? this.zoomer.inViewRange(data) : data, false);
+    const toolbarWeight = this.bare ? undefined : this.context.view.smoothing;
+    return { ...figure, notes: [...figure.notes, ...screenNotes(data, toolbarWeight)] };
+  }
+
+  /** The weight that the chart states, so that a figure is drawn with the very number in its caption. */
+  private async weight(signal: AbortSignal): Promise<number> {
+    const { smoothing = 0 } = curveOptions(this.context.view, this.settings);
+    if (smoothing !== 'auto') return smoothing;
+    const shown = this.data.value;
+    return statedWeight(shown?.options.smoothing === 'auto' ? shown : await this.load(PICTURE_WIDTH, signal));
   }
 
   protected async exportFigure(signal: AbortSignal): Promise<Figure> {
-    const data = await this.load(PICTURE_WIDTH, signal);
-    const figure = this.draw(data, true);
+    const data = await this.load(PICTURE_WIDTH, signal, { smoothing: await this.weight(signal) });
+    // A figure is read without the list of runs beside it.
+    const traces = data.traces.map((trace) => ({ ...trace, label: trace.fullName }));
+    const figure = this.draw({ ...data, traces }, true);
     return { ...figure, notes: [...methodNotes(data), ...figure.notes] };
   }
 
@@ -93,23 +117,35 @@ export class ScalarCard extends PlotCard {
     return chartCsv(this.context, this.cardTags, signal);
   }
 
-  protected tip(frame: Frame, pointer: Pointer): Tip | undefined {
+  protected override renderTables(): TemplateResult {
+    if (!hasGroups(this.context, this.cardTags)) return super.renderTables();
+    const groups = (signal: AbortSignal) =>
+      groupsCsv(this.context, this.cardTags, curveOptions(this.context.view, this.settings), signal);
+    return html`${this.renderCsv('Download CSV', 'centre and band', groups)}
+    ${this.renderCsv("Download each run's CSV", 'every point', (signal) => this.exportCsv(signal), '-runs')}`;
+  }
+
+  protected tip(frame: Frame, pointer: Pointer, mark?: Mark): Tip | undefined {
     const { backend, ink } = this.context;
     const data = this.data.value;
     const axis = this.plot?.figure?.x;
-    const pointed = data && pointedAt(data.traces, frame, pointer);
+    const pointed = data && pointedAt(data, frame, pointer, mark);
     if (!pointed || !axis) return undefined;
-    const { traces, options } = data;
     const [at] = pointed.spot;
     const listed = pointed.order.slice(0, MAX_ROWS);
-    const drawn = scalarTip(traces, options, pointed, axis, ink);
-    if (listed.every((index) => traces[index].curve.x.includes(at))) return drawn;
+    const tipOf = (data: ScalarData): Tip => {
+      const tip = scalarTip(data, pointed, axis, ink);
+      return mark ? { ...tip, notes: [...(tip.notes ?? []), markText(data, mark, axis)] } : tip;
+    };
+    if (listed.every((index) => data.traces[index].curve.x.includes(at))) {
+      this.exactTip.forget();
+      return tipOf(data);
+    }
     // Decimation keeps different points of each line, and the tooltip should compare them at one x.
-    this.exactTip.ask([data, JSON.stringify(pointed)], async (signal) => {
-      const exact = await exactTraces(backend, data, listed, at, signal);
-      return scalarTip(exact, options, pointed, axis, ink);
-    });
-    return this.exactTip.value ?? drawn;
+    this.exactTip.ask([data, JSON.stringify(pointed)], async (signal) =>
+      tipOf({ ...data, traces: await exactTraces(backend, data, listed, at, signal) }),
+    );
+    return this.exactTip.value ?? tipOf(data);
   }
 
   protected override onTip(tip: Tip | undefined): void {
@@ -128,17 +164,33 @@ export class ScalarCard extends PlotCard {
     this.requestUpdate();
   }
 
-  protected override zoom(shares?: [number, number]): void {
+  protected override goTo(mark: Mark): void {
+    const data = this.data.value;
     const axis = this.plot?.figure?.x;
-    const whole = this.data.value?.xRange;
-    if (!axis || !whole || !shares) return this.context.change({ zoom: null });
-    const from = Math.max(whole[0], valueAt(axis, shares[0]));
-    const to = Math.min(whole[1], valueAt(axis, shares[1]));
-    if (from === whole[0] && to === whole[1]) this.context.change({ zoom: null });
-    else if (!isFlat(from, to, 1e-12)) this.context.change({ zoom: [from, to] });
+    if (data && axis) this.visit = { text: markText(data, mark, axis), zoom: this.zoomer.goTo(mark) };
   }
 
   protected override renderOffers(): unknown {
+    const offers = [this.renderReset(), this.renderSiblings()];
+    return offers.some((offer) => offer !== nothing) ? offers : nothing;
+  }
+
+  /** In a grid, the x range belongs to all charts, and the toolbar resets it. */
+  private renderReset(): unknown {
+    const { bare, zoomer } = this;
+    const { x, y } = zoomer.zoomed;
+    if (!y && !(bare && x)) return nothing;
+    const reset = () => {
+      if (bare) zoomer.reset();
+      else this.set({ yMin: undefined, yMax: undefined });
+      this.focusPlot();
+    };
+    return html`<button class="offer" title="Or double-click the chart" @click=${reset}>
+      ${bare ? 'Reset zoom' : 'Reset y'}
+    </button>`;
+  }
+
+  private renderSiblings(): unknown {
     const { tags } = this.card;
     const siblings = tags.length === 1 && !this.bare ? this.context.tags.siblings(tags[0].tag) : [];
     if (siblings.length === 0) return nothing;
@@ -167,20 +219,7 @@ export class ScalarCard extends PlotCard {
 
   protected override renderMenu(): TemplateResult {
     const { view, tags } = this.context;
-    const { smoothing, logY = view.logY, overlay = [] } = this.settings;
-    const limit = (key: 'yMin' | 'yMax', label: string) => {
-      const typed = (event: Event) => {
-        const number = parseFloat(valueOf(event));
-        this.set({ [key]: Number.isFinite(number) ? number : undefined });
-      };
-      return html`<input
-        type="text"
-        aria-label=${label}
-        placeholder="auto"
-        .value=${String(this.settings[key] ?? '')}
-        @change=${typed}
-      />`;
-    };
+    const { smoothing, logY = view.logY, overlay = [], yMin, yMax } = this.settings;
     const others = tags.scalars.filter((tag) => this.card.tags.every((cardTag) => cardTag.tag !== tag));
     return html`${this.renderExports()}
       <hr />
@@ -188,7 +227,7 @@ export class ScalarCard extends PlotCard {
         Smoothing
         ${smoothingControl('Smoothing of this chart', smoothing === 'auto' ? undefined : smoothing, 'global', (smoothing) => this.set({ smoothing }))}
       </div>
-      <div class="field"><span>Y range</span>${limit('yMin', 'Least y')} ${limit('yMax', 'Greatest y')}</div>
+      ${yRangeField([yMin, yMax], logY, ([yMin, yMax]) => this.set({ yMin, yMax }))}
       ${checkbox('Log y on this chart', logY, (logY) => this.set({ logY: logY === view.logY ? undefined : logY }))}
       ${anySuperseded(this.counts) ? checkbox('Superseded points in the line', this.everyPoint, () => this.toggleEveryPoint()) : nothing}
       <hr />
@@ -198,14 +237,16 @@ export class ScalarCard extends PlotCard {
   private renderKeys(traces: Trace[]): unknown {
     const { cardTags, bare } = this;
     const colorOf = ({ color }: Trace) => hex(runColor(color, this.context.ink.dark));
-    const key = (label: string, color: string, dash: number) =>
-      html`<span class="clip" title=${label}>${keyLine(color, dash)}${label}</span>`;
+    const key = (label: string, color: string, dash: number, fullName: string) =>
+      html`<span class="clip" title=${fullName}>${keyLine(color, dash)}${label}</span>`;
     if ((bare || this.settings.expanded) && traces.length <= 2 * MAX_KEYS)
-      return traces.map((trace) => key(trace.label, colorOf(trace), trace.dash));
+      return traces.map((trace) => key(trace.label, colorOf(trace), trace.dash, trace.fullName));
     if (cardTags.length < 2) return nothing;
     return cardTags.slice(0, MAX_KEYS).map(({ tag, label }) => {
       const own = traces.filter((trace) => trace.cardTag.tag === tag);
-      return own.length > 0 ? key(label, own.length === 1 ? colorOf(own[0]) : 'currentColor', own[0].dash) : nothing;
+      return own.length > 0
+        ? key(label, own.length === 1 ? colorOf(own[0]) : 'currentColor', own[0].dash, tag)
+        : nothing;
     });
   }
 
@@ -223,6 +264,8 @@ export class ScalarCard extends PlotCard {
     const { counts } = this;
     const keys = this.renderKeys(this.data.value?.traces ?? []);
     const offersAll = this.everyPoint ? anySuperseded(counts) : muchSuperseded(counts);
-    return this.renderPlot(this.message, keys, offersAll ? this.renderShowAll() : nothing);
+    const { visit } = this;
+    const visited = visit && visit.zoom === this.context.view.zoom ? renderNote(visit.text) : nothing;
+    return this.renderPlot(this.message, [visited, keys], offersAll ? this.renderShowAll() : nothing);
   }
 }

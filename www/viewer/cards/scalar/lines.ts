@@ -38,8 +38,10 @@ export function planTraces(cardTags: CardTag[], { drawn, tags }: Model): Planned
   );
   // With one run on the chart, colour is free to tell the tags apart.
   const byTag = cardTags.length > 1 && planned.every(({ subject }) => subject === planned[0].subject);
+  const named = (name: string, { label }: CardTag) => (cardTags.length > 1 ? `${name} · ${label}` : name);
   return planned.map(({ subject, cardTag, index, runs, lines }) => ({
-    label: cardTags.length > 1 ? `${subject.label} · ${cardTag.label}` : subject.label,
+    label: named(subject.label, cardTag),
+    fullName: named(subject.fullName, cardTag),
     color: subject.color + (byTag ? index : 0),
     dash: byTag ? 0 : index,
     runs,
@@ -49,7 +51,7 @@ export function planTraces(cardTags: CardTag[], { drawn, tags }: Model): Planned
 }
 
 /** A log axis cannot start at or below zero. */
-function rangeOf({ zoom, logX }: View): CurveOptions['range'] {
+export function rangeOf({ zoom, logX }: View): CurveOptions['range'] {
   if (!zoom) return undefined;
   const [from, to] = zoom;
   if (!logX || from > 0) return zoom;
