@@ -147,6 +147,7 @@ impl JsPacker {
 
     /// `media` has a list of samples at the index of each image or audio point to keep. With `repeat`, only that
     /// one is packed, and with `name` the run is called so.
+    #[allow(clippy::too_many_arguments, reason = "JavaScript may leave out the last two")]
     pub fn series(
         &mut self,
         store: &JsStore,

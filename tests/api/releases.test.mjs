@@ -135,7 +135,13 @@ for (const release of readdirSync(fixture('releases')).filter((name) => !name.en
       const logs = await open(t, embeddedIn(html));
       assert.equal(configOf(html).version, 1);
       assert.deepEqual(await rowsIn(logs), storedRows);
-      assert.deepEqual((await contents(logs)).all, (await contents(await open(t, storedCases(t)))).all);
+      const { all } = await contents(await open(t, storedCases(t)));
+      // The first reports did not keep these.
+      for (const item of all.filter((item) => item?.plugin)) {
+        delete item.description;
+        delete item.displayName;
+      }
+      assert.deepEqual((await contents(logs)).all, all);
     });
 
     test('a site has every point and record', async (t) => {

@@ -60,7 +60,8 @@ function folderSettings(files: readonly LogFile[]): Map<string, FolderSettings> 
 export function fileFacts(files: readonly LogFile[], prefix: string): FileFacts {
   const logs = files.filter(({ found }) => found.format.role === 'log');
   const folderOf = (file: LogFile) => dirName(file.found.path);
-  const runFolders = new Set(logs.filter(({ found }) => isFolderRun(found)).map(folderOf));
+  // A list of embeddings makes a run too, but has no points for a table to repeat.
+  const runFolders = new Set(logs.filter(({ found }) => isFolderRun(found) && found.format.nameMark).map(folderOf));
   const places = new Map<string, Place>();
   for (const file of logs) {
     const { format, direct } = file.found;
