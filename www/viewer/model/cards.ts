@@ -1,11 +1,9 @@
 /** The catalog's tags as cards, in tabs. */
 import { groupBy } from '../../base/collections.js';
 import { groupTags } from '../../lib/metrics.js';
-import type { Catalog, RunFacts } from '../../protocol/state.js';
+import type { Catalog } from '../../protocol/state.js';
 import { type CardDefinition, shows } from './card-definition.js';
-import { matching } from './match.js';
 import { promote } from './promote.js';
-import type { Tags } from './tags.js';
 
 /** One of the tags on a card. A margin chart's has two more, for the edges of its band. */
 export interface CardTag {
@@ -21,6 +19,8 @@ export interface Card {
   /** Its tag, unless the definition joins tags. */
   path: string;
   tags: CardTag[];
+  /** Why it lacks some of what it was meant to show. Such a card is listed even if it has nothing. */
+  warnings?: string[];
 }
 
 export function newCard(definition: CardDefinition, path: string, tags: CardTag[]): Card {
@@ -83,31 +83,4 @@ export function cardsByTab(
       .flatMap((path) => byPath.get(path) ?? [])
       .sort((a, b) => ranked.indexOf(a.definition) - ranked.indexOf(b.definition));
   return new Map(Array.from(groupTags(byPath.keys()), ([name, paths]) => [name, inOrder(paths)]));
-}
-
-/** The charts of the runs' custom-scalar layouts. Of those with one title, the first counts. */
-export function customCards(
-  facts: readonly RunFacts[],
-  definitions: readonly CardDefinition[],
-  { scalars }: Tags,
-): Card[] {
-  const definition = definitions.find(({ kind, joinsTags }) => kind === 'scalar' && joinsTags);
-  if (!definition) return [];
-  const cards = new Map<string, Card>();
-  for (const category of facts.flatMap(({ layout }) => layout)) {
-    for (const { title, multiline, margin } of category.charts) {
-      const path = `${category.title}/${title}`;
-      if (cards.has(path)) continue;
-      // TensorBoard matches these from the start of the tag, and minds their case.
-      const matched = new Set(multiline.flatMap((pattern) => matching(`(?-i)^(?:${pattern})`, scalars, String).items));
-      const lines = Array.from(matched, (tag) => ({ tag, label: tag }));
-      const margins = margin.map(({ value, lower, upper }): CardTag => ({
-        tag: value,
-        label: value,
-        margin: [lower, upper],
-      }));
-      cards.set(path, { id: `custom:${path}`, definition, path, tags: [...lines, ...margins] });
-    }
-  }
-  return [...cards.values()];
 }

@@ -1,7 +1,8 @@
 /** Which tabs there are, and which is open. */
 import type { CardDefinition } from './card-definition.js';
-import { beforePromotion, type Card, cardsByTab, customCards } from './cards.js';
+import { beforePromotion, type Card, cardsByTab } from './cards.js';
 import type { Contents } from './contents.js';
+import { customCards } from './custom-cards.js';
 import { interest } from './interest.js';
 import { type Matches, matching } from './match.js';
 import { memo } from './memo.js';
@@ -80,9 +81,13 @@ function pinnedCards(cards: Card[], pins: string[], wanted: CardDefinition | und
   return only(pinned, wanted);
 }
 
-function foundCards(cards: Card[], search: string, wanted: CardDefinition | undefined): Matches<Card> {
-  // A promoted tag is also found by its original name.
-  return matching(search, only(cards, wanted), ({ path, tags }) => [path, ...tags.map(({ tag }) => tag)]);
+function foundCards(cards: Card[], search: string, wanted: CardDefinition | undefined, known: Tags): Matches<Card> {
+  // A promoted tag is also found by its original name, and any tag by its display names.
+  const namesOf = ({ definition, path, tags }: Card) => {
+    const about = tags.flatMap(({ tag }) => known.about(definition.kind, tag));
+    return [path, ...tags.map(({ tag }) => tag), ...about.flatMap(({ displayName }) => displayName || [])];
+  };
+  return matching(search, only(cards, wanted), namesOf);
 }
 
 export type Tabber = (contents: Contents, tags: Tags, view: View) => Tabs;
@@ -108,7 +113,7 @@ export function createTabber(definitions: readonly CardDefinition[], panels: rea
     const custom = narrowed(allCustom, wanted);
     const cards = everyCard(groups, allCustom);
     const pins = pinnedOf(cards, view.pins, wanted);
-    const search = view.search ? foundOf(cards, view.search, wanted) : undefined;
+    const search = view.search ? foundOf(cards, view.search, wanted, tags) : undefined;
     const all = [
       search && { id: SEARCH_TAB, name: 'Search', cards: search.items },
       pins.length > 0 && { id: PINNED_TAB, name: 'Pinned', cards: pins },

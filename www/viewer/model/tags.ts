@@ -1,11 +1,13 @@
 /** Looking up the catalog's tags. */
 import { groupBy } from '../../base/collections.js';
 import type { Kind } from '../../protocol/data.js';
-import type { Catalog } from '../../protocol/state.js';
+import type { About, Catalog } from '../../protocol/state.js';
 import { type CardDefinition, shows } from './card-definition.js';
 
 export interface Tags {
   indexOf(kind: Kind, tag: string): number | undefined;
+  /** What runs say about a tag. */
+  about(kind: Kind, tag: string): readonly About[];
   scalars: string[];
   /** Those that show at least one of the tags. */
   definitions: CardDefinition[];
@@ -28,12 +30,14 @@ function family(tag: string): string {
   return `rest ${tag.replace(SPLIT_FIRST, '').replace(/_(epoch|step)$/, '')}`;
 }
 
-export function indexTags({ tags }: Catalog, definitions: readonly CardDefinition[]): Tags {
+export function indexTags({ tags, about = [] }: Catalog, definitions: readonly CardDefinition[]): Tags {
   const indices = new Map(tags.map(({ kind, tag }, i) => [`${kind}:${tag}`, i]));
   const scalars = tags.filter(({ kind }) => kind === 'scalar').map(({ tag }) => tag);
+  const said = groupBy(about, ({ tag }): number | undefined => tag);
   let families: Map<string, string[]> | undefined;
   return {
     indexOf: (kind, tag) => indices.get(`${kind}:${tag}`),
+    about: (kind, tag) => said.get(indices.get(`${kind}:${tag}`)) ?? [],
     scalars,
     definitions: definitions.filter((definition) => tags.some((tag) => shows(definition, tag))),
     undrawn: [...tags.keys()].filter((i) => !definitions.some((definition) => shows(definition, tags[i]))),

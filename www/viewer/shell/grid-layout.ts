@@ -36,13 +36,13 @@ const FRAME_HEIGHT = 76;
 export const expandedIds = (charts: ChartSettings[]): string[] =>
   charts.filter(({ expanded }) => expanded).map(({ id }) => id);
 
-/** Cards that none of the selected runs has are left out. */
+/** Cards that none of the selected runs has are left out, unless they have a warning to give. */
 export function cellsOf(cards: readonly Card[], tags: Context['tags'], drawnRuns: Context['drawnRuns']): Cell[] {
   const present = new Set<number | undefined>();
   for (const { runs } of drawnRuns) for (const index of runs[0].tags) present.add(index);
   return cards.flatMap((card): Cell | Cell[] => {
     const { id, definition } = card;
-    if (!card.tags.some(({ tag }) => present.has(tags.indexOf(definition.kind, tag)))) return [];
+    if (!card.warnings && !card.tags.some(({ tag }) => present.has(tags.indexOf(definition.kind, tag)))) return [];
     if (definition.runs === 'together') return { key: id, card, runs: 1 };
     const subjects = runsWith({ tags, drawnRuns }, card);
     if (definition.runs !== 'apart') return { key: id, card, runs: Math.min(subjects.length, MAX_RUNS) };

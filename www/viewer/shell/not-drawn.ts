@@ -1,30 +1,49 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { count } from '../../base/format.js';
+import { renderAbout } from '../cards/shared/about.js';
 import { hasTag } from '../model/runs.js';
+import { tagNotes } from '../model/tag-notes.js';
 import type { Context } from '../ui/context.js';
 
 const MAX_ROWS = 500;
 
+/** What users call the data of TensorBoard's plugins. */
+const HOLDS = new Map([
+  ['projector', 'Embedding'],
+  ['mesh', 'Mesh'],
+  ['graphs', 'Graph'],
+  ['graph_keras_model', 'Graph'],
+  ['graph_run_metadata_graph', 'Graph'],
+  ['graph_run_metadata', 'Profile of a graph'],
+  ['graph_tagged_run_metadata', 'Profile of a graph'],
+  ['tensor', 'Tensor'],
+]);
+
 /** The tags that the logs hold and the viewer has no card for. */
-export function renderNotDrawn({ catalog, tags, runs }: Context): TemplateResult {
+export function renderNotDrawn(context: Context): TemplateResult {
+  const { catalog, tags, runs, drawnRuns } = context;
   const { undrawn } = tags;
   const rows = undrawn.slice(0, MAX_ROWS).map((index) => {
-    const { tag, plugin } = catalog.tags[index];
+    const { tag, kind, plugin } = catalog.tags[index];
     const owners = runs.filter((run) => hasTag(run, index));
+    const notes = tagNotes(context, kind, tag, drawnRuns);
     return html`<tr>
-      <td>${tag}</td>
+      <td><span class="row">${tag}${renderAbout(tag, notes)}</span></td>
+      <td>${HOLDS.get(plugin)}</td>
       <td>${plugin || 'unknown'}</td>
       <td>${owners.length > 3 ? count(owners.length, 'run') : owners.map(({ id }) => id).join(', ')}</td>
     </tr>`;
   });
   return html`<div class="card stack">
     <span class="muted"
-      >These are in the logs, but tensorpane does not draw graphs, embeddings, profiles or other plugins' data.</span
+      >These are in the logs, but tensorpane does not draw graphs, embeddings, meshes, profiles or other plugins'
+      data.</span
     >
     <div class="scroll">
       <table aria-label="Not drawn">
         <tr>
           <th>Tag</th>
+          <th>Holds</th>
           <th>Plugin</th>
           <th>Runs</th>
         </tr>

@@ -1,15 +1,12 @@
 /** Audio: a player for each sample of each run, at one step. */
-import { css, html, type TemplateResult } from 'lit';
-import type { Series } from '../../../protocol/data.js';
+import { css, html, nothing, type TemplateResult } from 'lit';
+import type { Clips, Series } from '../../../protocol/data.js';
 import type { RunRef } from '../../../protocol/queries.js';
 import { define } from '../../ui/define.js';
 import { MediaCard } from '../shared/media-card.js';
+import '../shared/prose.js';
 import type { SampleAddress } from '../shared/sample.js';
 import './sample.js';
-
-interface Clips {
-  count: number;
-}
 
 @define('tensorpane-audio')
 export class AudioCard extends MediaCard<Clips> {
@@ -20,7 +17,13 @@ export class AudioCard extends MediaCard<Clips> {
         grid-auto-rows: max-content;
       }
       .samples {
-        grid-auto-rows: 36px;
+        grid-auto-rows: max-content;
+      }
+      tensorpane-clip {
+        height: 36px;
+      }
+      tensorpane-prose {
+        font-size: 12px;
       }
     `,
   ];
@@ -33,7 +36,11 @@ export class AudioCard extends MediaCard<Clips> {
     return 1;
   }
 
-  protected renderSample(address: SampleAddress): TemplateResult {
-    return html`<tensorpane-clip .address=${address}></tensorpane-clip>`;
+  protected renderSample(address: SampleAddress, { labels }: Clips): TemplateResult {
+    const label = labels?.[address.sample];
+    return html`<div>
+      <tensorpane-clip .address=${address}></tensorpane-clip>
+      ${label ? html`<tensorpane-prose .text=${label}></tensorpane-prose>` : nothing}
+    </div>`;
   }
 }

@@ -1,16 +1,14 @@
 /** Images: the runs side by side at one step, and a dialog that enlarges one. */
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { query, state } from 'lit/decorators.js';
+import { state } from 'lit/decorators.js';
 import type { Series } from '../../../protocol/data.js';
 import type { RunRef } from '../../../protocol/queries.js';
-import type { Subject } from '../../model/groups.js';
-import { valueOf } from '../../ui/context.js';
+import { colorStyle } from '../../model/colors.js';
 import { define } from '../../ui/define.js';
-import { iconButton } from '../../ui/icons.js';
-import { runLabel } from '../shared/card.js';
 import { MediaCard } from '../shared/media-card.js';
 import type { SampleAddress } from '../shared/sample.js';
-import type { Shown } from '../shared/stepper.js';
+import type { Shown, Stepper } from '../shared/stepper.js';
+import './lightbox.js';
 import './sample.js';
 
 interface Images {
@@ -19,11 +17,28 @@ interface Images {
   height: number;
 }
 
+/** One of the card's pictures, at whatever step. */
+interface Choice {
+  run: string;
+  sample: number;
+}
+
 @define('tensorpane-images')
 export class ImageCard extends MediaCard<Images> {
   static override styles = [
     MediaCard.styles,
     css`
+      /* Tiles are narrow, so the step has a line of its own. */
+      figcaption.row {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr) auto;
+        gap: 0;
+      }
+      .at {
+        grid-column: 1 / -1;
+        height: 1lh;
+        padding-inline-start: 15px;
+      }
       .samples button {
         display: grid;
         grid-template: minmax(0, 1fr) / minmax(0, 1fr);
@@ -34,34 +49,16 @@ export class ImageCard extends MediaCard<Images> {
         background: var(--hover);
         border: 0;
       }
-      dialog {
-        width: 92vw;
-        height: 90vh;
-        padding: 12px 0 0;
-        color: inherit;
-        background: var(--surface);
-        border: 1px solid var(--border);
-        border-radius: var(--radius);
+      .caption {
+        overflow-wrap: anywhere;
       }
-      dialog[open] {
-        display: flex;
-        flex-direction: column;
-      }
-      dialog::backdrop {
-        background: #0008;
-      }
-      .zoomed {
-        flex: 1;
-        min-height: 0;
-        margin: 0 12px 10px;
-        overflow: auto;
-        background: var(--hover);
+      .caption .muted {
+        white-space: nowrap;
       }
     `,
   ];
 
-  @state() private zoomed: { run: string; sample: number; scale: number } | undefined;
-  @query('dialog') private dialog?: HTMLDialogElement;
+  @state() private enlarged: Choice | undefined;
 
   protected read(run: RunRef, signal: AbortSignal): Promise<Series<Images[]>> {
     return this.context.backend.query({ type: 'images', run, tag: this.card.path }, signal);
@@ -71,42 +68,64 @@ export class ImageCard extends MediaCard<Images> {
     return samples <= 3 ? Math.max(1, samples) : Math.ceil(Math.sqrt(samples));
   }
 
-  protected override updated(): void {
-    if (this.dialog?.isConnected && !this.dialog.open) this.dialog.showModal();
-  }
-
-  protected renderSample(address: SampleAddress, { label }: Subject): TemplateResult {
-    const zoom = () => {
-      this.zoomed = { run: label, sample: address.sample, scale: 1 };
-    };
-    return html`<button aria-label="Zoom into sample ${address.sample + 1} of ${label}" @click=${zoom}>
+  protected renderSample(address: SampleAddress): TemplateResult {
+    const { label, sample } = address;
+    return html`<button
+      aria-label="Zoom into sample ${sample + 1} of ${label}"
+      @click=${() => this.enlarge({ run: label, sample })}
+    >
       <tensorpane-image .address=${address}></tensorpane-image>
     </button>`;
   }
 
-  protected override renderOverlay(shown: Shown<Images>[], slider: TemplateResult): unknown {
-    const { zoomed } = this;
-    const { subject, record } = shown.find(({ subject }) => subject.label === zoomed?.run) ?? {};
-    if (!zoomed || !subject) return nothing;
-    const scale = (event: Event) => {
-      this.zoomed = { ...zoomed, scale: Number(valueOf(event)) };
-    };
-    const closed = () => {
-      this.zoomed = undefined;
-    };
-    const size = `width:${zoomed.scale * 100}%;height:${zoomed.scale * 100}%`;
-    return html`<dialog aria-label=${this.card.path} @close=${closed}>
-      <div class="stepper row">
-        <h3 class="clip">${this.card.path}</h3>
-        ${runLabel(subject)}
-        ${record ? html`<span class="muted">${record.value.width} × ${record.value.height}</span>` : nothing}
-        <label>Zoom <input type="range" min="1" max="8" step="0.5" value="1" @input=${scale} /></label>
-        ${iconButton('close', 'Close', () => this.dialog?.close())}
+  private enlarge(choice: Choice | undefined): void {
+    this.enlarged = choice;
+  }
+
+  /** The picture before or after the enlarged one on the card, going round. */
+  private turn(all: Shown<Images>[], { run, sample }: Choice, by: 1 | -1): void {
+    const index = all.findIndex(({ subject }) => subject.fullName === run);
+    const countOf = ({ record }: Shown<Images>) => record?.value.count ?? 0;
+    const next = Math.min(sample, countOf(all[index])) + by;
+    if (next >= 0 && next < countOf(all[index])) return this.enlarge({ run, sample: next });
+    const others = [...all.slice(index + 1), ...all.slice(0, index + 1)];
+    const other = by > 0 ? others.find(countOf) : (others.slice(0, -1).findLast(countOf) ?? all[index]);
+    if (other) this.enlarge({ run: other.subject.fullName, sample: by > 0 ? 0 : Math.max(0, countOf(other) - 1) });
+  }
+
+  protected override renderOverlay(stepper: Stepper<Images>): unknown {
+    const { enlarged, card } = this;
+    const { step } = this.settings;
+    const all = stepper.at(step);
+    const subject = all.find(({ subject }) => subject.fullName === enlarged?.run)?.subject;
+    if (!enlarged || !subject) return nothing;
+    const own = stepper.only(subject);
+    const [{ record }] = own.at(step);
+    const { sample } = enlarged;
+    const { count = 0, width = 0, height = 0 } = record?.value ?? {};
+    const hasOthers = all.reduce((sum, shown) => sum + (shown.record?.value.count ?? 0), 0) > 1 || sample >= count;
+    const picture =
+      record && sample < count
+        ? html`<tensorpane-image .address=${this.address(subject, record, sample)}></tensorpane-image>`
+        : html`<p class="empty">This step has no sample ${sample + 1}</p>`;
+    return html`<tensorpane-lightbox
+      .name=${card.path}
+      .size=${[width, height]}
+      .turn=${hasOthers ? (by: 1 | -1) => this.turn(all, enlarged, by) : undefined}
+      .closed=${() => this.enlarge(undefined)}
+    >
+      <div slot="caption" class="caption row">
+        <span class="swatch" .style=${colorStyle(subject.color)}></span>
+        <span
+          >${subject.fullName}
+          <span class="muted"
+            >${count > 1 && sample < count ? `· sample ${sample + 1} of ${count}` : nothing} · ${width} ×
+            ${height}</span
+          ></span
+        >
       </div>
-      <div class="zoomed" tabindex="0">
-        ${record && zoomed.sample < record.value.count ? html`<tensorpane-image .style=${size} .address=${this.address({ subject, record }, zoomed.sample)}></tensorpane-image>` : nothing}
-      </div>
-      ${slider}
-    </dialog>`;
+      ${picture}
+      <div slot="steps">${own.slider(card.path, step, (step) => this.set({ step }))}</div>
+    </tensorpane-lightbox>`;
   }
 }

@@ -1,14 +1,38 @@
-import { css, html, type PropertyValues, type TemplateResult } from 'lit';
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { query, state } from 'lit/decorators.js';
 import { messageOf } from '../../../base/errors.js';
 import { define } from '../../ui/define.js';
-import { SampleElement } from '../shared/sample.js';
+import { describeSample, isSameSample, type Loaded, type SampleAddress, SampleElement } from '../shared/sample.js';
+import { stepText } from '../shared/stepper.js';
+
+const SVG_HEAD = 1024;
 
 @define('tensorpane-image')
 export class ImageSample extends SampleElement {
   static override styles = [
     SampleElement.styles,
     css`
+      :host {
+        position: relative;
+      }
+      .stale {
+        position: absolute;
+        inset: 0;
+        display: grid;
+        place-content: center;
+        background: color-mix(in srgb, var(--surface) 60%, transparent);
+        animation: 0s 100ms backwards wait;
+      }
+      .stale p {
+        color: var(--text);
+        background: var(--surface);
+        border-radius: 6px;
+      }
+      @keyframes wait {
+        from {
+          opacity: 0;
+        }
+      }
       img.small,
       canvas {
         image-rendering: pixelated;
@@ -22,6 +46,8 @@ export class ImageSample extends SampleElement {
   /** Set when the page's policy forbids images from Blobs, and a canvas shows it instead. */
   @state() private bitmap: ImageBitmap | undefined;
   @state() private failure: string | undefined;
+  /** A picture stays until the next is read and decoded, so that dragging the slider does not flicker. */
+  @state() private painted: SampleAddress | undefined;
   @query('canvas') private canvas?: HTMLCanvasElement;
 
   protected override release(): void {
@@ -35,12 +61,16 @@ export class ImageSample extends SampleElement {
     if (!shown) return;
     try {
       const bitmap = await createImageBitmap(shown.blob);
-      if (shown === this.shown) this.bitmap = bitmap;
+      if (shown !== this.shown) return;
+      this.bitmap = bitmap;
+      this.painted = shown.address;
     } catch (error) {
+      const isSvg = /<svg[\s>]/.test(await shown.blob.slice(0, SVG_HEAD).text());
       if (shown !== this.shown) return;
       // That is the error for bytes that are no image, and its own message adds nothing.
       const isUndecodable = error instanceof DOMException && error.name === 'InvalidStateError';
-      this.failure = isUndecodable ? 'This browser cannot decode the image' : messageOf(error);
+      if (isSvg) this.failure = 'SVG is not shown, since it can hold scripts';
+      else this.failure = isUndecodable ? 'This browser cannot decode the image' : messageOf(error);
     }
   }
 
@@ -48,13 +78,28 @@ export class ImageSample extends SampleElement {
     if (changed.has('bitmap') && this.bitmap) this.canvas?.getContext('2d')?.drawImage(this.bitmap, 0, 0);
   }
 
-  protected renderSample(url: string, label: string): TemplateResult {
-    const { bitmap, failure } = this;
-    if (failure) return this.renderError(failure);
+  private renderStale(): unknown {
+    const { painted, address } = this;
+    if (!painted || isSameSample(painted, address)) return nothing;
+    const isOnlyEarlier = painted.label === address.label && painted.sample === address.sample;
+    const what = isOnlyEarlier ? `step ${stepText(painted.step)}` : describeSample(painted);
+    return html`<div class="stale"><p>Loading… This is still ${what}</p></div>`;
+  }
+
+  protected renderSample(shown: Loaded): TemplateResult {
+    if (this.failure) return this.renderError(this.failure);
+    return html`${this.renderPicture(shown)}${this.renderStale()}`;
+  }
+
+  private renderPicture({ url, address }: Loaded): TemplateResult {
+    const { bitmap } = this;
+    const label = describeSample(address);
     if (bitmap)
       return html`<canvas role="img" aria-label=${label} width=${bitmap.width} height=${bitmap.height}></canvas>`;
-    const loaded = ({ target }: { target: HTMLImageElement }) =>
+    const loaded = ({ target }: { target: HTMLImageElement }) => {
       target.classList.toggle('small', target.naturalWidth * 2 <= Math.max(target.width, 256));
+      this.painted = address;
+    };
     return html`<img alt=${label} src=${url} @load=${loaded} @error=${this.decode} />`;
   }
 }

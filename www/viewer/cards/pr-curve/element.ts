@@ -1,6 +1,6 @@
 /** Precision against recall, for each run at one step. */
 import { html, type TemplateResult } from 'lit';
-import { formatNumber } from '../../../base/format.js';
+import { count, formatNumber } from '../../../base/format.js';
 import { csvText, exactNumber } from '../../../export/csv.js';
 import type { PrCurve, Series } from '../../../protocol/data.js';
 import type { RunRef } from '../../../protocol/queries.js';
@@ -11,10 +11,13 @@ import { define } from '../../ui/define.js';
 import { Latest } from '../../ui/latest.js';
 import { runsWith } from '../shared/card.js';
 import { PlotCard, type Pointer } from '../shared/plot-card.js';
-import { Stepper } from '../shared/stepper.js';
+import { absence, Stepper, stepText } from '../shared/stepper.js';
 import { definedPrecision, prFigure } from './figure.js';
 
 const COLUMNS = ['precision', 'recall', 'tp', 'fp', 'tn', 'fn'] as const;
+
+/** More runs than this are counted, not named. */
+const MAX_NOTES = 3;
 
 const threshold = ({ tp }: PrCurve, index: number) => index / Math.max(1, tp.length - 1);
 
@@ -26,6 +29,21 @@ export class PrCurveCard extends PlotCard {
     return (this.data.value?.at(this.settings.step) ?? []).flatMap(({ subject, record }) =>
       record ? { subject, ...record } : [],
     );
+  }
+
+  /** Names the runs that have no curve at the slider's step. On paper, the legend has each curve's step. */
+  private stepNotes(forPaper: boolean): string[] {
+    const stepper = this.data.value;
+    if (!stepper) return [];
+    const step = stepper.stepAt(this.settings.step);
+    const notes = stepper.at(this.settings.step).flatMap((shown) => {
+      const { subject, record } = shown;
+      if (!record) return `${forPaper ? subject.fullName : subject.label}: ${absence(shown)}`;
+      return record.step === step || forPaper ? [] : `${subject.label} at step ${stepText(record.step)}`;
+    });
+    if (forPaper) return stepper.shortfall ? [...notes, stepper.shortfall] : notes;
+    if (notes.length <= MAX_NOTES) return notes;
+    return [`${count(notes.length, 'run')} did not log step ${stepText(step)}: each is at its last before it, if any`];
   }
 
   private read(run: RunRef, signal: AbortSignal): Promise<Series<PrCurve[]>> {
@@ -52,12 +70,13 @@ export class PrCurveCard extends PlotCard {
   protected figure(ink: Ink = this.context.ink): Figure {
     const { link } = this.context;
     const curves = this.shown.map(({ subject, step, value }) => ({
-      label: `${subject.label}, step ${step}`,
+      label: `${subject.fullName}, step ${step}`,
       color: subject.color,
       lit: ink !== PAPER && link.includes(subject.runs),
       curve: value,
     }));
-    return { ...prFigure(curves, ink), notes: ink === PAPER ? [] : ['precision against recall'] };
+    const notes = this.stepNotes(ink === PAPER);
+    return { ...prFigure(curves, ink), notes: ink === PAPER ? notes : ['precision against recall', ...notes] };
   }
 
   protected tip(frame: Frame, [left, top]: Pointer): Tip | undefined {
@@ -69,15 +88,20 @@ export class PrCurveCard extends PlotCard {
       return { ...curve, at, distance: distances[at] };
     });
     const first = found.sort((a, b) => a.distance - b.distance).at(0);
-    const rows = found.slice(0, 10).map(({ subject, value, at }) => ({
+    const isOneStep = found.every(({ step }) => step === first?.step);
+    const rows = found.slice(0, 10).map(({ subject, step, value, at }) => ({
       label: subject.label,
+      fullName: subject.fullName,
       color: runColor(subject.color, this.context.ink.dark),
-      cells: [threshold(value, at), ...COLUMNS.map((name) => value[name][at])].map((number) => formatNumber(number, 3)),
+      cells: [
+        isOneStep ? '' : stepText(step),
+        ...[threshold(value, at), ...COLUMNS.map((name) => value[name][at])].map((number) => formatNumber(number, 3)),
+      ],
     }));
     return (
       first && {
-        heading: `Step ${first.step}`,
-        columns: ['Threshold', 'Precision', 'Recall', 'TP', 'FP', 'TN', 'FN'],
+        heading: isOneStep ? `Step ${stepText(first.step)}` : 'Run',
+        columns: ['Step', 'Threshold', 'Precision', 'Recall', 'TP', 'FP', 'TN', 'FN'],
         rows,
         more: found.length - rows.length,
         spot: [first.value.recall[first.at], first.value.precision[first.at]],
@@ -91,13 +115,13 @@ export class PrCurveCard extends PlotCard {
   }
 
   protected async *exportCsv(signal: AbortSignal): AsyncIterable<string> {
-    yield `run,tag,step,threshold,${COLUMNS.join()}\n`;
+    yield `run,tag,step,threshold,${COLUMNS.join()},superseded\n`;
     for (const subject of runsWith(this.context, this.card)) {
-      const { steps, values } = await this.read(this.specOf(subject), signal);
-      const names = [subject.label, this.card.path].map(csvText).join();
+      const { steps, values, superseded } = await this.read(this.specOf(subject), signal);
+      const names = [subject.fullName, this.card.path].map(csvText).join();
       for (const [i, curve] of values.entries()) {
         const row = (_: number, at: number) =>
-          `${names},${steps[i]},${threshold(curve, at)},${COLUMNS.map((name) => exactNumber(curve[name][at])).join()}\n`;
+          `${names},${steps[i]},${threshold(curve, at)},${COLUMNS.map((name) => exactNumber(curve[name][at])).join()},${superseded[i] === 1}\n`;
         yield Array.from(curve.tp, row).join('');
       }
     }

@@ -3,6 +3,7 @@ import { css, type CSSResultGroup, html, nothing, type TemplateResult } from 'li
 import { property } from 'lit/decorators.js';
 import type { RunRef } from '../../../protocol/queries.js';
 import { type Counted, outOfOrderNote, supersededNote } from '../../charts/restart-notes.js';
+import { displayNameOf, type TagNote, tagNotes } from '../../model/tag-notes.js';
 import type { Card } from '../../model/cards.js';
 import { colorStyle } from '../../model/colors.js';
 import type { Subject } from '../../model/groups.js';
@@ -11,7 +12,9 @@ import { type ChartSettings, settingsOf, toggled, withSettings } from '../../mod
 import { type Context, Part } from '../../ui/context.js';
 import { icon, iconButton } from '../../ui/icons.js';
 import '../../ui/menu.js';
+import { NameTip } from '../../ui/name-tip.js';
 import { base } from '../../ui/styles.js';
+import { renderAbout } from './about.js';
 
 type Settings<Own extends string> = ChartSettings & Partial<Record<Own, unknown>>;
 
@@ -24,8 +27,8 @@ export function runsWith(
   return drawnRuns.filter(({ runs: [run] }) => hasTag(run, index));
 }
 
-export function runLabel({ label, color }: Subject): TemplateResult {
-  return html`<span class="row" title=${label}
+export function runLabel({ label, fullName, color }: Subject): TemplateResult {
+  return html`<span class="row" title=${fullName} data-full-name=${fullName}
     ><span class="swatch" .style=${colorStyle(color)}></span><span class="clip">${label}</span></span
   >`;
 }
@@ -38,6 +41,7 @@ export function renderNote(note: string, action: unknown = nothing): TemplateRes
 export abstract class CardElement<Own extends string = never> extends Part {
   static override styles: CSSResultGroup = [
     base,
+    NameTip.styles,
     css`
       :host {
         display: flex;
@@ -69,6 +73,11 @@ export abstract class CardElement<Own extends string = never> extends Part {
         font-weight: 400;
         direction: rtl;
       }
+      .tag {
+        flex-shrink: 1000;
+        margin-inline-start: 8px;
+        font-weight: 400;
+      }
       @container (max-width: 480px) {
         h3.deep {
           flex-direction: column;
@@ -78,7 +87,8 @@ export abstract class CardElement<Own extends string = never> extends Part {
         .deep > * {
           max-width: 100%;
         }
-        .deep .stem {
+        .deep :is(.stem, .tag) {
+          margin: 0;
           font-size: 11px;
         }
       }
@@ -105,10 +115,19 @@ export abstract class CardElement<Own extends string = never> extends Part {
       }
       .under {
         flex: none;
-        margin-top: -5px;
+        margin-top: -2px;
         padding: 0 12px 2px;
         font-size: 12px;
         color: var(--muted);
+      }
+      .warnings {
+        flex: none;
+        max-height: 40%;
+        padding: 0 12px 4px;
+        overflow: auto;
+        font-size: 12px;
+        color: var(--warn);
+        overflow-wrap: anywhere;
       }
       .body {
         flex: 1;
@@ -145,6 +164,10 @@ export abstract class CardElement<Own extends string = never> extends Part {
         padding: 0 12px 8px;
         font-variant-numeric: tabular-nums;
       }
+      .step {
+        flex: none;
+        white-space: nowrap;
+      }
       .stepper input {
         flex: 1;
         min-width: 0;
@@ -160,6 +183,8 @@ export abstract class CardElement<Own extends string = never> extends Part {
   @property({ attribute: false }) omit = '';
   /** Outside a grid, there is nothing to pin to or to expand into. */
   @property({ type: Boolean }) bare = false;
+
+  private readonly names = new NameTip(this);
 
   protected abstract renderBody(): unknown;
   protected renderOffers(): unknown {
@@ -210,8 +235,28 @@ export abstract class CardElement<Own extends string = never> extends Part {
     if (this.subject) this.toggleAttribute('data-dimmed', link.runs.size > 0 && !link.includes(this.subject.runs));
   }
 
-  private renderTitle(hasOffers: boolean): TemplateResult {
+  private get tagNotes(): TagNote[] {
+    const { definition, tags } = this.card;
+    const names = [...tags.map(({ tag }) => tag), ...(this.settings.overlay ?? [])];
+    const subjects = this.subject ? [this.subject] : this.context.drawnRuns;
+    return [...new Set(names)].flatMap((tag) => tagNotes(this.context, definition.kind, tag, subjects));
+  }
+
+  private renderWarnings(): unknown {
+    const { warnings } = this.card;
+    if (!warnings) return nothing;
+    return html`<div class="warnings" role="note" tabindex="0">
+      ${warnings.map((text) => html`<div>${text}</div>`)}
+    </div>`;
+  }
+
+  private renderTitle(hasOffers: boolean, displayName: string | undefined): TemplateResult {
     const { path } = this.card;
+    if (displayName !== undefined) {
+      return html`<h3 title="${displayName} (${path})" class="deep">
+        <span class="clip">${displayName}</span> <span class="tag clip muted">${path}</span>
+      </h3>`;
+    }
     const title = (path.startsWith(this.omit) && path.slice(this.omit.length)) || path;
     const cut = title.replace(/\/+$/, '').lastIndexOf('/') + 1;
     const isDeep = cut > 0 && title.length > (hasOffers ? 22 : 30);
@@ -236,14 +281,17 @@ export abstract class CardElement<Own extends string = never> extends Part {
   protected override render(): TemplateResult {
     const { path } = this.card;
     const offers = this.renderOffers();
+    const notes = this.tagNotes;
     const menu = () =>
       html`<p>${path}</p>
         <hr />
         ${this.renderMenu?.()}`;
     return html`<header>
-        ${this.renderTitle(offers !== nothing)} ${offers} ${this.bare ? nothing : this.renderButtons()}
+        ${this.renderTitle(offers !== nothing, displayNameOf(path, notes))} ${offers} ${renderAbout(path, notes)}
+        ${this.bare ? nothing : this.renderButtons()}
         ${this.renderMenu ? html`<tensorpane-menu quiet label="Options for ${path}" .face=${icon('more')} .content=${menu}></tensorpane-menu>` : nothing}
       </header>
-      ${this.subject ? html`<div class="under">${runLabel(this.subject)}</div>` : nothing} ${this.renderBody()}`;
+      ${this.subject ? html`<div class="under">${runLabel(this.subject)}</div>` : nothing} ${this.renderWarnings()}
+      ${this.renderBody()} ${this.names.render()}`;
   }
 }

@@ -8,7 +8,7 @@ import type { Subject } from '../../model/groups.js';
 import { Latest } from '../../ui/latest.js';
 import { CardElement, runLabel, runsWith } from './card.js';
 import type { SampleAddress } from './sample.js';
-import { type Shown, Stepper } from './stepper.js';
+import { absence, type Logged, type Shown, Stepper, stepText } from './stepper.js';
 
 /** A step's samples are shown this many at a time. */
 const PAGE = 9;
@@ -40,6 +40,9 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
       figcaption button {
         height: 18px;
       }
+      .absent::first-letter {
+        text-transform: uppercase;
+      }
       .samples {
         display: grid;
         flex: 1;
@@ -55,11 +58,11 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
   @state() private page = 0;
 
   protected abstract read(run: RunRef, signal: AbortSignal): Promise<Series<Media[]>>;
-  protected abstract renderSample(address: SampleAddress, subject: Subject): unknown;
+  protected abstract renderSample(address: SampleAddress, media: Media): unknown;
   /** How many of this many samples stand in a row. */
   protected abstract across(samples: number): number;
   /** What lies over the card, such as a dialog. */
-  protected renderOverlay?(shown: Shown<Media>[], slider: TemplateResult): unknown;
+  protected renderOverlay?(stepper: Stepper<Media>): unknown;
 
   protected override willUpdate(): void {
     const { backend, revision, drawnRuns } = this.context;
@@ -74,32 +77,34 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
     this.requestUpdate();
   }
 
-  protected address({ subject, record }: Required<Shown<Media>>, sample: number): SampleAddress {
-    const { index, step } = record;
+  protected address(subject: Subject, { index, step, wallTime }: Logged<Media>, sample: number): SampleAddress {
     return {
       backend: this.context.backend,
       run: this.specOf(subject),
-      label: subject.label,
+      label: subject.fullName,
       tag: this.card.path,
       index,
       step,
+      wallTime,
       sample,
     };
   }
 
-  private renderRun({ subject, record }: Shown<Media>, latestStep: number): TemplateResult {
+  private renderRun(shown: Shown<Media>, statesStep: boolean): TemplateResult {
+    const { subject, record } = shown;
     const { link } = this.context;
     const total = record?.value.count ?? 0;
     const first = (this.page % Math.max(1, Math.ceil(total / PAGE))) * PAGE;
     const samples = Array.from({ length: Math.min(PAGE, total - first) }, (_, i) => first + i);
     const content =
       record && total > 0
-        ? samples.map((sample) => this.renderSample(this.address({ subject, record }, sample), subject))
-        : html`<span class="muted">${record ? 'No samples at this step' : 'Nothing yet at this step'}</span>`;
+        ? samples.map((sample) => this.renderSample(this.address(subject, record, sample), record.value))
+        : html`<span class="absent muted">${record ? 'no samples' : absence(shown)}</span>`;
     return html`<figure class=${link.runs.size > 0 && !link.includes(subject.runs) ? 'dimmed' : ''}>
       <figcaption class="row">
-        ${runLabel(subject)} ${record && record.step !== latestStep ? `at step ${record.step}` : nothing}
+        ${runLabel(subject)}
         ${total > PAGE ? html`<button class="quiet" title="Next samples" @click=${this.nextPage}>${first + 1}–${first + samples.length} of ${total} ›</button>` : nothing}
+        ${statesStep ? html`<span class="at">${record ? `at step ${stepText(record.step)}` : nothing}</span>` : nothing}
       </figcaption>
       <div class="samples" .style=${`--across:${this.across(samples.length)}`}>${content}</div>
     </figure>`;
@@ -113,14 +118,13 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
     const { value, error } = this.data;
     if (!value) return error ? html`<p class="empty">${error}</p>` : nothing;
     const shown = value.at(this.settings.step);
-    const latest = Math.max(...shown.map(({ record }) => record?.step ?? -Infinity));
     const slider = value.slider(this.card.path, this.settings.step, (step) => this.set({ step }));
     const tiles = repeat(
       shown,
-      ({ subject }) => subject.label,
-      (run) => this.renderRun(run, latest),
+      ({ subject }) => subject.fullName,
+      (run) => this.renderRun(run, !value.isAligned),
     );
     return html`<div class="body">${tiles}</div>
-      ${slider} ${this.renderRestartNotes(value.counts)} ${this.renderOverlay?.(shown, slider)}`;
+      ${slider} ${this.renderRestartNotes(value.counts)} ${this.renderOverlay?.(value)}`;
   }
 }

@@ -13,7 +13,29 @@ export interface SampleAddress {
   tag: string;
   index: number;
   step: number;
+  /** Tells it from what a rewritten file held in the same place. */
+  wallTime: number;
   sample: number;
+}
+
+/** A sample and what it is of, which is no longer what is wanted while another loads. */
+export interface Loaded {
+  address: SampleAddress;
+  blob: Blob;
+  url: string;
+}
+
+function keyOf({ backend, run, tag, index, step, wallTime, sample }: SampleAddress): unknown[] {
+  return [backend, JSON.stringify(run), tag, index, step, wallTime, sample];
+}
+
+export function isSameSample(a: SampleAddress, b: SampleAddress): boolean {
+  const other = keyOf(b);
+  return keyOf(a).every((item, i) => Object.is(item, other[i]));
+}
+
+export function describeSample({ label, tag, step, sample }: SampleAddress): string {
+  return `${tag} of ${label} at step ${step}, sample ${sample + 1}`;
 }
 
 export abstract class SampleElement extends LitElement {
@@ -41,24 +63,25 @@ export abstract class SampleElement extends LitElement {
   `;
 
   @property({ attribute: false }) address!: SampleAddress;
-  protected shown: { blob: Blob; url: string } | undefined;
-  private readonly blob = new Latest<Blob>(this);
+  protected shown: Loaded | undefined;
+  private readonly data = new Latest<Omit<Loaded, 'url'>>(this);
 
   protected abstract readonly kind: 'image' | 'audio';
   /** A fixed type keeps a logged page or SVG from ever running. */
   protected abstract readonly mimeType: string;
-  protected abstract renderSample(url: string, label: string): unknown;
+  protected abstract renderSample(shown: Loaded): unknown;
 
   protected override willUpdate(): void {
-    const { backend, run, tag, index, step, sample } = this.address;
-    this.blob.ask([backend, JSON.stringify(run), tag, index, step, sample], async (signal) => {
-      const bytes = await backend.query({ type: 'media', kind: this.kind, run, tag, index, sample }, signal);
-      return new Blob([bytes as BlobPart], { type: this.mimeType });
+    const { address } = this;
+    const { backend, run, tag, index, step, sample } = address;
+    this.data.ask(keyOf(address), async (signal) => {
+      const bytes = await backend.query({ type: 'media', kind: this.kind, run, tag, index, sample, step }, signal);
+      return { address, blob: new Blob([bytes as BlobPart], { type: this.mimeType }) };
     });
-    const blob = this.blob.value;
-    if (blob === this.shown?.blob || !this.isConnected) return;
+    const { value } = this.data;
+    if (value?.blob === this.shown?.blob || !this.isConnected) return;
     this.release();
-    this.shown = blob && { blob, url: URL.createObjectURL(blob) };
+    this.shown = value && { ...value, url: URL.createObjectURL(value.blob) };
   }
 
   override disconnectedCallback(): void {
@@ -76,9 +99,7 @@ export abstract class SampleElement extends LitElement {
   }
 
   protected override render(): unknown {
-    const { label, tag, step, sample } = this.address;
-    if (this.blob.error) return this.renderError(this.blob.error);
-    if (!this.shown) return nothing;
-    return this.renderSample(this.shown.url, `${tag} of ${label} at step ${step}, sample ${sample + 1}`);
+    if (this.data.error) return this.renderError(this.data.error);
+    return this.shown ? this.renderSample(this.shown) : nothing;
   }
 }

@@ -11,10 +11,19 @@ import { countRecords, inStepOrder } from './records.js';
 /** More runs than this are not shown side by side. */
 export const MAX_RUNS = 24;
 
+export interface Logged<Value> {
+  index: number;
+  step: number;
+  wallTime: number;
+  value: Value;
+}
+
 export interface Shown<Value> {
   subject: Subject;
   /** The run's latest record at the chosen step, if it has one by then. */
-  record?: { index: number; step: number; value: Value };
+  record?: Logged<Value>;
+  /** The step of its first record. */
+  firstStep?: number;
 }
 
 interface Track<Value> {
@@ -33,6 +42,13 @@ function placesOf(steps: number[]): number[] {
     seen.set(step, earlier + 1);
     return step + earlier / 2 ** 20;
   });
+}
+
+export const stepText = (step: number): string => formatNumber(step, 16);
+
+/** Says "here", since a report may have left earlier ones out. */
+export function absence({ firstStep }: Shown<unknown>): string {
+  return firstStep === undefined ? 'nothing at any step' : `nothing here before step ${stepText(firstStep)}`;
 }
 
 /** A stop on the slider is a step. */
@@ -62,29 +78,60 @@ export class Stepper<Value> {
     return new Stepper(await Promise.all(subjects.slice(0, MAX_RUNS).map(track)), subjects.length);
   }
 
+  /** With only this run's steps, so that the slider states the step of what is shown. */
+  only(subject: Subject): Stepper<Value> {
+    const own = this.tracks.filter((track) => track.subject === subject);
+    return new Stepper(own, own.length);
+  }
+
+  /** Set if some runs are left out. */
+  get shortfall(): string | undefined {
+    const { tracks, totalRuns } = this;
+    return totalRuns > tracks.length ? `First ${tracks.length} of ${totalRuns} runs` : undefined;
+  }
+
+  /** Whether every run has a record at every stop. */
+  get isAligned(): boolean {
+    return this.tracks.every(({ places }) => places.length === this.stops.length);
+  }
+
+  private stopIndex(wanted = Infinity): number {
+    return Math.max(
+      0,
+      this.stops.findLastIndex((stop) => stop <= wanted),
+    );
+  }
+
+  /** The step that the slider states. Runs that logged nothing then are at an earlier one. */
+  stepAt(wanted: number | undefined): number {
+    return Math.floor(this.stops[this.stopIndex(wanted)] ?? 0);
+  }
+
   at(wanted = Infinity): Shown<Value>[] {
     const stop = Math.max(wanted, this.stops[0]);
-    return this.tracks.map(({ subject, records: { steps, values }, indices, places }) => {
+    return this.tracks.map(({ subject, records: { steps, wallTimes, values }, indices, places }) => {
       const index = indices[places.findLastIndex((place) => place <= stop)] ?? -1;
-      return { subject, record: index < 0 ? undefined : { index, step: steps[index], value: values[index] } };
+      const record = { index, step: steps[index], wallTime: wallTimes[index], value: values[index] };
+      return { subject, record: index < 0 ? undefined : record, firstStep: steps[indices[0]] };
     });
   }
 
   /** The last stop is stored as `undefined`, and so moves on with new steps. */
   slider(path: string, stop: number | undefined, set: (stop: number | undefined) => void): TemplateResult {
-    const { stops, tracks, totalRuns } = this;
+    const { stops, shortfall } = this;
     const last = stops.length - 1;
-    const reached = stops.findLastIndex((other) => other <= (stop ?? Infinity));
-    const index = Math.max(0, reached);
-    const text = `Step ${formatNumber(Math.floor(stops[index] ?? 0), 16)}`;
+    const index = this.stopIndex(stop);
+    const text = `Step ${stepText(this.stepAt(stop))}`;
+    // Room for the longest step, or the slider would shrink under the pointer.
+    const width = `min-width:${`Step ${stepText(this.stepAt(undefined))}`.length}ch`;
     const move = (event: Event) => {
       const to = Number(valueOf(event));
       set(to === last ? undefined : stops[to]);
     };
     return html`<div class="stepper row">
       ${last > 0 ? html`<input type="range" aria-label="Step of ${path}" aria-valuetext=${text} max=${last} .value=${live(String(index))} @input=${move} />` : nothing}
-      <span class="clip">${text}</span>
-      ${totalRuns > tracks.length ? html`<span class="muted clip">First ${tracks.length} of ${totalRuns} runs</span>` : nothing}
+      <span class="step" .style=${width}>${text}</span>
+      ${shortfall ? html`<span class="muted clip">${shortfall}</span>` : nothing}
     </div>`;
   }
 }
