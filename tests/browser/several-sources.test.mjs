@@ -1,6 +1,6 @@
 // Two sources of one name, removing a source, and getting all of them back after a reload.
 import assert from 'node:assert/strict';
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { tensorpane } from '../api/cli-support.mjs';
@@ -71,6 +71,17 @@ async function pickHandle(page, parent, loss) {
   await press(page, button(page, isOpen ? 'Add a folder' : 'Choose a folder'));
 }
 
+/** A test is quicker than a user, and would reload before the handles are stored. Transactions run in order. */
+async function reloadOnceStored(page) {
+  await page.evaluate(async () => {
+    const opening = indexedDB.open('tensorpane');
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const counting = opening.result.transaction('folders').objectStore('folders').count();
+    await new Promise((resolve) => (counting.onsuccess = resolve));
+  });
+  await page.reload();
+}
+
 async function remove(page, name) {
   await press(page, button(page, /^Sources: /));
   await press(page, button(page, `Remove ${name}`));
@@ -109,6 +120,18 @@ test('a namesake with other runs does not mingle, and removing the last source l
   await remove(page, 'runs (2)');
   await page.getByRole('heading', { name: 'Drop a folder of training logs' }).waitFor();
   await eventually(() => page.workers().length, 0);
+});
+
+test('a folder whose training went on is updated unasked, though a run was deleted and a table rewritten', async (t) => {
+  const folder = log(runsFolder(t, 1), 'failed', constant(9));
+  writeFileSync(join(folder, 'm.csv'), 'step,loss\n0,5\n');
+  const page = await openViewer(t, { folder });
+  await hasLines(card(page, 'loss'), 3);
+  appendFileSync(join(folder, 'a', EVENTS), constant(2, [1])[0]);
+  rmSync(join(folder, 'failed'), { recursive: true });
+  writeFileSync(join(folder, 'm.csv'), 'step,loss\n0,66\n');
+  await pick(page, folder);
+  await holds(page, { a: [1, 2], 'm.csv': [66] });
 });
 
 test('where the files do not tell, the user is asked', async (t) => {
@@ -150,7 +173,7 @@ test('handles come back after a reload under their names, in each tab its own', 
   await button(other, 'Reopen runs and runs (3)').waitFor();
   await pickHandle(other, 'w', 7);
   await lists(other, 'runs');
-  await Promise.all([page.reload(), other.reload()]);
+  await Promise.all([page, other].map(reloadOnceStored));
   await holds(other, { a: [7] });
   await holds(page, { a: [1], 'runs (3)/a': [3] });
   await hasLines(card(page, 'loss'), 1);
@@ -166,7 +189,7 @@ test('beside served logs, a handle takes one click and a picked folder is asked 
   await lists(page, 'runs, runs (2), runs (3)');
   await page.addInitScript(() => (FileSystemHandle.prototype.queryPermission = async () => 'prompt'));
   for (let reloads = 0; reloads < 2; reloads++) {
-    await page.reload();
+    await reloadOnceStored(page);
     await page.getByText('“runs (2)” must be chosen again').waitFor();
     await hasLines(card(page, 'loss'), 1);
   }

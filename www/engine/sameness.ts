@@ -80,13 +80,14 @@ async function compareFiles(
 
   const evidence = new Evidence(mount, pool, signal);
   const differing: Found[] = [];
-  const vouchedFor = new Set<string>();
+  const continued: Found[] = [];
   await inParallel(held, 8, async (before) => {
     const now = offered.get(before.path);
     if (!now || !(await evidence.continues(before, now))) differing.push(before);
-    else if (isMarked(baseName(before.path)) && before.size > 0) vouchedFor.add(dirName(before.path));
+    else if (isMarked(baseName(before.path)) && before.size > 0) continued.push(before);
   });
   // No two trainings write the same event file. Beside one that goes on, tables and arrays may have been rewritten.
+  const vouchedFor = new Set(continued.map(({ path }) => dirName(path)));
   const isExplained = ({ path }: Found) =>
     !isMarked(baseName(path)) && foldersAbove(path).some((folder) => vouchedFor.has(folder));
   const unexplained = differing.filter((file) => !isExplained(file));
@@ -94,7 +95,9 @@ async function compareFiles(
     // One file cannot be two things at once.
     if (await evidence.isIntact(before)) return 'other';
   }
-  return unexplained.length === 0 ? 'same' : 'unsure';
+  // Two folders may each have a copy of a finished run, but one that has grown is the training that was being watched.
+  const hasGrown = continued.some(({ path, size }) => (offered.get(path)?.size ?? 0) > size);
+  return unexplained.length === 0 || hasGrown ? 'same' : 'unsure';
 }
 
 export async function compareSources(
