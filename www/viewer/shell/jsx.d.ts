@@ -6,6 +6,7 @@ interface LogsProps {
   src?: string | undefined;
   logs?: Logs | undefined;
   theme?: 'light' | 'dark' | undefined;
+  onlogschange?: ((event: Event) => void) | undefined;
 }
 
 /** What `<tensor-pane>` takes, beside the attributes of every element. */

@@ -11,7 +11,7 @@ export const sourceStyles = css`
     flex-wrap: wrap;
   }
   .absent .grow {
-    flex-basis: 220px;
+    flex-basis: 320px;
   }
 `;
 
@@ -21,15 +21,18 @@ export function renderSourceMenu(
   sources: readonly PlacedSource[],
   remove: (name: string) => void,
 ): TemplateResult {
-  const row = ({ placement: { name }, url }: PlacedSource) =>
-    html`<div class="field" role="listitem">
-      <span class="clip" title=${url ?? name}>${name}</span>
+  const row = ({ placement: { name }, url }: PlacedSource) => {
+    // The number that tells namesakes apart is never cut off.
+    const [start, number] = name.split(/ (?=\(\d+\)$)/);
+    return html`<div class="field" role="listitem">
+      <span class="row" title=${url ?? name}><span class="clip">${start}</span> ${number}</span>
       <button class="quiet closes" aria-label="Remove ${name}" @click=${() => remove(name)}>Remove</button>
     </div>`;
+  };
   const content = () =>
     html`<div role="list" aria-label="Sources">${sources.map(row)}</div>
       <hr />
-      <p>Removing a source does not touch its files.</p>`;
+      <p>Removing does not delete any file.</p>`;
   const face = html`<span class="clip">${title}</span>${icon('chevron')}`;
   return html`<tensorpane-menu quiet label="Sources: ${title}" .face=${face} .content=${content}></tensorpane-menu>`;
 }
