@@ -2,7 +2,7 @@
 import type { Catalog } from '../../protocol/state.js';
 import { brushed, type MetricValues } from './brushes.js';
 import type { CardDefinition } from './card-definition.js';
-import { ColorBook, colorsOf, colorsToStore, memberName } from './color-book.js';
+import { ColorBook, colorsToStore, memberName } from './color-book.js';
 import { testOf } from './conditions.js';
 import type { Contents } from './contents.js';
 import { gather, narrowed, recolored, type Subject, ungrouped } from './groups.js';
@@ -32,8 +32,6 @@ export interface Model {
   drawnRuns: readonly Subject[];
   /** What the view's `colors` should be. */
   colors: string;
-  /** The same for a view that goes with the selected runs alone. */
-  selectedColors(): string;
   /** What grouping by seed would give. */
   seedPlan(): SeedPlan<Run>;
   filterError?: string;
@@ -130,7 +128,6 @@ export function createModeller(definitions: readonly CardDefinition[]): Modeller
       drawn,
       drawnRuns,
       colors: partial ? view.colors : colorsToStore(view, combined, runs),
-      selectedColors: () => colorsOf(view, combined),
       seedPlan: () => seedPlanOf(runs),
       filterError,
       groupError,
