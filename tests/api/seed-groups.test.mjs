@@ -111,6 +111,7 @@ test('equal hyperparameters do not join names that tell of another difference', 
     ['batch/32', 'batch/64'],
     ['vit_s16', 'vit_s32'],
     ['layers_1', 'layers_2'],
+    ['exp1/seed1', 'exp2/seed2'],
     ['model_v1', 'model_v2'],
     ['steps_100000', 'steps_200000'],
     ['baseline', 'with_mixup'],
@@ -134,10 +135,19 @@ test('settings that only identify a run are ignored', () => {
   assert.deepEqual(sizes(range(3, (i) => [`a/fold${i}`, hparams(i)])), { a: 3 });
 });
 
+test('a number in a setting is not the seed just because one run has that seed', () => {
+  const runs = range(6, (i) => [
+    `version_${i}`,
+    { seed: i % 3, exp_name: `ppo_${i < 3 ? 1 : 2}`, data: `seed${i < 3 ? 0 : 1}` },
+  ]);
+  assert.deepEqual(Object.values(sizes(runs)), [3, 3]);
+});
+
 test('a sweep, a resumed job and a rerun are not seeds', () => {
   assertApart(range(6, (i) => [`trial_0${i}`, { lr: i % 2 }]));
   assertApart(['muon_job1', 'muon_job2_resumed', 'muon_job3'].map((name) => [name, { lr: 0.001 }]));
   assertApart(range(3, (i) => [`version_${i}`, { lr: 0.1, seed: 42 }]));
+  assertApart(range(6, (i) => [`version_${i}`, { lr: 0.1, seed: i < 5 ? 42 : 1 }]));
   assert.ok(!isWorthOffering(plan(range(6, (i) => [`version_${i}`, { lr: i, seed: i }]))));
 });
 

@@ -39,7 +39,7 @@ const SETTING = new RegExp(
   'i',
 );
 /** A number that follows one of these only counts runs or machines. */
-const SERIAL = /(?<=^|[/_\-., ])(version|trial|job|exp|experiment|id|node|host|cuda)[=_\-: ]?\d+(?=$|[/_\-, ]|\.\D)/gi;
+const SERIAL = /(?<=^|[/_\-., ])(version|trial|job|id|node|host|cuda)[=_\-: ]?\d+(?=$|[/_\-, ]|\.\D)/gi;
 
 /** The text without these parts, each with the separator before it. */
 export function without(text: string, spans: readonly Span[]): string {

@@ -1,8 +1,8 @@
 /** Runs that differ only in their seed. Both their hyperparameters and their names must say so. */
 import { groupBy } from '../../base/collections.js';
-import { type HparamRole, roleOf } from './hparam-roles.js';
 import { type Hparam, type Hparams, hparamText } from './hparams.js';
-import { type Reading, readNames, type Span, without, withoutIdentity, withoutOwnSeed } from './seed-names.js';
+import { type Reading, readNames, type Span, without } from './seed-names.js';
+import { keysOf, seedsIn, settingsOf } from './seed-settings.js';
 
 interface Seeded {
   id: string;
@@ -35,42 +35,26 @@ interface Member<Run> extends Reading {
 const MAX_KEYS_NAMED = 3;
 
 function membersOf<Run extends Seeded>(runs: readonly Run[]): Member<Run>[] {
-  const keys = new Set(runs.flatMap(({ hparams }) => [...hparams.keys()]));
-  const roles = new Map<string, HparamRole>([...keys].map((key) => [key, roleOf(key)]));
-  const isSeed = (key: string, value: Hparam) => roles.get(key) === 'seed' && typeof value !== 'boolean';
-  const names = runs.map(({ id, hparams }) => ({
-    id,
-    seeds: [...hparams]
-      .filter(([key, value]) => isSeed(key, value) && value !== 'null')
-      .map(([, value]) => String(value)),
-  }));
-  return readNames(names).map(({ marker, incidental }, i) => {
-    const { id, seeds } = names[i];
-    const numbers = [...new Set(marker ? [String(marker.value), ...seeds] : seeds)];
-    const settings = new Map<string, Hparam>();
-    for (const [key, value] of runs[i].hparams) {
-      const role = roles.get(key);
-      // With `fold=3` in the name, the hyperparameter says the same again.
-      const repeatsMarker = marker && String(value) === String(marker.value) && namesMarker(key, marker.word);
-      if (role === 'identity' || isSeed(key, value) || repeatsMarker) continue;
-      if (typeof value !== 'string') settings.set(key, value);
-      else settings.set(key, (role === 'name' ? withoutIdentity : withoutOwnSeed)(value, numbers));
-    }
-    const stem = without(id, marker ? [marker, ...incidental] : incidental);
-    return { run: runs[i], marker, incidental, stem, settings, seed: numbers.join('/') || undefined };
+  const keys = keysOf(runs.map(({ hparams }) => hparams));
+  const names = runs.map(({ id, hparams }) => ({ id, seeds: seedsIn(hparams, keys) }));
+  const readings = readNames(names);
+  const configured = readings.map(({ marker }, i) => {
+    const seeds = marker ? [String(marker.value), ...names[i].seeds] : names[i].seeds;
+    return { hparams: runs[i].hparams, marker, seeds: [...new Set(seeds)] };
   });
+  const settings = settingsOf(configured, keys);
+  return readings.map(({ marker, incidental }, i) => ({
+    run: runs[i],
+    marker,
+    incidental,
+    stem: without(runs[i].id, marker ? [marker, ...incidental] : incidental),
+    settings: settings[i],
+    seed: configured[i].seeds.join('/') || undefined,
+  }));
 }
 
-const namesMarker = (key: string, word: string) =>
-  word.length > 1 &&
-  key
-    .toLowerCase()
-    .split('/')
-    .at(-1)
-    ?.replace(/^cv_|_?(id|idx|index)$/g, '') === word;
-
-const fingerprint = ({ settings }: Member<Seeded>) =>
-  JSON.stringify([...settings].sort(([a], [b]) => (a < b ? -1 : 1)));
+/** Every run's settings are in one order. */
+const fingerprint = ({ settings }: Member<Seeded>) => JSON.stringify([...settings]);
 
 function differingKeys(members: Member<Seeded>[]): string[] {
   const keys = new Set(members.flatMap(({ settings }) => [...settings.keys()]));
@@ -91,14 +75,14 @@ function bySettings<Run extends Seeded>(namesakes: Member<Run>[]): Member<Run>[]
 const seedCount = (members: Member<Seeded>[]) => new Set(members.map(({ seed }) => seed)).size;
 const textOf = ({ run }: Member<Seeded>, span: Span | undefined) => span && run.id.slice(span.start, span.end);
 
-/** The same seeds under another date or version are another experiment. */
+/** The same seeds under another date or version are another experiment. A few runs that were started again are not. */
 function byBatch<Run extends Seeded>(members: Member<Run>[]): Member<Run>[][] {
   if (seedCount(members) === members.length) return [members];
   for (const place of members[0].incidental.keys()) {
     const batches = [...groupBy(members, (member) => textOf(member, member.incidental.at(place))).values()];
     const gathered = batches.filter((batch) => batch.length > 1).flat();
-    if (gathered.length >= members.length / 2 && batches.every((batch) => seedCount(batch) === batch.length))
-      return batches;
+    const isRerun = gathered.length < members.length / 2 && seedCount(members) > members.length / 2;
+    if (!isRerun && batches.every((batch) => seedCount(batch) === batch.length)) return batches;
   }
   return [members];
 }
@@ -114,15 +98,13 @@ function nameOf(members: Member<Seeded>[], keys: string[]): string {
   return [name, settings.join(', ')].filter(Boolean).join(' ') || 'all seeds';
 }
 
-function whyAlone(members: Member<Seeded>[], keys: string[]): string {
-  const [{ run, seed }] = members;
-  if (members.length > 1) return 'Its seed is the same as in the runs like it';
-  if (keys.length > 0 && run.hparams.size === 0) return 'It has no hyperparameters, and the runs named like it differ';
-  if (keys.length > 0) {
-    const more = keys.length > MAX_KEYS_NAMED ? ' and more' : '';
-    return `The runs named like it differ in ${keys.slice(0, MAX_KEYS_NAMED).join(', ')}${more}`;
-  }
-  return seed === undefined ? 'Nothing gives its seed' : 'No other run has its name with another seed';
+/** `keys` are those in which its namesakes differ. */
+function whyAlone({ run }: Member<Seeded>, namesakes: number, keys: string[]): string {
+  if (namesakes === 1) return 'No other run has the same name but for its seed';
+  if (keys.length === 0) return 'Runs of like names have the same seed';
+  if (run.hparams.size === 0) return 'No hyperparameters, and runs of like names differ in theirs';
+  const more = keys.length > MAX_KEYS_NAMED ? ' and more' : '';
+  return `Runs of like names differ in ${keys.slice(0, MAX_KEYS_NAMED).join(', ')}${more}`;
 }
 
 /** Groups whose names are equal, as when only separators differ, are numbered. */
@@ -135,18 +117,20 @@ function numberNamesakes(groups: { name: string }[]): void {
 export function planSeeds<Run extends Seeded>(runs: readonly Run[]): SeedPlan<Run> {
   const plan: SeedPlan<Run> = { groups: [], alone: [] };
   const all = membersOf(runs);
-  const leave = (members: Member<Run>[], keys: string[]) => {
-    const reason = whyAlone(members, keys);
+  const leave = (members: Member<Run>[], reason: string) => {
     for (const { run } of members) plan.alone.push({ run, reason });
   };
-  for (const member of all) if (member.seed === undefined) leave([member], []);
+  leave(
+    all.filter(({ seed }) => seed === undefined),
+    'No seed in the name or the hyperparameters',
+  );
   const seeded = all.filter(({ seed }) => seed !== undefined);
   for (const namesakes of groupBy(seeded, ({ stem }) => stem).values()) {
     const keys = differingKeys(namesakes.filter(({ run }) => run.hparams.size > 0));
     for (const members of bySettings(namesakes).flatMap(byBatch)) {
       // `b/seed0` beside `a/seed0` and `a/seed1` is the first run of its group.
       const isFirst = namesakes.length === 1 && members[0].marker !== undefined;
-      if (seedCount(members) < 2 && !isFirst) leave(members, keys);
+      if (seedCount(members) < 2 && !isFirst) leave(members, whyAlone(members[0], namesakes.length, keys));
       else {
         plan.groups.push({
           name: nameOf(members, keys),

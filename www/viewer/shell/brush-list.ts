@@ -10,8 +10,8 @@ export function renderBrushes({ view: { brushes }, change }: Context): TemplateR
     const name = axisName(brush.id);
     const text = brushText(brush);
     const clear = () => change({ brushes: withBrush(brushes, brush.id, undefined) });
-    return html`<span class="brush-chip row" title="${name}: ${text}">
-      <span class="clip axis">${name}:</span> <span class="clip">${text}</span>
+    return html`<span class="brush-chip row">
+      <span class="grow"><b>${name}:</b> ${text.replace(/^([≤≥]) /, '$1\u00a0')}</span>
       ${iconButton('close', `Clear the brush on ${name}`, clear)}
     </span>`;
   };
@@ -26,12 +26,14 @@ export const brushListStyles = css`
     background: var(--tint);
     border-radius: 6px;
   }
-  .brush-chip .axis {
-    flex-shrink: 4;
+  .brush-chip .grow {
+    padding-block: 3px;
+    overflow-wrap: anywhere;
+  }
+  .brush-chip b {
     font-weight: 600;
   }
   .brush-chip button {
     flex: none;
-    margin-inline-start: auto;
   }
 `;

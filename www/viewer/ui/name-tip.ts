@@ -97,5 +97,5 @@ export class NameTip implements ReactiveController {
 function showsWhole(element: HTMLElement, name: string): boolean {
   const overflows = (part: Element) => part.scrollWidth > part.clientWidth || part.scrollHeight > part.clientHeight + 1;
   const text = element.textContent?.replaceAll('\n', '') ?? '';
-  return text.includes(name) && ![...element.querySelectorAll('.clip')].some(overflows);
+  return text.includes(name) && ![...element.querySelectorAll('span')].some(overflows);
 }

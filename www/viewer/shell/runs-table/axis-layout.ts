@@ -1,14 +1,20 @@
 /** Where the axes of the parallel coordinates stand, so that every label has room. */
 import { shortened } from '../../../base/format.js';
+import { leafOf } from '../../model/interest.js';
 import { measurer } from '../../ui/text-width.js';
 import type { Dimension } from './dimensions.js';
 
 export const LABEL_GAP = 10;
+const NARROW = 560;
 const EDGE = 4;
-const LEAST_PITCH = 64;
+const LEAST_PITCH = 52;
 
 export const tickText = (label: string): string => shortened(label, 28);
-export const nameText = (name: string): string => shortened(name, 32);
+
+/** In little room, only the last part of a path. */
+export function headingText({ heading }: Dimension, room: number): string {
+  return room < NARROW ? shortened(leafOf(heading), 16) : shortened(heading, 32);
+}
 
 /** Labels are to the left of their axis, but those of the last one are to its right. */
 export function placeAxes(dimensions: Dimension[], room: number, font: string): { xs: number[]; width: number } {
@@ -16,7 +22,7 @@ export function placeAxes(dimensions: Dimension[], room: number, font: string): 
   const labels = dimensions.map(
     ({ ticks }) => LABEL_GAP + Math.max(0, ...ticks.map(({ label }) => tickWidth(tickText(label)))),
   );
-  const halves = dimensions.map(({ name }) => nameWidth(nameText(name)) / 2);
+  const halves = dimensions.map((dimension) => nameWidth(headingText(dimension, room)) / 2);
   const last = dimensions.length - 1;
   const left = EDGE + Math.max(labels[0], halves[0]);
   const right = EDGE + Math.max(labels[last], halves[last]);

@@ -23,6 +23,8 @@ interface Scale {
 export interface Dimension extends Pick<Scale, 'ticks' | 'stretchesOf' | 'stops'> {
   id: string;
   name: string;
+  /** What stands above it. */
+  heading: string;
   /** A run without the value is below the axis. */
   at(row: Row): number;
   brushOf(stretch: Stretch): Brush | undefined;
@@ -116,6 +118,7 @@ export function dimensionOf(column: Column, rows: Row[]): Dimension {
   return {
     id,
     name: axisName(id),
+    heading: column.tag !== undefined && column.name === 'last' ? column.tag : axisName(id),
     ticks: hasMissing ? [...scale.ticks, { at: MISSING, label: 'none' }] : scale.ticks,
     stops: hasMissing ? [AROUND_MISSING, ...scale.stops] : scale.stops,
     at(row) {

@@ -38,6 +38,9 @@ function classOf(column: Column, settings: Column[]): string {
   return `${isMetric ? 'number' : 'clip'} ${startsPart ? 'first' : ''}`;
 }
 
+/** A name may go on to a second line after a separator. */
+const breakable = (name: string) => name.split(/(?<=[/_,])(?!_)/).map((part) => html`${part}<wbr />`);
+
 @define('tensorpane-runs-table')
 export class RunsTable extends Part {
   static override styles = [
@@ -87,11 +90,22 @@ export class RunsTable extends Part {
       tbody th {
         position: sticky;
         left: 0;
-        max-width: min(320px, 42cqw);
         background: var(--surface);
       }
       tbody th label {
         display: flex;
+      }
+      .name {
+        display: -webkit-box;
+        flex: none;
+        width: max-content;
+        max-width: calc(min(320px, 46cqw) - var(--beside, 42px));
+        overflow: hidden;
+        line-height: 14px;
+        white-space: normal;
+        overflow-wrap: anywhere;
+        -webkit-box-orient: vertical;
+        -webkit-line-clamp: 2;
       }
       tbody tr.lit > * {
         background: color-mix(in srgb, var(--text) 6%, var(--surface));
@@ -100,6 +114,7 @@ export class RunsTable extends Part {
         font-weight: 600;
       }
       tr.member th {
+        --beside: 58px;
         padding-inline-start: 26px;
       }
       .first {
@@ -114,6 +129,10 @@ export class RunsTable extends Part {
         direction: rtl;
         text-align: center;
         border-bottom: 0;
+      }
+      .tag.first {
+        border-inline-start: 0;
+        border-inline-end: 1px solid var(--border);
       }
       small {
         margin-inline-start: 4px;
@@ -140,21 +159,6 @@ export class RunsTable extends Part {
       }
       .brushes > :not(.muted) {
         flex: none;
-        max-width: 100%;
-      }
-      @container pane (max-width: 720px) {
-        tbody th .clip {
-          display: -webkit-box;
-          font-size: 12px;
-          line-height: 14px;
-          white-space: normal;
-          word-break: break-all;
-          -webkit-box-orient: vertical;
-          -webkit-line-clamp: 2;
-        }
-        tbody th {
-          min-width: var(--names);
-        }
       }
     `,
   ];
@@ -255,8 +259,8 @@ export class RunsTable extends Part {
       >
         <th scope="row">
           <label title=${row.fullName} data-full-name=${row.fullName}
-            >${selectBox(this.context, row.runs, row.fullName, row.color)}<span class="clip" aria-hidden="true"
-              >${row.label}</span
+            >${selectBox(this.context, row.runs, row.fullName, row.color)}<span class="name" aria-hidden="true"
+              >${breakable(row.label)}</span
             ></label
           >
         </th>
@@ -295,9 +299,7 @@ export class RunsTable extends Part {
     const count = unbrushed.length + members.length;
     const heightOf = (rows: number) => `${rows * rowHeight + HEADINGS}px`;
     const height = count > 0 && axisKeys(this.context.hparams).length > 0 ? heightOf(count) : 'auto';
-    const letters = unbrushed.reduce((most, { label }) => Math.max(most, label.length), 0);
-    const names = `min(42cqw, ${letters + 6}ch)`;
-    return `--row:${rowHeight}px;--names:${names};height:${height};min-height:${heightOf(Math.min(count, 8))}`;
+    return `--row:${rowHeight}px;height:${height};min-height:${heightOf(Math.min(count, 8))}`;
   }
 
   private renderParallel(): unknown {

@@ -15,7 +15,7 @@ import { define } from '../../ui/define.js';
 import { Latest } from '../../ui/latest.js';
 import { base } from '../../ui/styles.js';
 import { Viewport } from '../../ui/viewport.js';
-import { LABEL_GAP, nameText, placeAxes, tickText } from './axis-layout.js';
+import { headingText, LABEL_GAP, placeAxes, tickText } from './axis-layout.js';
 import { type Column, hparamColumn, loadRows, metricColumns, type Row } from './columns.js';
 import { type Dimension, dimensionOf, MISSING, stepped, type Stretch } from './dimensions.js';
 
@@ -221,7 +221,8 @@ export class Parallel extends Part {
     </div>`;
   }
 
-  private renderAxis({ id, name, ticks, stretchesOf }: Dimension, x: number, isLast: boolean): TemplateResult {
+  private renderAxis(dimension: Dimension, x: number, isLast: boolean): TemplateResult {
+    const { id, ticks, stretchesOf } = dimension;
     const brush = this.brushOn(id);
     const settled = brush ? stretchesOf(brush) : [];
     const stretches = this.dragged?.id === id ? [this.dragged.stretch] : settled;
@@ -230,7 +231,7 @@ export class Parallel extends Part {
     const box = ([from, to]: Stretch) =>
       svg`<rect class="brush" x=${x - 6} width="12" rx="2" y=${yOf(to)} height=${Math.max(2, (to - from) * LENGTH)} />`;
     return svg`<line x1=${x} x2=${x} y1=${TOP} y2=${TOP + LENGTH} />${ticks.map(label)}
-      <text class="name" x=${x} y=${TOP - 14} text-anchor="middle">${nameText(name)}</text>${stretches.map(box)}`;
+      <text class="name" x=${x} y=${TOP - 14} text-anchor="middle">${headingText(dimension, this.viewport.width)}</text>${stretches.map(box)}`;
   }
 
   private renderHandle(dimension: Dimension, x: number): TemplateResult {
