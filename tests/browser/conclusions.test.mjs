@@ -35,13 +35,16 @@ test('a chart says that much is superseded, and one click shows everything', asy
   const page = await openViewer(t, { dir: sample('restarts/second-fit'), view: { tab: 'tag:' } });
   const chart = card(page, 'epoch_loss');
   await chart.getByText('10 of 13 points superseded by a restart').waitFor();
-  assert.equal(await lastHeading(chart), 'Step 2');
+  // The line ends at step 2 of 9, and has no tooltip beyond.
+  assert.equal((await tooltipAt(chart, 2 / 9))[0][0], 'Step 2');
+  assert.equal(await lastHeading(chart), undefined);
   assert.deepEqual(await seriousFindings(page), []);
   await button(chart, 'Show all').click();
   await eventually(() => lastHeading(chart), 'Step 9');
   await page.reload();
   await button(chart, 'Hide them').click();
-  await eventually(() => lastHeading(chart), 'Step 2');
+  await chart.getByText('10 of 13 points superseded by a restart').waitFor();
+  await eventually(() => lastHeading(chart), undefined);
 
   await button(page, 'Join repeats').click();
   await eventually(() => lastHeading(chart), 'Step 12');
