@@ -68,6 +68,9 @@ function compatibilityProgram(folder) {
       lines.push(`export type Keys${i}_${j} = Fits<Keys<Then${i}.${type}>, Keys<Now${i}.${type}>>;`);
     }
   }
+  // Programs also write views out in full.
+  const viewer = ENTRIES.indexOf('viewer');
+  lines.push(`export type WholeView = Fits<Then${viewer}.View, Now${viewer}.View>;`);
   return lines.join('\n');
 }
 

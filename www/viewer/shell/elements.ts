@@ -1,8 +1,14 @@
 /** The public shapes of the two elements. */
 import type { Logs, Source } from '../../lib/logs/types.js';
-import type { View } from '../model/view.js';
+import type { View as WholeView } from '../model/view.js';
 
-export type { ChartSettings, Condition, View } from '../model/view.js';
+export type { ChartSettings, Condition } from '../model/view.js';
+
+/** A program that spells out a whole view may be older than these fields. */
+type LaterFields = 'brushes' | 'joinRepeats' | 'seedGroups' | 'colors' | 'sidebarWidth' | 'groupsOnly';
+
+/** Everything that the user has chosen, as one JSON value. */
+export interface View extends Omit<WholeView, LaterFields>, Partial<Pick<WholeView, LaterFields>> {}
 
 interface LogsElement extends HTMLElement {
   /** The URL of a manifest, a zip archive or one log file. Its workers end when the element is removed. */
