@@ -2,7 +2,6 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { deflateSync } from 'node:zlib';
 import { generated, oneWasm, WHOLE, writeString } from './generated.mjs';
 import { ensureRust, pkg } from './setup.mjs';
 import { cache, output, root, run } from './shell.mjs';
@@ -39,7 +38,7 @@ function buildModule(name, features) {
   const names = process.env.TENSORPANE_WASM_NAMES ? ['--names'] : [];
   const tool = ['--package', 'bindgen', '--target-dir', join(cache, 'bindgen')];
   run('cargo', ['run', ...QUIETLY, ...tool, '--', wasm, folder, ...names]);
-  const packed = deflateSync(readFileSync(join(folder, 'glue_bg.wasm')), { level: 9 });
+  const packed = readFileSync(join(folder, 'glue_bg.zlib'));
   writeString(`${name}/packed`, 'packed', packed.toString('base64'));
 }
 
