@@ -6,7 +6,7 @@ import { settings } from './property-support.mjs';
 import { cleanRl, range, rayName, raySettings } from './run-names-support.mjs';
 import { importSource } from './source-support.mjs';
 
-const { shortLabels } = await importSource('viewer/model/labels');
+const { inLines, shortLabels } = await importSource('viewer/model/labels', 'viewer/shell/name-lines');
 
 /** `cases` are pairs of a name and its label. */
 const assertLabels = (cases) =>
@@ -90,6 +90,13 @@ test('short names, and a name by itself, stay whole', () => {
   assertLabels(whole(...range(12, (i) => `lightning_logs/version_${i}`)));
   assertLabels(whole('Jan05_10-11-12_host', 'Jan05_10-11-13_host'));
   assertLabels(whole(rayName(17)));
+});
+
+test('a label breaks between settings, and loses whole words if it must', () => {
+  const label = '…17_batch=64,dropout=0.125,lr=0.0031,seed=2…';
+  assert.equal(inLines(label, 30, 2), '…17_batch=64,dropout=0.125,\nlr=0.0031,seed=2…');
+  assert.equal(inLines(label, 18, 2), '…17_batch=64,…\nlr=0.0031,seed=2…');
+  assert.equal(inLines('x'.repeat(30), 10, 2).length, 20);
 });
 
 test('labels differ as names do, and hold only parts of their name, in order', () => {

@@ -30,7 +30,7 @@ const shownTexts = (locator) =>
     spans.map((span) =>
       span.scrollWidth > span.clientWidth || span.scrollHeight > span.clientHeight + 2
         ? 'cut'
-        : span.textContent.replace('\n', ''),
+        : span.textContent.replaceAll('\n', ''),
     ),
   );
 const listed = async (page) => (await shownTexts(page.locator('tensorpane-run-list .clip'))).slice(0, 12);

@@ -1,7 +1,7 @@
 /** How the names of the run list are shown in the room that there is. */
-import { shortened } from '../../base/format.js';
 import { alone, type Subject } from '../model/groups.js';
 import { measurer } from '../ui/text-width.js';
+import { inLines } from './name-lines.js';
 
 interface NameRow {
   subject: Subject;
@@ -46,14 +46,6 @@ export function measureNames(rows: readonly NameRow[], font: string): Sizes[] {
 /** The width of a list that shows every full name. */
 export const widthForAll = (sizes: Sizes[]): number =>
   Math.ceil(sizes.reduce((most, { beside, fullName }) => Math.max(most, beside + fullName), 0));
-
-/** A name breaks after its folder if both parts then fit, or else between words. */
-function inLines(name: string, letters: number, lines: number): string {
-  if (name.length <= letters) return name;
-  const cuts = Array.from(name.matchAll(/[/_, …]+/g), ({ 0: gap, index }) => index + gap.length);
-  const cut = [name.lastIndexOf('/') + 1, ...cuts.reverse()].find((at) => at <= letters && name.length - at <= letters);
-  return cut === undefined ? shortened(name, letters * lines) : `${name.slice(0, cut)}\n${name.slice(cut)}`;
-}
 
 export interface NameFit {
   /** Rows are all as high. */

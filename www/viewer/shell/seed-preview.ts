@@ -11,6 +11,7 @@ import type { SeedGroup, SeedPlan } from '../model/seeds.js';
 import { Part } from '../ui/context.js';
 import { define } from '../ui/define.js';
 import { base } from '../ui/styles.js';
+import { breakable } from './name-lines.js';
 
 const MAX_SEEDS_NAMED = 10;
 
@@ -162,11 +163,11 @@ export class SeedPreview extends Part {
     };
     const isOpen = this.opened.has(key);
     return html`<details .open=${isOpen} @toggle=${toggle} @pointerenter=${enter}>
-      <summary title=${fullTitle ?? nothing}>${title} <small class="muted">${note}</small></summary>
+      <summary title=${fullTitle ?? nothing}>${breakable(title)} <small class="muted">${note}</small></summary>
       ${
         isOpen
           ? html`<ul>
-              ${runs.map(({ id }) => html`<li>${id}</li>`)}
+              ${runs.map(({ id }) => html`<li>${breakable(id)}</li>`)}
             </ul>`
           : nothing
       }

@@ -19,6 +19,7 @@ import { picker } from '../../ui/picker.js';
 import { base } from '../../ui/styles.js';
 import { Viewport } from '../../ui/viewport.js';
 import { brushListStyles, renderBrushes } from '../brush-list.js';
+import { breakable } from '../name-lines.js';
 import { selectBox, selectBoxStyles } from '../select-box.js';
 import { renderCell } from './cells.js';
 import { type Column, hparamColumn, loadRows, metricColumns, NAME_COLUMN, type Row, sortRows } from './columns.js';
@@ -37,9 +38,6 @@ function classOf(column: Column, settings: Column[]): string {
   const startsPart = isMetric ? column.name === STATISTICS[0] : column === settings[0];
   return `${isMetric ? 'number' : 'clip'} ${startsPart ? 'first' : ''}`;
 }
-
-/** A name may go on to a second line after a separator. */
-const breakable = (name: string) => name.split(/(?<=[/_,])(?!_)/).map((part) => html`${part}<wbr />`);
 
 @define('tensorpane-runs-table')
 export class RunsTable extends Part {
