@@ -39,7 +39,7 @@ test('brushes filter the selection, which is back once they are cleared', async 
   await hasRuns(page, 2);
   await eventually(() => page.locator('tbody tr').count(), 2);
   assert.deepEqual(await pointOn(page, 'seed', 0), place);
-  assert.deepEqual([await page.locator('polyline').count(), await page.locator('polyline.off').count()], [12, 10]);
+  assert.deepEqual([await page.locator('polyline').count(), await page.locator('.faded polyline').count()], [12, 10]);
   assert.deepEqual((await viewOf(page)).brushes, [
     { id: 'hparam:optimizer', values: ['sgd'] },
     { id: 'hparam:seed', min: 0, max: 1 },

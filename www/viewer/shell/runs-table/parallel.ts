@@ -67,12 +67,15 @@ export class Parallel extends Part {
         stroke-width: 1.5;
         opacity: 0.85;
       }
-      polyline.off {
-        opacity: 0.12;
+      /* They fade together, or many would add up to a solid. */
+      .faded {
+        opacity: 0.15;
       }
-      polyline.lit {
+      .lit {
+        pointer-events: none;
+        fill: none;
+        stroke: var(--color);
         stroke-width: 3.5;
-        opacity: 1;
       }
       line {
         stroke: var(--muted);
@@ -204,14 +207,17 @@ export class Parallel extends Part {
     const dimensions = this.layOut(loaded, hparams);
     const { xs, width } = this.placeAxes(dimensions, this.viewport.width, ink.font);
     const drawn = new Set(drawnRuns.map(({ fullName }) => fullName));
-    const line = (row: Row) => {
-      const points = dimensions.map(({ at }, i) => `${xs[i]},${yOf(at(row)).toFixed(1)}`).join(' ');
-      const state = link.includes(row.runs) ? 'lit' : drawn.has(row.fullName) ? '' : 'off';
-      return svg`<polyline class=${state} .style=${colorStyle(row.color)} points=${points} @pointerenter=${() => link.highlight(row.runs)} @pointerleave=${() => link.highlight()}><title>${row.fullName}</title></polyline>`;
-    };
+    const isDrawn = ({ fullName }: Row) => drawn.has(fullName);
+    const pointsOf = (row: Row) => dimensions.map(({ at }, i) => `${xs[i]},${yOf(at(row)).toFixed(1)}`).join(' ');
+    const line = (row: Row) =>
+      svg`<polyline .style=${colorStyle(row.color)} points=${pointsOf(row)} @pointerenter=${() => link.highlight(row.runs)} @pointerleave=${() => link.highlight()}><title>${row.fullName}</title></polyline>`;
+    const lines = (rows: Row[]) => repeat(rows, ({ fullName }) => fullName, line);
+    const litLine = (row: Row) => svg`<path class="lit" .style=${colorStyle(row.color)} d="M${pointsOf(row)}" />`;
     return html`<div role="group" aria-label="Parallel coordinates">
       <svg aria-hidden="true" width=${width} height=${HEIGHT}>
-        ${loaded.rows.map(line)}${dimensions.map((axis, i) => this.renderAxis(axis, xs[i], i === xs.length - 1))}
+        <g class="faded">${lines(loaded.rows.filter((row) => !isDrawn(row)))}</g>
+        ${lines(loaded.rows.filter(isDrawn))} ${loaded.rows.filter(({ runs }) => link.includes(runs)).map(litLine)}
+        ${dimensions.map((axis, i) => this.renderAxis(axis, xs[i], i === xs.length - 1))}
       </svg>
       ${repeat(
         dimensions,
