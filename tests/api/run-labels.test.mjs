@@ -16,7 +16,7 @@ const assertLabels = (cases) =>
   );
 const whole = (...names) => names.map((name) => [name, name]);
 const ray = (count, experiment, head = '') =>
-  range(count, (i) => [rayName(i, experiment), `${head}…${i}_${raySettings(i)}…`]);
+  range(count, (i) => [rayName(i, experiment), `${head}…${i}_${raySettings(i)}_…`]);
 
 test("Ray Tune's trials keep their number and settings", () => {
   assertLabels(ray(60));
@@ -77,7 +77,9 @@ test('a long shared middle goes, and no number is cut', () => {
     ['0_001', '0_01'],
     ['100_000', '100_500'],
   ]) {
-    assertLabels(values.map((value) => [`imagenet_pretrained_cosine_lr_${value}_final_run`, `…lr_${value}…`]));
+    // After a decimal, a bare ellipsis would read as more digits.
+    const labelOf = (value) => `…lr_${value}${/\.\d+$/.test(value) ? '_' : ''}…`;
+    assertLabels(values.map((value) => [`imagenet_pretrained_cosine_lr_${value}_final_run`, labelOf(value)]));
   }
 });
 

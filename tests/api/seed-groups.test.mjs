@@ -119,6 +119,27 @@ test('equal hyperparameters do not join names that tell of another difference', 
   for (const names of pairs) assertApart(names.map((name, i) => [name, { lr: 0.1, seed: i + 1 }]));
 });
 
+test('runs whose names say nothing are grouped by their hyperparameters', () => {
+  const random = ['sunny-wave-1', 'calm-sky-2', 'red-fox-3', 'lucky-oak-4', 'warm-bee-5', 'tall-elm-6'];
+  for (const names of [random, [...'abcdef'], range(6, (i) => `exp${i + 1}`)]) {
+    const runs = names.map((name, i) => [name, { lr: i < 3 ? 0.1 : 0.01, seed: i % 3 }]);
+    assert.deepEqual(sizes(runs), { 'lr=0.1': 3, 'lr=0.01': 3 });
+    assert.deepEqual(sizes(runs.slice(0, 3)), { 'all seeds': 3 });
+  }
+  const inFolders = random.map((name, i) => [`${i < 3 ? 'ppo' : 'sac'}/${name}`, { lr: 0.1, seed: i }]);
+  assert.deepEqual(sizes(inFolders), { ppo: 3, sac: 3 });
+
+  assertApart(['baseline', 'mixup', 'cutmix', 'both'].map((name, i) => [name, { lr: 0.1, seed: i % 2 }]));
+  const values = [
+    ['batch/32', 'batch/64', 'batch/128'],
+    ['vit_s8', 'vit_s16', 'vit_s32'],
+    ['layers_1', 'layers_2', 'layers_3'],
+    ['model_v1', 'model_v2', 'model_v3'],
+    ['resnet18', 'resnet50', 'resnet101'],
+  ];
+  for (const names of values) assertApart(names.map((name, i) => [name, { lr: 0.1, seed: i + 11 }]));
+});
+
 test('settings that only identify a run are ignored', () => {
   const hparams = (i) => ({
     randomSeed: i,

@@ -16,7 +16,7 @@ import {
   tooltipAt,
 } from './support.mjs';
 
-const labelOf = (i) => `…${i}_${raySettings(i)}…`;
+const labelOf = (i) => `…${i}_${raySettings(i)}_…`;
 
 function openTrials(t, options) {
   const dir = scratch(t);

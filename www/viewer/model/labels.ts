@@ -155,7 +155,10 @@ function labelOf({ text, terms, fixed }: Name, omitted: ReadonlySet<Term>): stri
   if (kept.length === 0 && fixed === 0) return text;
   // A number alone does not say what it counts.
   if (fixed === 0 && kept[0] !== terms[0] && kept.every(({ kind }) => kind === 'number')) kept.unshift(terms[0]);
-  const between = (from: number, to: number, least: number) => (to - from < least ? text.slice(from, to) : '…');
+  // Right after a decimal, an ellipsis would read as more digits, so the separator stays.
+  const ellipsisAt = (from: number) => (/\.\d+$/.test(text.slice(0, from)) ? `${text[from]}…` : '…');
+  const between = (from: number, to: number, least: number) =>
+    to - from < least ? text.slice(from, to) : ellipsisAt(from);
   let label = text.slice(0, fixed);
   let end = fixed;
   for (const term of kept) {

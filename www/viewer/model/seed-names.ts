@@ -160,6 +160,21 @@ export function readNames(names: readonly Named[]): Reading[] {
   return parsed.map(({ reading }) => reading);
 }
 
+/** Whether the names give different values for something, as `batch/32` and `batch/64` do, or `vit_s16` and `vit_s32`. */
+export function differInValues(names: readonly string[]): boolean {
+  const numbered = names.flatMap((name) =>
+    Array.from(name.matchAll(/\d+(\.\d+)?(?=[kmb]?([^a-z\d]|$))/gi), (match) => {
+      const span = spanOf(match);
+      const place = name.slice(0, span.start);
+      return { place, value: Number(match[0]), isSetting: followsSetting(name, span) || /(\bv|_v|=)$/i.test(place) };
+    }),
+  );
+  return [...groupBy(numbered, ({ place }) => place).values()].some((alike) => {
+    const values = alike.map(({ value }) => value);
+    return new Set(values).size > 1 && (alike[0].isSetting || !counts(values));
+  });
+}
+
 /** A setting's text without the run's own seed, as in `pretrained/seed3/last.pt`. */
 export function withoutOwnSeed(text: string, seeds: readonly string[]): string {
   return text.replace(/(seed[=_\- ]?)(\d+)/gi, (whole, word: string, digits: string) =>

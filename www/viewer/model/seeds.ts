@@ -1,7 +1,7 @@
-/** Runs that differ only in their seed. Both their hyperparameters and their names must say so. */
+/** Runs that differ only in their seed. Neither their hyperparameters nor their names may say otherwise. */
 import { groupBy } from '../../base/collections.js';
 import { type Hparam, type Hparams, hparamText } from './hparams.js';
-import { type Reading, readNames, type Span, without } from './seed-names.js';
+import { differInValues, type Reading, readNames, type Span, without } from './seed-names.js';
 import { keysOf, seedsIn, settingsOf } from './seed-settings.js';
 
 interface Seeded {
@@ -73,6 +73,7 @@ function bySettings<Run extends Seeded>(namesakes: Member<Run>[]): Member<Run>[]
 }
 
 const seedCount = (members: Member<Seeded>[]) => new Set(members.map(({ seed }) => seed)).size;
+const folderOf = ({ run }: Member<Seeded>) => run.id.slice(0, Math.max(0, run.id.lastIndexOf('/')));
 const textOf = ({ run }: Member<Seeded>, span: Span | undefined) => span && run.id.slice(span.start, span.end);
 
 /** The same seeds under another date or version are another experiment. A few runs that were started again are not. */
@@ -87,6 +88,11 @@ function byBatch<Run extends Seeded>(members: Member<Run>[]): Member<Run>[][] {
   return [members];
 }
 
+function nameWith(stem: string, { settings }: Member<Seeded>, keys: string[]): string {
+  const values = keys.map((key) => `${key}=${hparamText(settings.get(key) ?? 'none')}`);
+  return [stem, values.join(', ')].filter(Boolean).join(' ') || 'all seeds';
+}
+
 /** What the members' names have in common, and then the settings that their namesakes have otherwise. */
 function nameOf(members: Member<Seeded>[], keys: string[]): string {
   const [first] = members;
@@ -94,8 +100,7 @@ function nameOf(members: Member<Seeded>[], keys: string[]): string {
     members.some((member) => textOf(member, member.incidental.at(i)) !== textOf(first, span)),
   );
   const name = without(first.run.id, first.marker ? [first.marker, ...varying] : varying);
-  const settings = keys.map((key) => `${key}=${hparamText(first.settings.get(key) ?? 'none')}`);
-  return [name, settings.join(', ')].filter(Boolean).join(' ') || 'all seeds';
+  return nameWith(name, first, keys);
 }
 
 /** `keys` are those in which its namesakes differ. */
@@ -114,6 +119,27 @@ function numberNamesakes(groups: { name: string }[]): void {
   }
 }
 
+/**
+ * Runs whose names say nothing, such as a tracker's random ones, gathered by their hyperparameters. Two runs alone may
+ * be an ablation that happens to have two seeds, so it takes three, or several pairs.
+ */
+function byHparamsAlone<Run extends Seeded>(unrelated: Member<Run>[]): Member<Run>[][] {
+  const groups = [...groupBy(unrelated, (member) => folderOf(member) + fingerprint(member)).values()].filter(
+    (members) => members.length > 1 && seedCount(members) === members.length,
+  );
+  const stems = groups.flat().map(({ stem }) => stem);
+  return stems.length > 2 && !differInValues(stems) ? groups : [];
+}
+
+function groupOf<Run extends Seeded>(name: string, members: Member<Run>[]): SeedGroup<Run> {
+  return {
+    name,
+    runs: members.map(({ run }) => run),
+    seeds: members.map(({ seed = '' }) => seed),
+    byHparams: members.every(({ run }) => run.hparams.size > 0),
+  };
+}
+
 export function planSeeds<Run extends Seeded>(runs: readonly Run[]): SeedPlan<Run> {
   const plan: SeedPlan<Run> = { groups: [], alone: [] };
   const all = membersOf(runs);
@@ -125,20 +151,24 @@ export function planSeeds<Run extends Seeded>(runs: readonly Run[]): SeedPlan<Ru
     'No seed in the name or the hyperparameters',
   );
   const seeded = all.filter(({ seed }) => seed !== undefined);
-  for (const namesakes of groupBy(seeded, ({ stem }) => stem).values()) {
+  const families = [...groupBy(seeded, ({ stem }) => stem).values()];
+  const unrelated = families
+    .filter(({ length }) => length === 1)
+    .flat()
+    .filter(({ marker }) => marker === undefined);
+  const unnamed = byHparamsAlone(unrelated);
+  const unnamedKeys = differingKeys(unnamed.flat());
+  for (const members of unnamed) {
+    plan.groups.push(groupOf(nameWith(folderOf(members[0]), members[0], unnamedKeys), members));
+  }
+  const gathered = new Set(unnamed.flat());
+  for (const namesakes of families.filter(([first]) => !gathered.has(first))) {
     const keys = differingKeys(namesakes.filter(({ run }) => run.hparams.size > 0));
     for (const members of bySettings(namesakes).flatMap(byBatch)) {
       // `b/seed0` beside `a/seed0` and `a/seed1` is the first run of its group.
       const isFirst = namesakes.length === 1 && members[0].marker !== undefined;
       if (seedCount(members) < 2 && !isFirst) leave(members, whyAlone(members[0], namesakes.length, keys));
-      else {
-        plan.groups.push({
-          name: nameOf(members, keys),
-          runs: members.map(({ run }) => run),
-          seeds: members.map(({ seed = '' }) => seed),
-          byHparams: members.every(({ run }) => run.hparams.size > 0),
-        });
-      }
+      else plan.groups.push(groupOf(nameOf(members, keys), members));
     }
   }
   numberNamesakes(plan.groups);

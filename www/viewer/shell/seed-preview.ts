@@ -19,7 +19,7 @@ function basisOf({ groups }: SeedPlan<Run>): string {
   const compared = groups.filter(({ byHparams }) => byHparams).length;
   if (groups.length === 0) return 'No runs were found that differ only in their seed.';
   if (compared === 0) return 'Judged by names alone, since hyperparameters are missing.';
-  const basis = 'Within a group, names and hyperparameters agree except for the seed.';
+  const basis = 'Within a group, hyperparameters agree except for the seed.';
   return compared === groups.length ? basis : `${basis} Where runs have none, only names were compared.`;
 }
 
