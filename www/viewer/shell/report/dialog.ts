@@ -210,6 +210,8 @@ export class ReportDialog extends SteadyElement {
       <span class="grow">Images, audio and arrays</span>
       ${select('Images, audio and arrays', String(draft.mediaMib), MEDIA, setMedia)}
     </div>`;
+    // Offered once the contents are listed, which also moves the footer.
+    const save = html`<button class="primary" ?disabled=${error !== undefined}>Save</button>`;
     return html`<dialog aria-labelledby="heading" @close=${() => this.remove()}>
       <form @submit=${this.onSubmit}>
         <h2 id="heading">Save a report</h2>
@@ -224,7 +226,7 @@ export class ReportDialog extends SteadyElement {
         <footer class="row">
           <span class="grow" role="status">${this.status}</span>
           <button type="button" @click=${() => this.dialog.close()}>Cancel</button>
-          <button class="primary" ?disabled=${error !== undefined}>Save</button>
+          ${summary ? save : nothing}
         </footer>
       </form>
     </dialog>`;
