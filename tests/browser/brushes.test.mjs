@@ -124,3 +124,29 @@ test('the axes end in the return, and their labels show whole', async (t) => {
     assert.ok(await label.evaluate((text) => text.getBBox().x >= 0), name);
   }
 });
+
+test('a link with a brush on a metric never shows the runs that it leaves out', async (t) => {
+  const page = await openSweep(t, { view: { brushes: [{ id: 'last:val/loss', max: 0.75 }] } });
+  await page.addInitScript(() => {
+    window.drawn = new Set();
+    customElements.whenDefined('tensorpane-sidebar').then(({ prototype }) => {
+      const { update } = prototype;
+      prototype.update = function (changed) {
+        window.drawn.add(this.context.drawnRuns.length);
+        update.call(this, changed);
+      };
+    });
+  });
+  await page.reload();
+  await hasRuns(page, 2);
+  assert.equal(await page.evaluate(() => Math.max(...window.drawn)), 2);
+});
+
+test('no line strikes through the label of a tick', async (t) => {
+  const page = await openSweep(t, { colorScheme: 'dark' });
+  const label = page.locator('svg text', { hasText: /^sgd$/ });
+  const clip = await label.boundingBox();
+  const withLines = await page.screenshot({ clip });
+  await page.locator('polyline').evaluateAll((lines) => lines.forEach((line) => (line.style.display = 'none')));
+  assert.ok(withLines.equals(await page.screenshot({ clip })));
+});

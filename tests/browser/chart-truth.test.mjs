@@ -191,3 +191,58 @@ test('a tap or the keys lead to a NaN or an infinity', async (t) => {
   await (await fingersOn(page, chart)).tap([10 / 39 - 0.02, 0.06]);
   await arrivesAt(10, 'NaN');
 });
+
+test("a group's NaN names the runs that logged it", async (t) => {
+  const dir = scratch(t);
+  const faults = { one: {}, two: { 10: NaN }, three: { 10: Infinity, 30: NaN }, four: { 10: NaN } };
+  for (const [run, at] of Object.entries(faults))
+    log(dir, `a/${run}`, scalars(range(41), { loss: (step) => at[step] ?? step }));
+  const { page, chart } = await open(t, dir, 'loss', 1, { view: { groupBy: 'folder', smoothing: 0.5 } });
+  const { x, y } = (await placesOn(chart))([0.75, 0.02]);
+  await page.mouse.move(x, y, { steps: 3 });
+  await chart
+    .getByRole('tooltip')
+    .getByText(/^Step 30: NaN in \S*three$/)
+    .waitFor();
+  await page.mouse.click(x, y);
+  await chart
+    .locator('footer')
+    .getByText(/^Step 30: NaN in \S*three$/)
+    .waitFor();
+});
+
+test('rows go by the values that they state, though the lines are decimated', async (t) => {
+  const dir = scratch(t);
+  // Every pixel column has the same extremes, which say nothing of the value at one step.
+  for (const [i, period] of [7, 11, 13, 17].entries()) {
+    log(dir, `g${i}/run`, scalars(range(8000), { loss: (step) => (step % period) / (period - 1) }));
+  }
+  log(dir, 'top/run', scalars(range(8000), { loss: (step) => 3 + Math.sin(step) / 100 }));
+  const { chart } = await open(t, dir, 'loss', 5, { view: { groupBy: 'folder', smoothing: 0, band: 'none' } });
+  for (const across of [0.2, 0.45, 0.7]) {
+    const isAtOneStep = ([heading]) => heading && !heading.includes('At');
+    const [, ...rows] = await eventually(() => tooltipAt(chart, across, 0.03), isAtOneStep);
+    const values = rows.map(([, value]) => Number(value));
+    assert.deepEqual([values.length, values], [5, values.toSorted((a, b) => b - a)]);
+  }
+});
+
+test('no label of the x axis is cut off', async (t) => {
+  const dir = scratch(t);
+  const ends = { millions: [0, 1e6], long: [1_000_000, 1_000_010] };
+  for (const [tag, steps] of Object.entries(ends)) log(dir, tag, scalars(steps, { [tag]: Number }));
+  const charts = Object.keys(ends).map((tag) => ({ id: `scalar:${tag}`, expanded: true }));
+  const page = await openViewer(t, { dir, view: { charts }, viewport: { width: 1500, height: 500 } });
+  /** Whether there is ink among the labels: anywhere, and in the last column of pixels. */
+  const inkOf = (canvas) =>
+    [0, canvas.width - 1].map((left) =>
+      canvas
+        .getContext('2d')
+        .getImageData(left, canvas.height - 18, canvas.width - left, 18)
+        .data.some(Boolean),
+    );
+  for (const tag of Object.keys(ends)) {
+    await page.getByRole('searchbox', { name: 'Search tags' }).fill(tag);
+    await eventually(() => card(page, tag).locator('canvas').evaluate(inkOf), [true, false]);
+  }
+});

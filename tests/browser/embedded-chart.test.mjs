@@ -100,3 +100,23 @@ test("<tensor-chart> follows its container's height", async (t) => {
   }
   for (const layout of ['display: flex', 'display: grid']) await fits(`${layout}; min-height: 500px`, 500);
 });
+
+test('<tensor-pane> fits a flex box or a grid that is smaller than its usual size, or larger', async (t) => {
+  const { page } = await embed(t, 'tensor-pane');
+  const layouts = [
+    'display: flex',
+    'display: flex; flex-direction: column',
+    'display: grid',
+    'display: grid; grid-template: 1fr / 1fr',
+  ];
+  const sizeIn = (css) =>
+    page.locator('details > div').evaluate((div, css) => {
+      div.style.cssText = css;
+      return [window.element.offsetWidth, window.element.offsetHeight];
+    }, css);
+  for (const layout of layouts)
+    assert.deepEqual(await sizeIn(`${layout}; width: 500px; height: 400px`), [500, 400], layout);
+  for (const layout of ['display: flex', 'display: grid']) {
+    assert.deepEqual(await sizeIn(`${layout}; width: 500px; min-height: 800px`), [500, 800], layout);
+  }
+});

@@ -103,3 +103,12 @@ test('promoting keeps pinned charts, and can be undone', async (t) => {
   for (const name of ['train/lr', 'train/loss']) await hasLines(card(page, name), 12);
   assert.equal(await page.getByRole('tab', { name: 'model_metrics' }).count(), 0);
 });
+
+test('pressing the open tab adds no step', async (t) => {
+  const page = await openViewer(t, { dir: sweep(scratch(t)) });
+  await hasLines(card(page, 'val/loss'), 12);
+  const steps = () => page.evaluate(() => history.length);
+  const before = await steps();
+  for (const name of ['val', 'train', 'train']) await openTab(page, name);
+  assert.equal(await steps(), before + 1);
+});

@@ -180,3 +180,41 @@ test('with no run selected there is nothing to save', async (t) => {
   await dialogOf(page).getByText('It would be empty').waitFor();
   assert.ok(await button(dialogOf(page), 'Save').isDisabled());
 });
+
+test('a folder with only embeddings is no run to select, and goes into a report with the runs in it', async (t) => {
+  const dir = scratch(t);
+  for (const [folder, name] of [
+    ['good', 'words'],
+    [CANARY, CANARY],
+  ]) {
+    for (const run of ['train', 'validation']) log(dir, `${folder}/${run}`, scalars(range(3), { loss: Number }));
+    writeFileSync(join(dir, folder, 'projector_config.pbtxt'), `embeddings {\n  tensor_name: "${name}"\n}\n`);
+  }
+  const page = await openViewer(t, { dir, view: { runFilter: '^good', tab: 'other' } });
+  await page.getByText('2 of 4 runs').last().waitFor();
+  await page.getByRole('row', { name: 'words Embedding projector good' }).waitFor();
+  await ask(page);
+  const report = await (await save(t, page)).reopen();
+  await report.getByRole('row', { name: 'words Embedding projector good' }).waitFor();
+  await report.getByText('2 of 2 runs').last().waitFor();
+});
+
+test("a group's name does not tell of a hyperparameter that only other runs have", async (t) => {
+  const dir = scratch(t);
+  const settings = ['lr: 1', 'lr: 2', `lr: 1\n${CANARY}: 5\nalso_${CANARY}: 5`];
+  for (const [i, text] of settings.entries()) {
+    for (const seed of [1, 2]) {
+      const run = `vit_seed${seed}_2026-01-0${i + 1}_10-11-1${seed}`;
+      log(dir, run, scalars(range(3), { loss: Number }));
+      writeFileSync(join(dir, run, 'hparams.yaml'), `${text}\nseed: ${seed}\n`);
+    }
+  }
+  const page = await openViewer(t, { dir, view: { groupBy: 'seed', runFilter: '01-0[12]' } });
+  await button(page, new RegExp(`^Show only.*${CANARY}=none`))
+    .first()
+    .waitFor();
+  await ask(page);
+  const { html } = await save(t, page);
+  const names = new Set(configOf(html).view.seedGroups.map(([, name]) => name));
+  assert.match([...names].join('; '), /^vit\S* lr=1; vit\S* lr=2$/);
+});

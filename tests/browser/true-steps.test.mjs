@@ -206,3 +206,15 @@ test('each precision-recall curve states its own step, on the card, in the toolt
   );
   assert.match(String(await exportChart(page, chart, 'CSV')), /^b,pr,15,0,0.5,1,15,15,0,0,false$/m);
 });
+
+test('on a phone, the slider of many runs stays in sight of their pictures', async (t) => {
+  const dir = scratch(t);
+  for (const run of range(16)) log(dir, `run${run}`, pictures([10, 20]));
+  const page = await openViewer(t, { dir, hasTouch: true, viewport: { width: 390, height: 800 } });
+  const slider = page.getByRole('slider', { name: /^Step of/ });
+  await eventually(() => page.locator('figure').count(), 16);
+  const { x, y, height } = await slider.boundingBox();
+  assert.ok(y + height <= 800, `${y}`);
+  await page.touchscreen.tap(x + 4, y + height / 2);
+  await eventually(() => slider.getAttribute('aria-valuetext'), 'Step 10');
+});

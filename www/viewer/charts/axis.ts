@@ -174,10 +174,13 @@ export function ticksOf(axis: Axis, most: number): Tick[] {
     .sort((a, b) => a.at - b.at);
 }
 
+/** Roughly, in pixels. */
+export const labelWidth = ({ label }: Tick): number => label.length * 6.6;
+
 /** As many ticks as have room for their labels along this many pixels. */
 export function ticksAcross(axis: Axis, pixels: number): Tick[] {
   const ticks = ticksOf(axis, pixels / 64);
-  const widest = Math.max(0, ...ticks.map(({ label }) => label.length)) * 6.6 + 14;
+  const widest = Math.max(0, ...ticks.map(labelWidth)) + 14;
   const candidates = widest > 50 ? ticksOf(axis, pixels / widest / 1.3) : ticks;
   const kept: Tick[] = [];
   for (const tick of candidates) {

@@ -5,7 +5,7 @@
 import { css } from 'lit';
 import uPlot from 'uplot';
 import { hex, type Ink } from '../model/colors.js';
-import { type Tick, ticksAcross, ticksOf } from './axis.js';
+import { labelWidth, type Tick, ticksAcross, ticksOf } from './axis.js';
 import type { Figure } from './figure.js';
 import { paintFigure } from './paint.js';
 import type { Region } from './zoom.js';
@@ -66,7 +66,7 @@ export interface Spot {
 const FONT_SIZE = 11;
 /** The margins of the plot area. */
 const TOP = 8;
-const RIGHT = 14;
+const RIGHT = 18;
 const BOTTOM = 22;
 /** A task that has painted for this long leaves the other charts to the next. */
 const SLICE_MS = 12;
@@ -131,8 +131,11 @@ export class Plot {
     if (!this.next || width < 80 || height < 50) return;
     const figure = this.next();
     const y = ticksOf(figure.y, (height - TOP - BOTTOM) / 36);
-    const gutter = Math.max(38, Math.max(0, ...y.map(({ label }) => label.length)) * 6.6 + 12);
-    this.shown = { figure, x: ticksAcross(figure.x, width - gutter - RIGHT), y, gutter };
+    const gutter = Math.max(38, Math.max(0, ...y.map(labelWidth)) + 12);
+    const across = width - gutter - RIGHT;
+    // A label that the canvas cuts short would read as another number.
+    const x = ticksAcross(figure.x, across).filter((tick) => labelWidth(tick) / 2 <= (1 - tick.at) * across + RIGHT);
+    this.shown = { figure, x, y, gutter };
     const { chart } = this;
     if (!chart) this.chart = this.create();
     else if (chart.width === width && chart.height === height) chart.batch(() => chart.redraw(false, true));

@@ -93,13 +93,20 @@ export class Raster {
     }
   }
 
-  /** Whether a column is far taller than those a little way off on both sides. */
+  /** Whether a column is far taller than those a little way off on both sides, and is no mere step between them. */
   private isSpike(index: number, ratio: number): boolean {
     const { tops, bottoms } = this;
     const height = bottoms[index] - tops[index];
     if (!(height > 12 * ratio)) return false;
-    for (const offset of NEIGHBOURS) if (4 * (bottoms[index + offset] - tops[index + offset]) > height) return false;
-    return true;
+    let top = Infinity;
+    let bottom = -Infinity;
+    for (const offset of NEIGHBOURS) {
+      const i = index + offset;
+      if (4 * (bottoms[i] - tops[i]) > height) return false;
+      if (tops[i] < top) top = tops[i];
+      if (bottoms[i] > bottom) bottom = bottoms[i];
+    }
+    return 2 * (bottom - top) <= height;
   }
 
   private trace({ x, y }: Points, axes: Axes): void {

@@ -11,6 +11,7 @@ import { firstAtOrAfter, hasPointNear, passesThrough } from './scalar-reach.js';
 import type { Tip } from './tooltip.js';
 
 export const MAX_ROWS = 10;
+const MAX_RUNS_NAMED = 3;
 /** Within this many pixels of the cursor's column, a much closer point wins, which makes a spike easy to hit. */
 const REACH = 4;
 /** A line that ends, or has a gap, is listed this many pixels beyond its last point. */
@@ -99,8 +100,14 @@ function bandText(low: number, center: number, high: number): string {
 
 const placeText = (axis: Axis, x: number) => `${axis.unit === 'time' ? '' : `${axis.label} `}${formatOn(axis, x)}`;
 
-/** The step and the value that a mark stands for. */
-export function markText({ traces }: ScalarData, { x, y, owner }: Mark, axis: Axis): string {
+function runsText(labels: string[], group: string): string {
+  if (labels.length === 0) return `a run of ${group}`;
+  const more = labels.length - MAX_RUNS_NAMED;
+  return labels.slice(0, MAX_RUNS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** The step and the value that a mark stands for. `culprits` are the runs of a group that logged it, once known. */
+export function markText({ traces }: ScalarData, { x, y, owner }: Mark, axis: Axis, culprits: string[] = []): string {
   if (!traces[owner]) return '';
   const { curve, label } = traces[owner];
   const i = indexAt(curve, [x, y]);
@@ -109,14 +116,26 @@ export function markText({ traces }: ScalarData, { x, y, owner }: Mark, axis: Ax
   const step = curve.step && isOnLine ? `, step ${formatNumber(curve.step[i], 15)}` : '';
   const isSmoothed = curve.raw && isOnLine && !Object.is(curve.raw[i], y);
   const kind = isSuperseded && !isOnLine ? ' (superseded)' : isSmoothed ? ' (smoothed)' : '';
-  const whose = curve.runs && !Number.isFinite(y) ? `a run of ${label}` : label;
+  const whose = curve.runs && !Number.isFinite(y) ? runsText(culprits, label) : label;
   return `${placeText(axis, x)}${step}: ${formatNumber(y)}${kind} in ${whose}`;
+}
+
+/** The first stays first. The others go by the values that their rows state, which decimated lines only come near. */
+function inRowOrder([first, ...others]: Trace[], spot: Pointed['spot']): Trace[] {
+  const distance = ({ curve }: Trace) => {
+    const value = curve.y[indexAt(curve, spot)];
+    if (!Number.isFinite(value)) return Number.MAX_VALUE;
+    // A NaN or an infinity has no place to be near, so the highest come first.
+    return Number.isFinite(spot[1]) ? Math.abs(value - spot[1]) : -value;
+  };
+  return [first, ...others.sort((a, b) => distance(a) - distance(b))];
 }
 
 export function scalarTip({ traces, options }: ScalarData, pointed: Pointed, axis: Axis, ink: Ink): Tip {
   const { spot, order, touching } = pointed;
   const { center = 'mean', band = 'std' } = options;
-  const shown = order.slice(0, MAX_ROWS).map((index) => traces[index]);
+  const listed = order.slice(0, MAX_ROWS).map((index) => traces[index]);
+  const shown = inRowOrder(listed, spot);
   const isSmoothed = shown.some(({ curve }) => curve.raw);
   // The drawn value comes first, then the band around it, and only then what it was before smoothing.
   const rows = shown.map(({ label, fullName, color, dash, curve, runs }) => {

@@ -34,12 +34,13 @@ export function covers({ min, max, values, missing }: Brush, value: Hparam | und
   return typeof value === 'number' && value >= (min ?? -Infinity) && value <= (max ?? Infinity);
 }
 
-/** A brush on a metric lets every run through until the values are known. */
+/** With no `metrics`, a brush on one lets no run through. One on a metric that they lack lets every run through. */
 export function brushed(runs: ReadonlySet<Run>, brushes: Brush[], metrics: MetricValues | undefined): ReadonlySet<Run> {
   if (brushes.length === 0) return runs;
   const tests = brushes.map((brush): ((run: Run) => boolean) => {
     if (!metricOf(brush.id)) return ({ hparams }) => covers(brush, hparams.get(keyOf(brush.id)));
-    const values = metrics?.get(brush.id);
+    if (!metrics) return () => false;
+    const values = metrics.get(brush.id);
     return ({ id }) => !values || covers(brush, values.get(id));
   });
   return new Set([...runs].filter((run) => tests.every((passes) => passes(run))));

@@ -51,12 +51,17 @@ function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Plain[] {
   }));
 }
 
+/** A list of embeddings often lies above the runs, or beside a table. Its folder is then no training. */
+export const isOnlyEmbeddings = ({ tags }: Entry, catalog: Catalog): boolean =>
+  tags.length > 0 && tags.every((index) => catalog.tags[index].plugin === 'projector');
+
 /** A folder of final results is folded into its parent, or into the parent's last repeat. */
 export function listRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode): Plain[] {
   const indices = groupBy(catalog.runs.keys(), (i) => facts[i].partOf);
   return (indices.get(undefined) ?? []).flatMap((i) => {
     const entry = catalog.runs[i];
     const results = (indices.get(entry.name) ?? []).map((child) => catalog.runs[child]);
+    if (results.length === 0 && isOnlyEmbeddings(entry, catalog)) return [];
     const runs = runsOf(entry, facts[i], mode);
     return runs.map((run) => (run === runs.at(-1) ? foldIn(run, results) : run));
   });

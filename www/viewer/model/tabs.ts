@@ -7,6 +7,7 @@ import { interest } from './interest.js';
 import { type Matches, matching } from './match.js';
 import { memo } from './memo.js';
 import { MODEL_METRICS } from './promote.js';
+import { isOnlyEmbeddings } from './run-sources.js';
 import type { Tags } from './tags.js';
 import type { View } from './view.js';
 
@@ -119,7 +120,7 @@ export function createTabber(definitions: readonly CardDefinition[], panels: rea
       pins.length > 0 && { id: PINNED_TAB, name: 'Pinned', cards: pins },
       ...tagTabsOf(groups, wanted),
       custom.length > 0 && { id: CUSTOM_TAB, name: 'Custom charts', cards: custom },
-      catalog.runs.length > 0 && { id: RUNS_TAB, name: 'Runs table' },
+      catalog.runs.some((run) => !isOnlyEmbeddings(run, catalog)) && { id: RUNS_TAB, name: 'Runs table' },
       ...panels.filter((panel) => panel.applies(contents)).map(({ id, title }) => ({ id, name: title })),
       tags.undrawn.length > 0 && { id: NOT_DRAWN_TAB, name: 'Not drawn' },
     ].filter((tab): tab is Tab => Boolean(tab));

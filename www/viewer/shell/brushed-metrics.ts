@@ -19,7 +19,11 @@ async function load({ backend, runs, tags }: Context, ids: string[], signal: Abo
   return values;
 }
 
+const NOT_KNOWN: MetricValues = new Map();
+
 export class BrushedMetrics {
+  /** The logs whose runs have been shown with no metric brushed. */
+  private shownWhole: Backend | undefined;
   private readonly answer: Latest<{ backend: Backend; values: MetricValues }>;
 
   constructor(host: ReactiveControllerHost, fail: (message: string) => void) {
@@ -29,14 +33,20 @@ export class BrushedMetrics {
     });
   }
 
+  /** Until they are known, runs that are on the screen stay, and a view that opens with such a brush shows none. */
   valuesIn(backend: Backend): MetricValues | undefined {
-    return this.answer.value?.backend === backend ? this.answer.value.values : undefined;
+    const { value, error } = this.answer;
+    if (value?.backend === backend) return value.values;
+    return error !== undefined || this.shownWhole === backend ? NOT_KNOWN : undefined;
   }
 
   /** Call it on every update. */
   follow(context: Context | undefined): void {
     const ids = context?.view.brushes.map(({ id }) => id).filter(metricOf) ?? [];
-    if (!context || ids.length === 0) return this.answer.forget();
+    if (!context || ids.length === 0) {
+      this.shownWhole = context?.backend;
+      return this.answer.forget();
+    }
     const { backend, revision, runs } = context;
     this.answer.ask([backend, revision, runs, ...ids], async (signal) => ({
       backend,

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { count } from '../../base/format.js';
 import { renderAbout } from '../cards/shared/about.js';
-import { hasTag } from '../model/runs.js';
 import { tagNotes } from '../model/tag-notes.js';
 import type { Context } from '../ui/context.js';
 
@@ -21,17 +20,17 @@ const HOLDS = new Map([
 
 /** The tags that the logs hold and the viewer has no card for. */
 export function renderNotDrawn(context: Context): TemplateResult {
-  const { catalog, tags, runs, drawnRuns } = context;
+  const { catalog, tags, drawnRuns } = context;
   const { undrawn } = tags;
   const rows = undrawn.slice(0, MAX_ROWS).map((index) => {
     const { tag, kind, plugin } = catalog.tags[index];
-    const owners = runs.filter((run) => hasTag(run, index));
+    const owners = catalog.runs.filter((run) => run.tags.includes(index));
     const notes = tagNotes(context, kind, tag, drawnRuns);
     return html`<tr>
       <td><span class="row">${tag}${renderAbout(tag, notes)}</span></td>
       <td>${HOLDS.get(plugin)}</td>
       <td>${plugin || 'unknown'}</td>
-      <td>${owners.length > 3 ? count(owners.length, 'run') : owners.map(({ id }) => id).join(', ')}</td>
+      <td>${owners.length > 3 ? count(owners.length, 'run') : owners.map(({ name }) => name).join(', ')}</td>
     </tr>`;
   });
   return html`<div class="card stack">

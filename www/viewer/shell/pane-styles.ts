@@ -6,6 +6,8 @@ export const paneStyles = css`
     position: relative;
     display: block;
     height: 100%;
+    /* Where it is known, this also fills a row of a flex box whose height comes from elsewhere. */
+    height: stretch;
     overflow: hidden;
     background: var(--bg);
     /* In a container that has no height of its own. */

@@ -90,7 +90,8 @@ export class TabStrip extends Part {
   private refocus = false;
 
   private open({ id }: Tab): void {
-    if (id !== SEARCH_TAB) this.context.change({ tab: id, search: '' });
+    // The view may leave the open tab unnamed. Naming it would give Back a step that changes nothing.
+    if (id !== this.tabs.open?.id) this.context.change({ tab: id, search: '' });
   }
 
   private onKey(event: KeyboardEvent): void {
@@ -99,8 +100,9 @@ export class TabStrip extends Part {
     const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % all.length, Home: 0, End: -1 }[event.key];
     if (next === undefined) return;
     event.preventDefault();
-    this.refocus = true;
-    this.open(all.at(next) as Tab);
+    const tab = all.at(next) as Tab;
+    this.refocus = tab !== open;
+    this.open(tab);
   }
 
   protected override updated(): void {

@@ -1,6 +1,5 @@
 /** Scalars over time: a line for each run or group, and for each tag on the card. */
 import { html, nothing, type TemplateResult } from 'lit';
-import { state } from 'lit/decorators.js';
 import type { CurveOptions } from '../../../protocol/data.js';
 import { scaleOf } from '../../charts/axis.js';
 import type { Figure, Frame } from '../../charts/figure.js';
@@ -25,7 +24,15 @@ import { smoothingControl } from '../../ui/smoothing.js';
 import { renderNote } from '../shared/card.js';
 import { PlotCard, type Pointer } from '../shared/plot-card.js';
 import { chartCsv, groupsCsv, hasGroups } from './csv.js';
-import { curveOptions, exactTraces, loadTraces, planTraces, withShortLabels } from './lines.js';
+import {
+  culpritsOf,
+  curveOptions,
+  exactTraces,
+  isGroupFault,
+  loadTraces,
+  planTraces,
+  withShortLabels,
+} from './lines.js';
 import { yRangeField } from './y-range.js';
 import { ScalarZoomer } from './zoomer.js';
 
@@ -43,7 +50,7 @@ export class ScalarCard extends PlotCard {
   private readonly data = new Latest<ScalarData>(this);
   private readonly exactTip = new Latest<Tip>(this, () => this.pointAgain());
   /** What the mark that was last followed stands for. It is said for as long as its zoom lasts. */
-  @state() private visit: { text: string; zoom: unknown } | undefined;
+  private readonly visit = new Latest<{ text: string; zoom: unknown }>(this);
 
   private get cardTags(): CardTag[] {
     const own = this.card.tags;
@@ -133,18 +140,20 @@ export class ScalarCard extends PlotCard {
     if (!pointed || !axis) return undefined;
     const [at] = pointed.spot;
     const listed = pointed.order.slice(0, MAX_ROWS);
-    const tipOf = (data: ScalarData): Tip => {
+    const tipOf = (data: ScalarData, culprits?: string[]): Tip => {
       const tip = scalarTip(data, pointed, axis, ink);
-      return mark ? { ...tip, notes: [...(tip.notes ?? []), markText(data, mark, axis)] } : tip;
+      return mark ? { ...tip, notes: [...(tip.notes ?? []), markText(data, mark, axis, culprits)] } : tip;
     };
-    if (listed.every((index) => data.traces[index].curve.x.includes(at))) {
+    const isExact = listed.every((index) => data.traces[index].curve.x.includes(at));
+    if (isExact && !(mark && isGroupFault(data, mark))) {
       this.exactTip.forget();
       return tipOf(data);
     }
     // Decimation keeps different points of each line, and the tooltip should compare them at one x.
-    this.exactTip.ask([data, JSON.stringify(pointed)], async (signal) =>
-      tipOf({ ...data, traces: await exactTraces(backend, data, listed, at, signal) }),
-    );
+    this.exactTip.ask([data, JSON.stringify(pointed), mark?.y], async (signal) => {
+      const traces = await exactTraces(backend, data, listed, at, signal);
+      return tipOf({ ...data, traces }, mark && (await culpritsOf(backend, data, mark, signal)));
+    });
     return this.exactTip.value ?? tipOf(data);
   }
 
@@ -167,7 +176,13 @@ export class ScalarCard extends PlotCard {
   protected override goTo(mark: Mark): void {
     const data = this.data.value;
     const axis = this.plot?.figure?.x;
-    if (data && axis) this.visit = { text: markText(data, mark, axis), zoom: this.zoomer.goTo(mark) };
+    if (!data || !axis) return;
+    const { backend } = this.context;
+    const zoom = this.zoomer.goTo(mark);
+    this.visit.ask([mark, zoom], async (signal) => ({
+      text: markText(data, mark, axis, await culpritsOf(backend, data, mark, signal)),
+      zoom,
+    }));
   }
 
   protected override renderOffers(): unknown {
@@ -264,7 +279,7 @@ export class ScalarCard extends PlotCard {
     const { counts } = this;
     const keys = this.renderKeys(this.data.value?.traces ?? []);
     const offersAll = this.everyPoint ? anySuperseded(counts) : muchSuperseded(counts);
-    const { visit } = this;
+    const visit = this.visit.value;
     const visited = visit && visit.zoom === this.context.view.zoom ? renderNote(visit.text) : nothing;
     return this.renderPlot(this.message, [visited, keys], offersAll ? this.renderShowAll() : nothing);
   }

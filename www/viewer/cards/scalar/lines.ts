@@ -1,7 +1,8 @@
 /** Which lines a scalar card has, and asking for their points. */
 import type { Backend } from '../../../protocol/backend.js';
-import type { CurveOptions } from '../../../protocol/data.js';
+import type { Curve, CurveOptions } from '../../../protocol/data.js';
 import type { LineRef } from '../../../protocol/queries.js';
+import type { Mark } from '../../charts/marks.js';
 import type { ScalarData, Trace } from '../../charts/scalar-data.js';
 import type { CardTag } from '../../model/cards.js';
 import type { Model } from '../../model/model.js';
@@ -103,4 +104,26 @@ export async function exactTraces(
     const curve = exact.get(index);
     return curve?.x.length ? { ...trace, curve } : trace;
   });
+}
+
+/** Whether a mark is a NaN or an infinity in some of a group's runs. */
+export const isGroupFault = ({ traces }: ScalarData, { owner, y }: Mark): boolean =>
+  traces[owner]?.curve.runs !== undefined && !Number.isFinite(y);
+
+/** The labels of the runs that logged such a mark's value. None for any other mark. */
+export async function culpritsOf(
+  backend: Backend,
+  data: ScalarData,
+  mark: Mark,
+  signal: AbortSignal,
+): Promise<string[]> {
+  if (!isGroupFault(data, mark)) return [];
+  const { line, runs } = data.traces[mark.owner];
+  const lines = 'runs' in line ? line.runs.map((run) => ({ run, tag: line.tag })) : [];
+  const { x, everyPoint } = data.options;
+  const options: CurveOptions = { x, everyPoint, range: [mark.x, mark.x] };
+  const { curves } = await backend.query({ type: 'curves', lines, options }, signal);
+  const hasMark = ({ nonFinite }: Curve) =>
+    nonFinite?.y.some((value, i) => nonFinite.x[i] === mark.x && Object.is(value, mark.y));
+  return curves.flatMap((curve, i) => (hasMark(curve) ? runs[i].label : []));
 }

@@ -17,6 +17,18 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
   static override styles: CSSResultGroup = [
     CardElement.styles,
     css`
+      /* Unlike hidden, this lets the slider stick to the grid that scrolls. */
+      :host {
+        overflow: clip;
+      }
+      /* With many runs, a card is taller than the screen. */
+      .stepper {
+        position: sticky;
+        bottom: 0;
+        padding-top: 6px;
+        margin-top: -6px;
+        background: var(--surface);
+      }
       .body {
         display: grid;
         grid-auto-rows: minmax(130px, 1fr);

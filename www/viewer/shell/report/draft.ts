@@ -13,6 +13,8 @@ import { chooseRuns, type Holdings } from '../../../export/report-runs.js';
 import { type ReportSummary, summarizeReport } from '../../../export/report-summary.js';
 import type { Backend } from '../../../protocol/backend.js';
 import type { Attachment } from '../../../protocol/state.js';
+import type { Model } from '../../model/model.js';
+import { isOnlyEmbeddings } from '../../model/run-sources.js';
 import type { Run } from '../../model/runs.js';
 import type { View } from '../../model/view.js';
 import { blobOf } from '../../ui/download.js';
@@ -27,6 +29,17 @@ export interface ReportRequest extends Seen {
   notice: string | undefined;
 }
 
+/** Nobody can select a folder that has only embeddings. It goes with the runs in it, or else with all the runs. */
+function embeddingFolders({ catalog, runs }: Model, chosen: ReadonlySet<Run>): string[] {
+  const trainings = runs.filter(({ secondary }) => !secondary);
+  const goes = (folder: string) => {
+    const inside = trainings.filter(({ name }) => name.startsWith(`${folder}/`));
+    return (inside.length > 0 ? inside : trainings).every((run) => chosen.has(run));
+  };
+  const folders = catalog.runs.filter((entry) => isOnlyEmbeddings(entry, catalog)).map(({ name }) => name);
+  return folders.filter((folder) => runs.every(({ name }) => name !== folder) && goes(folder));
+}
+
 export class Draft {
   title = '';
   mediaMib = DEFAULT_MEDIA_MIB;
@@ -38,6 +51,7 @@ export class Draft {
   summary: ReportSummary | undefined;
   error: string | undefined;
   private readonly runs: Run[];
+  private readonly chosenRuns: (Run | string)[];
   private holdings: Holdings | undefined;
   private made: { plan: ReportPlan; view: Partial<View>; data: Blob } | undefined;
   private making = new AbortController();
@@ -47,6 +61,7 @@ export class Draft {
     private readonly changed: () => void,
   ) {
     this.runs = request.model.drawnRuns.map(({ runs }) => runs[0]);
+    this.chosenRuns = [...this.runs, ...embeddingFolders(request.model, new Set(this.runs))];
     void this.make();
   }
 
@@ -69,7 +84,7 @@ export class Draft {
   }
 
   private suggest(holdings: Holdings): Holdings {
-    const runs = chooseRuns(holdings, this.runs);
+    const runs = chooseRuns(holdings, this.chosenRuns);
     const { loose, suggested } = chooseFiles(holdings, runs);
     this.loose = loose;
     this.chosen = new Set(suggested);
@@ -86,7 +101,7 @@ export class Draft {
     const { backend, notice } = this.request;
     try {
       this.holdings ??= this.suggest(await readHoldings(backend, signal));
-      const choice = { runs: this.runs, looseFiles: this.chosen, mediaLimit: this.mediaMib * 2 ** 20, notice };
+      const choice = { runs: this.chosenRuns, looseFiles: this.chosen, mediaLimit: this.mediaMib * 2 ** 20, notice };
       const plan = await planReport(backend, this.holdings, choice, signal);
       signal.throwIfAborted();
       this.summary = summarizeReport(plan);

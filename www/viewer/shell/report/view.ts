@@ -8,7 +8,7 @@ import { colorsOf } from '../../model/color-book.js';
 import type { Contents } from '../../model/contents.js';
 import { narrowed, type Subject } from '../../model/groups.js';
 import type { Model } from '../../model/model.js';
-import { exactly, mentionsOnly, sameGrouping } from '../../model/patterns.js';
+import { exactly, literal, mentionsOnly, sameGrouping } from '../../model/patterns.js';
 import type { Run } from '../../model/runs.js';
 import { createTabber, PINNED_TAB, SEARCH_TAB } from '../../model/tabs.js';
 import { indexTags } from '../../model/tags.js';
@@ -40,8 +40,21 @@ function groupingOf({ groupBy, groupKey }: View, runs: readonly Run[]): Pick<Vie
   return pattern === undefined ? none : { groupBy, groupKey: pattern };
 }
 
-const membership = ({ runs, isGroup, fullName }: Subject): View['seedGroups'] =>
-  runs.map(({ id }) => [id, isGroup ? fullName : '']);
+/** A group of seeds may be named for a hyperparameter that only other runs have, as in `vit dropout=none`. */
+function nameWithout(name: string, keys: readonly string[]): string {
+  let rest = name;
+  for (const key of keys) rest = rest.replace(new RegExp(`(^| )${literal(key)}=none(?:, |\\b)`), '$1');
+  return rest === name ? name : rest.replace(/,? (?= |$)/, '').trim() || 'all seeds';
+}
+
+function seedGroupsOf({ hparams }: Model, drawn: readonly Subject[]): View['seedGroups'] {
+  const runs = drawn.flatMap((subject) => subject.runs);
+  const absent = hparams.map(({ key }) => key).filter((key) => runs.every((run) => !run.hparams.has(key)));
+  return drawn.flatMap(({ runs, isGroup, fullName }) => {
+    const name = isGroup ? nameWithout(fullName, absent) : '';
+    return runs.map(({ id }): [string, string] => [id, name]);
+  });
+}
 
 /** A panel's numbers are about its files, so its settings stay or go together. */
 function panelsOf({ view, panels }: Seen, contents: Contents, hasAllFiles: boolean): View['panels'] {
@@ -129,7 +142,7 @@ export function reportView(seen: Seen, plan: ReportPlan): Partial<View> {
     joinRepeats: view.joinRepeats && !view.splitRepeats,
     groupBy: grouping.groupBy,
     groupKey: grouping.groupKey,
-    seedGroups: grouping.groupBy === 'seed' ? drawn.flatMap(membership) : [],
+    seedGroups: grouping.groupBy === 'seed' ? seedGroupsOf(model, drawn) : [],
     center: view.center,
     band: view.band,
     colors: colorsOf(grouping, drawn),

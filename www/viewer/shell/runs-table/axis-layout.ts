@@ -11,6 +11,8 @@ const LEAST_PITCH = 52;
 
 export const tickText = (label: string): string => shortened(label, 28);
 
+export const tickWidth = (label: string, font: string): number => measurer(`11px ${font}`)(tickText(label));
+
 /** In little room, only the last part of a path. */
 export function headingText({ heading }: Dimension, room: number): string {
   return room < NARROW ? shortened(leafOf(heading), 16) : shortened(heading, 32);
@@ -18,9 +20,9 @@ export function headingText({ heading }: Dimension, room: number): string {
 
 /** Labels are to the left of their axis, but those of the last one are to its right. */
 export function placeAxes(dimensions: Dimension[], room: number, font: string): { xs: number[]; width: number } {
-  const [tickWidth, nameWidth] = [measurer(`11px ${font}`), measurer(`12px ${font}`)];
+  const nameWidth = measurer(`12px ${font}`);
   const labels = dimensions.map(
-    ({ ticks }) => LABEL_GAP + Math.max(0, ...ticks.map(({ label }) => tickWidth(tickText(label)))),
+    ({ ticks }) => LABEL_GAP + Math.max(0, ...ticks.map(({ label }) => tickWidth(label, font))),
   );
   const halves = dimensions.map((dimension) => nameWidth(headingText(dimension, room)) / 2);
   const last = dimensions.length - 1;

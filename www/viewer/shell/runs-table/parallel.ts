@@ -15,7 +15,7 @@ import { define } from '../../ui/define.js';
 import { Latest } from '../../ui/latest.js';
 import { base } from '../../ui/styles.js';
 import { Viewport } from '../../ui/viewport.js';
-import { headingText, LABEL_GAP, placeAxes, tickText } from './axis-layout.js';
+import { headingText, LABEL_GAP, placeAxes, tickText, tickWidth } from './axis-layout.js';
 import { type Column, hparamColumn, loadRows, metricColumns, type Row } from './columns.js';
 import { type Dimension, dimensionOf, MISSING, stepped, type Stretch } from './dimensions.js';
 
@@ -82,14 +82,15 @@ export class Parallel extends Part {
       }
       text {
         pointer-events: none;
-        fill: var(--muted);
-        stroke: var(--surface);
-        stroke-width: 3;
-        paint-order: stroke;
+        fill: var(--text);
+      }
+      /* Lines meet at the ticks, and would strike their labels through. */
+      .backing {
+        pointer-events: none;
+        fill: var(--surface);
       }
       .name {
         font-size: 12px;
-        fill: var(--text);
       }
       .brush {
         fill: color-mix(in srgb, var(--accent) 25%, transparent);
@@ -232,8 +233,12 @@ export class Parallel extends Part {
     const brush = this.brushOn(id);
     const settled = brush ? stretchesOf(brush) : [];
     const stretches = this.dragged?.id === id ? [this.dragged.stretch] : settled;
-    const label = ({ at, label }: Tick) =>
-      svg`<text x=${x + (isLast ? LABEL_GAP : -LABEL_GAP)} y=${yOf(at) + 4} text-anchor=${isLast ? 'start' : 'end'}>${tickText(label)}</text>`;
+    const label = ({ at, label }: Tick) => {
+      const width = tickWidth(label, this.context.ink.font);
+      const left = isLast ? x + LABEL_GAP : x - LABEL_GAP - width;
+      return svg`<rect class="backing" x=${left - 3} y=${yOf(at) - 8} width=${width + 6} height="16" rx="3" />
+        <text x=${left} y=${yOf(at) + 4}>${tickText(label)}</text>`;
+    };
     const box = ([from, to]: Stretch) =>
       svg`<rect class="brush" x=${x - 6} width="12" rx="2" y=${yOf(to)} height=${Math.max(2, (to - from) * LENGTH)} />`;
     return svg`<line x1=${x} x2=${x} y1=${TOP} y2=${TOP + LENGTH} />${ticks.map(label)}
