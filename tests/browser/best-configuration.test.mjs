@@ -111,7 +111,8 @@ test('hyperparameters are columns, sort across types, and filter runs', async (t
   await eventually(async () => (await headings())[1], 'batch');
   await button(page, 'Filter by hyperparameter').click();
   await page.getByRole('group', { name: 'Find a hyperparameter' }).getByRole('button', { name: 'lr' }).click();
+  await page.getByLabel('Value of lr').waitFor();
+  await page.keyboard.type('1e-2');
   await choose(page, 'Comparison for lr', '≤');
-  await page.getByLabel('Value of lr').fill('1e-2');
   await eventually(() => column(page, 0), ['lr0.01/seed1', 'lr0.001/seed1']);
 });

@@ -78,6 +78,8 @@ export class Sidebar extends Part {
   @state() private previewing = false;
   @query('tensorpane-seed-preview') private preview?: HTMLElement;
   @query('select[aria-label=Grouping]') private grouping?: HTMLElement;
+  /** The index of a condition that was just added. Its value is what the user types next. */
+  private added: number | undefined;
 
   /** The first render of the whole workspace would otherwise be one long task. */
   protected override async scheduleUpdate(): Promise<void> {
@@ -87,6 +89,20 @@ export class Sidebar extends Part {
 
   protected override willUpdate(): void {
     if (this.context.view.groupBy === 'seed') this.previewing = false;
+  }
+
+  protected override updated(): void {
+    if (this.added === undefined) return;
+    const field = this.renderRoot.querySelectorAll<HTMLElement>('.condition input')[this.added];
+    if (!field) return;
+    this.added = undefined;
+    field.focus();
+  }
+
+  private addCondition(key: string): void {
+    const { view, change } = this.context;
+    this.added = view.conditions.length;
+    change({ conditions: [...view.conditions, { key, op: '=', value: '' }] });
   }
 
   private async offerSeeds(): Promise<void> {
@@ -120,13 +136,12 @@ export class Sidebar extends Part {
         .value=${live(view[key])}
         @input=${(event: Event) => change({ [key]: valueOf(event) })}
       />`;
-    const addCondition = (key: string) => change({ conditions: [...view.conditions, { key, op: '=', value: '' }] });
     const keys = () =>
       picker(
         'Find a hyperparameter',
         hparams.toSorted((a, b) => Number(b.differs) - Number(a.differs)).map(({ key }) => key),
         [],
-        addCondition,
+        (key) => this.addCondition(key),
         true,
       );
     const { previewing } = this;
