@@ -30,4 +30,7 @@ function report({ work, ours, unit = 'ms', peerName, peer, atLeast, atMost }) {
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}\n`);
 console.log('| Work | tensorpane | Compared with | Result |\n| --- | --- | --- | --- |');
-for (const name of chosen) await (await import(`./suites/${name}.mjs`)).default(report);
+// A suite may return text of its own, which follows the table.
+const appendices = [];
+for (const name of chosen) appendices.push(await (await import(`./suites/${name}.mjs`)).default(report));
+for (const text of appendices.filter(Boolean)) console.log(`\n${text}`);

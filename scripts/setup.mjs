@@ -4,7 +4,8 @@ import { delimiter, join } from 'node:path';
 import { cache, output, root, run, which } from './shell.mjs';
 
 /**
- * @type {{ toolchain: { rust: string, target: string }, wasm: { profile: string, modules: string[] },
+ * @type {{ toolchain: { rust: string, target: string, ruff: string, mypy: string },
+ *   wasm: { profile: string, modules: string[] },
  *   entries: Record<string, string>, parts: string[], gzipBudgets: Record<string, number> }}
  */
 export const pkg = JSON.parse(readFileSync(join(root, 'pkg.json'), 'utf8'));
@@ -59,6 +60,23 @@ function installFromDebian(...names) {
   if (process.getuid?.() !== 0 || !which('apt-get')) return;
   run('apt-get', ['update', '-qq']);
   run('apt-get', ['install', '-y', '-qq', ...names], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+}
+
+/** The folder that has ruff and mypy, in a virtual environment of their own. */
+export function ensurePythonLinters() {
+  const { ruff, mypy } = pkg.toolchain;
+  const prefix = join(cache, `ruff-${ruff}-mypy-${mypy}`);
+  const bin = join(prefix, process.platform === 'win32' ? 'Scripts' : 'bin');
+  if (['ruff', 'mypy'].every((tool) => output(join(bin, tool), ['--version']))) return bin;
+
+  const find = () => ['python3', 'python'].find((name) => output(name, ['-m', 'ensurepip', '--version']));
+  if (!find()) installFromDebian('python3-venv');
+  const python = find();
+  if (!python) throw new Error("Checking the benchmarks' Python needs Python 3 with its venv module on PATH.");
+  console.error(`Installing ruff ${ruff} and mypy ${mypy} into ${prefix}`);
+  run(python, ['-m', 'venv', '--clear', prefix]);
+  run(join(bin, 'pip'), ['install', '--quiet', '--disable-pip-version-check', `ruff==${ruff}`, `mypy==${mypy}`]);
+  return bin;
 }
 
 /** The path of a Chromium for tests and benchmarks. */

@@ -1,7 +1,7 @@
 // npm test [-- STAGE...]: sets up, builds, and runs every check, or only the stages named.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureChromium, ensureFirefox, ensureRust, ensureWebKit, pkg } from './setup.mjs';
+import { ensureChromium, ensureFirefox, ensurePythonLinters, ensureRust, ensureWebKit, pkg } from './setup.mjs';
 import { root, run } from './shell.mjs';
 
 await import('./build.mjs');
@@ -37,6 +37,10 @@ const stages = {
     node('node_modules/typescript/bin/tsc');
     node('node_modules/dependency-cruiser/bin/dependency-cruise.mjs', '--no-progress', 'www');
     node('scripts/check-rust-layers.mjs');
+    const linters = ensurePythonLinters();
+    run(join(linters, 'ruff'), ['format', '--check', '--quiet', 'benches']);
+    run(join(linters, 'ruff'), ['check', '--quiet', 'benches']);
+    run(join(linters, 'mypy'), ['benches']);
   },
   rust() {
     const deny = ['--', '-D', 'warnings'];

@@ -7,7 +7,7 @@ use serde_json::Value;
 use std::path::PathBuf;
 use tensorpane::autotune::proto::{ModelProto, Node, NodeEntry, Parameter};
 use tensorpane::autotune::{
-    Algorithm, Search, analyze, decode, encode, exercise, looks_like_snapshot, optimize, outline, wait,
+    Algorithm, Search, WhatIf, analyze, decode, encode, exercise, looks_like_snapshot, optimize, outline, wait,
 };
 
 fn folder() -> PathBuf {
@@ -91,7 +91,7 @@ fn leaves_other_files_alone() {
 fn an_outline_folds_readers_and_keeps_the_bottleneck() {
     // Root, Prefetch, a map, an interleave, its Range, and 18 readers of three nodes each.
     let model = decode(&read("interleave_first_cycle.pb")).unwrap();
-    let analysis = analyze(&model, &[]).unwrap();
+    let analysis = analyze(&model, &WhatIf::default()).unwrap();
     let (rows, left_out) = outline(&analysis, 100);
     let shape: Vec<_> = rows.iter().map(|row| (row.copies, row.parent)).collect();
     assert_eq!(shape, [(1, 0), (1, 0), (1, 1), (1, 2), (1, 3), (18, 3), (18, 5), (18, 6)]);
@@ -180,12 +180,11 @@ proptest! {
     #[test]
     fn following_the_advice_gives_the_gain_it_promised(bytes in trees(PLAIN)) {
         let model = decode(&bytes).unwrap();
-        let Ok(before) = analyze(&model, &[]) else { return Ok(()) };
+        let Ok(before) = analyze(&model, &WhatIf::default()) else { return Ok(()) };
         let (rows, _) = outline(&before, usize::MAX);
         prop_assert_eq!(rows.iter().map(|row| row.copies).sum::<usize>(), model.nodes.len());
-        let changes: Vec<_> = before.advice.iter().filter_map(|item| item.node_id.zip(item.parallelism)).collect();
         let promised = before.advice.iter().rev().find_map(|item| item.estimated_speedup).unwrap_or(1.0);
-        let gain = analyze(&model, &changes).unwrap().elements_per_second() / before.elements_per_second();
+        let gain = analyze(&model, &before.advised()).unwrap().elements_per_second() / before.elements_per_second();
         prop_assert!(promised >= 1.0 && (gain / promised - 1.0).abs() < 1e-12, "{gain} against {promised}");
     }
 }

@@ -1,8 +1,10 @@
 //! A diagnosis together with its verdict and advice.
 
-use super::advice::{Advice, advise, verdict};
-use super::diagnosis::{Diagnosis, diagnose};
+use super::advice::{Advice, advise};
+use super::diagnosis::{Diagnosis, WhatIf, diagnose};
 use super::proto::ModelProto;
+use super::remedy::plan;
+use super::verdict::verdict;
 use crate::base::error::Result;
 
 pub struct Analysis<'a> {
@@ -15,11 +17,18 @@ impl Analysis<'_> {
     pub fn elements_per_second(&self) -> f64 {
         self.diagnosis.elements_per_second()
     }
+
+    /// Every setting that the advice names.
+    pub fn advised(&self) -> WhatIf {
+        WhatIf {
+            parallelism: self.advice.iter().filter_map(|item| item.node_id.zip(item.parallelism)).collect(),
+            pool_size: self.advice.iter().find_map(|item| item.thread_pool_size),
+        }
+    }
 }
 
-/// `parallelism` is a what-if: pairs of a node's id and its number of threads.
-pub fn analyze<'a>(model: &'a ModelProto, parallelism: &[(i64, f64)]) -> Result<Analysis<'a>> {
-    let diagnosis = diagnose(model, parallelism)?;
-    let cores = model.optimization_params.map(|params| params.cpu_budget).filter(|&cores| cores > 0);
-    Ok(Analysis { verdict: verdict(&diagnosis), advice: advise(&diagnosis, cores), diagnosis })
+pub fn analyze<'a>(model: &'a ModelProto, what_if: &WhatIf) -> Result<Analysis<'a>> {
+    let diagnosis = diagnose(model, what_if)?;
+    let changes = plan(&diagnosis);
+    Ok(Analysis { verdict: verdict(&diagnosis, &changes), advice: advise(&diagnosis, &changes), diagnosis })
 }

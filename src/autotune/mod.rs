@@ -17,18 +17,21 @@ mod optimizers;
 mod outline;
 mod parallelism;
 mod pipeline;
+mod pool;
 pub mod proto;
+mod phrases;
 mod remedy;
 mod report;
 mod sniff;
 mod stages;
+mod verdict;
 mod wait;
 mod wire;
 
 pub use advice::Advice;
 pub use analysis::{Analysis, analyze};
 pub use codec::{decode, encode};
-pub use diagnosis::{Diagnosis, NodeShare, predict_rate};
+pub use diagnosis::{Diagnosis, NodeShare, WhatIf, predict_rate};
 pub use evaluation::{Evaluation, LiveTimes, NodeEvaluation, evaluate};
 pub use optimizers::{Algorithm, Optimum, Search, Setting, WORK_LIMIT, optimize};
 pub use outline::{OutlineRow, outline};
@@ -53,11 +56,10 @@ pub fn exercise(bytes: &[u8]) -> crate::base::error::Result<()> {
         let search = Search::new(algorithm, budgets.cpu_budget as f64, budgets.ram_budget as f64);
         // The small work limit ends many a search, and the other algorithms are still worth running.
         if let Ok(optimum) = optimize(&model, &Search { work_limit: WORK_LIMIT / 1000, ..search }) {
-            black_box(predict_rate(&model, &optimum)?);
+            black_box(predict_rate(&model, &optimum, None)?);
         }
     }
-    let analysis = analyze(&model, &[])?;
+    let analysis = analyze(&model, &WhatIf::default())?;
     black_box(outline(&analysis, 4));
-    let advised: Vec<_> = analysis.advice.iter().filter_map(|item| item.node_id.zip(item.parallelism)).collect();
-    analyze(&model, &advised).map(drop)
+    analyze(&model, &analysis.advised()).map(drop)
 }

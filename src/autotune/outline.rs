@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::diagnosis::Diagnosis;
-use super::parallelism::{is_adjustable, pool_size, thread_limit};
+use super::parallelism::{is_adjustable, thread_limit};
 use super::pipeline::{ROOT, quotient};
 use crate::base::order::sorted_indices;
 use serde::{Serialize, Serializer};
@@ -63,7 +63,7 @@ pub fn outline<'a>(analysis: &Analysis<'a>, limit: usize) -> (Vec<OutlineRow<'a>
     kept[ROOT] = true;
     kept[bottleneck.unwrap_or(ROOT)] = true;
 
-    let pool = pool_size(pipeline);
+    let pool = analysis.diagnosis.pool.next_size(true);
     let (mut rows, mut left_out) = (Vec::new(), 0);
     // For each operation, the row that its inputs hang from, and how many operations lie between.
     let (mut anchor, mut distance) = (vec![0; count], vec![0; count]);

@@ -2,10 +2,7 @@
 
 use super::operations::Operations;
 use super::pipeline::{Class, Node, PARALLELISM, Parameter, Pipeline, Role};
-
-/// Assumed when no parallel map shows how large the thread pool is.
-const USUAL_POOL: f64 = 16.0;
-const MOST_THREADS: f64 = 256.0;
+use super::pool::MOST_THREADS;
 
 /// Whether the node has a parallelism, or TensorFlow has a parallel form of it.
 pub fn is_adjustable(node: &Node) -> bool {
@@ -22,6 +19,7 @@ pub fn set_parallelism(pipeline: &mut Pipeline, operations: &Operations, node: u
         let node = &mut pipeline.nodes[index];
         if let Some(parameter) = node.parallelism {
             pipeline.parameters[parameter].value = threads;
+            pipeline.parameters[parameter].tunable = false;
             continue;
         }
         node.is_async = true;
@@ -39,13 +37,6 @@ pub fn set_parallelism(pipeline: &mut Pipeline, operations: &Operations, node: u
             tunable: false,
         });
     }
-}
-
-/// The number of threads that TensorFlow has for user functions.
-pub fn pool_size(pipeline: &Pipeline) -> f64 {
-    let maps = pipeline.nodes.iter().filter(|node| node.class != Class::Interleave);
-    let limits = maps.filter_map(|node| Some(pipeline.parameters[node.parallelism?].max));
-    limits.filter(|&max| (1.0..f64::INFINITY).contains(&max)).reduce(f64::max).unwrap_or(USUAL_POOL)
 }
 
 /// The most parallelism that an adjustable node can use.

@@ -85,6 +85,8 @@ pub struct Node<'a> {
     pub cycle_length: Option<usize>,
     pub max_buffered_elements: Option<usize>,
     pub deterministic: bool,
+    /// Its parallelism in the snapshot, whatever a what-if sets.
+    pub recorded_threads: f64,
 }
 
 impl Node<'_> {
@@ -228,6 +230,7 @@ impl<'a> Pipeline<'a> {
             cycle_length: None,
             max_buffered_elements: None,
             deterministic: false,
+            recorded_threads: 1.0,
         };
         for parameter in &recorded.parameters {
             let &proto::Parameter { ref name, value, state_value, min, max, tunable } = parameter;
@@ -249,6 +252,7 @@ impl<'a> Pipeline<'a> {
             let tunable = tunable || state_value == -1.0;
             self.parameters.push(Parameter { node: index, name, value, min, max, tunable });
         }
+        node.recorded_threads = self.parallelism(&node);
         self.nodes.push(node);
         Ok(())
     }

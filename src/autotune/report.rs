@@ -7,7 +7,9 @@ use super::evaluation::{NodeEvaluation, evaluate};
 use super::optimizers::{Search, optimize};
 use super::outline::{OutlineRow, outline};
 use super::pipeline::{Pipeline, Reading};
+use super::pool::Pool;
 use super::proto::ModelProto;
+use super::remedy::is_pool_full;
 use super::stages::Stage;
 use crate::base::error::Result;
 use serde::{Serialize, Serializer};
@@ -106,7 +108,7 @@ pub struct OptimizationReport {
 }
 
 impl OptimizationReport {
-    pub fn new(model: &ModelProto, search: &Search) -> Result<Self> {
+    pub fn new(model: &ModelProto, search: &Search, pool_size: Option<f64>) -> Result<Self> {
         let optimum = optimize(model, search)?;
         let settings = || optimum.settings.iter();
         Ok(Self {
@@ -116,7 +118,7 @@ impl OptimizationReport {
             output_time_ns: optimum.output_time,
             slowest_stage_ns: optimum.slowest_stage_time,
             total_maximum_buffered_bytes: optimum.total_maximum_buffered_bytes,
-            elements_per_second: predict_rate(model, &optimum)?,
+            elements_per_second: predict_rate(model, &optimum, pool_size)?,
         })
     }
 }
@@ -130,6 +132,7 @@ struct Findings<'a> {
     elements_per_second: f64,
     consumer_time_ns: f64,
     work_time_ns: f64,
+    thread_pool: Pool,
     advice: &'a [Advice],
 }
 
@@ -149,6 +152,7 @@ impl<'a> Findings<'a> {
             elements_per_second: analysis.elements_per_second(),
             consumer_time_ns: diagnosis.consumer_time,
             work_time_ns: diagnosis.work_time,
+            thread_pool: diagnosis.pool,
             advice: &analysis.advice,
         }
     }
@@ -177,6 +181,8 @@ pub struct OutlineReport<'a> {
     findings: Findings<'a>,
     cpu_budget: f64,
     ram_budget: f64,
+    is_pool_full: bool,
+    most_if_computing: Option<f64>,
     left_out: u32,
     rows: Vec<OutlineRow<'a>>,
 }
@@ -189,6 +195,8 @@ impl<'a> OutlineReport<'a> {
             findings: Findings::new(analysis),
             cpu_budget: budgets.cpu_budget as f64,
             ram_budget: budgets.ram_budget as f64,
+            is_pool_full: is_pool_full(&analysis.diagnosis),
+            most_if_computing: analysis.diagnosis.period_if_computing(0.0).map(|period| 1e9 / period),
             left_out: left_out as u32,
             rows,
         }

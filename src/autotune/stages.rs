@@ -25,7 +25,18 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// As TensorFlow has it.
     pub fn new(pipeline: &Pipeline) -> Self {
+        Self::build(pipeline, false)
+    }
+
+    /// As it happens. A parallel step reads its next input while earlier calls run, where TensorFlow adds the two times.
+    /// An interleave opens one reader at a time, so however many threads it gets, it cannot beat its own time.
+    pub fn corrected(pipeline: &Pipeline) -> Self {
+        Self::build(pipeline, true)
+    }
+
+    fn build(pipeline: &Pipeline, is_corrected: bool) -> Self {
         let nodes = &pipeline.nodes;
         let zeros = vec![0.0; nodes.len()];
         let mut timing = Self { ratio: zeros.clone(), own: zeros.clone(), total: zeros };
@@ -34,11 +45,23 @@ impl Timing {
             timing.ratio[index] = timing.ratio[node.parent] * elements_per_output(pipeline, index);
         }
         for (index, node) in nodes.iter().enumerate().rev().filter(|(_, node)| node.elements > 0.0) {
-            let threads = if node.is_async { pipeline.parallelism(node) } else { 1.0 };
+            let threads = match node.class {
+                _ if !node.is_async => 1.0,
+                Class::Interleave if is_corrected => node.recorded_threads,
+                _ => pipeline.parallelism(node),
+            };
             timing.own[index] = node.total_time / (node.elements + node.buffered_elements) / threads;
             if node.on {
                 let (outer, inner) = timing.input_terms(pipeline, node);
-                timing.total[index] = timing.own[index] + outer + inner;
+                let own = timing.own[index];
+                timing.total[index] = if !is_corrected || !node.is_async {
+                    own + outer + inner
+                } else if node.class == Class::Interleave {
+                    own.max(own * threads / pipeline.parallelism(node) + outer + inner)
+                } else {
+                    // Inputs are read one at a time, and each call holds its place while its own is read.
+                    (outer + inner).max(own + (outer + inner) / threads)
+                };
             }
         }
         timing

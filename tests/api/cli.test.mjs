@@ -85,6 +85,15 @@ test('inspect explains a pipeline snapshot', async () => {
   assert.deepEqual((await inspected(snapshot)).bottleneck, { kind: 'node', nodeId: '4' });
 });
 
+test("inspect prints the lines to paste, and takes the size of a pipeline's thread pool", async () => {
+  const snapshot = fixture('pipelines/default-pool/interleave_8_calls.pb');
+  const { stdout } = await tensorpane('inspect', snapshot);
+  assert.match(stdout, /^options\.threading\.private_threadpool_size = 16$[^]*--thread_pool_size N/m);
+  assert.deepEqual((await inspected(snapshot, '--thread_pool_size', '16')).threadPool, { size: 16, source: 'given' });
+  const refused = await tensorpane('inspect', snapshot, '--thread_pool_size', '1.5');
+  assert.deepEqual([refused.code, /is "1.5"; expected a whole number/.test(refused.stderr)], [2, true]);
+});
+
 test('a name cannot steer the terminal', async (t) => {
   const { stdout } = await tensorpane('inspect', folderOf(t, { 'run\x1b[2J': curve('tag\x1b]0;x\x07', [1]) }));
   assert.match(stdout, /^run\\x1b\[2J\n {2}tag\\x1b\]0;x\\x07 /);

@@ -39,7 +39,7 @@ test('all 15 snapshots are there', () => assert.equal(names.length, 15));
 for (const name of names) {
   describe(name, () => {
     const bytes = readFileSync(new URL(`${name}.pb`, folder));
-    const { message, oracle, planted, measured, fix } = JSON.parse(readFileSync(new URL(`${name}.json`, folder)));
+    const { message, oracle, planted, measured, fix, run } = JSON.parse(readFileSync(new URL(`${name}.json`, folder)));
     const model = decodeModelProto(bytes);
 
     test('converts to and from canonical JSON and bytes', () => {
@@ -94,19 +94,25 @@ for (const name of names) {
     });
 
     test('advises the change that was measured to help, and predicts its effect', () => {
-      const { advice, elementsPerSecond } = analyzePipeline(model);
+      // The pool that ran, which a snapshot without a parallel map does not show.
+      const threadPoolSize = run.threads;
+      const { advice, elementsPerSecond } = analyzePipeline(model, { threadPoolSize });
       if (planted.change_node_id) assert.equal(advice[0].nodeId, BigInt(planted.change_node_id));
-      assert.equal(advice[0].parallelism !== undefined, fix !== null);
-      if (!fix) return;
-      const fixed = analyzePipeline(model, { parallelism: { [planted.change_node_id]: fix.parallelism } });
+      if (!fix) {
+        for (const item of advice) assert.ok((item.estimatedSpeedupIfComputing ?? 1) < 1.01, item.text);
+        return;
+      }
+      const change = { [planted.change_node_id]: fix.parallelism };
+      const fixed = analyzePipeline(model, { parallelism: change, threadPoolSize });
       // The filter and the map before it take turns, where the model has them overlap.
       assertNear(fixed.elementsPerSecond, fix.measured.elements_per_second, name === 'selective_filter' ? 1.6 : 1.1);
 
+      assert.ok(advice[0].parallelism);
       const parallelism = {};
       for (const item of advice.filter((item) => item.parallelism)) {
         assert.ok(item.text.includes(`num_parallel_calls=${item.parallelism}`), item.text);
         parallelism[item.nodeId] = item.parallelism;
-        const rate = analyzePipeline(model, { parallelism }).elementsPerSecond;
+        const rate = analyzePipeline(model, { parallelism, threadPoolSize }).elementsPerSecond;
         assertNear(item.estimatedSpeedup, rate / elementsPerSecond, 1 + 1e-9);
       }
     });

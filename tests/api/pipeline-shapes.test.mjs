@@ -62,15 +62,31 @@ test('advice asks for no more threads than the consumer can use', () => {
   assert.deepEqual([advice[0].nodeId, advice[0].parallelism, advice[0].estimatedSpeedup], [2n, 4, 4]);
 });
 
-test('two equally slow stages are advised together', () => {
+test('two equally slow stages are advised together, and get half of the pool each', () => {
   const { advice } = analyzePipeline(pipeline([node('Root', 0), parallelMap(16, 2), parallelMap(16, 2)]));
   assert.deepEqual(
     advice.map((item) => [item.nodeId, item.parallelism, item.estimatedSpeedup]),
     [
-      [2n, 16, 1],
-      [3n, 16, 8],
+      [2n, 8, 1],
+      [3n, 8, 4],
     ],
   );
+});
+
+test("readers that call no function do not need the pool, and a stage cannot outrun it", () => {
+  const whatIf = { parallelism: { 1: 4 }, threadPoolSize: 2 };
+  const read = (name) => analyzePipeline(interleave(Array(4).fill(node(name, 8)), 4), whatIf);
+  assert.equal(read('TFRecord').elementsPerSecond, 500);
+  assert.equal(read('Map').elementsPerSecond, 250);
+  assert.equal(read('Map').stages[0].timeNs, 4e6);
+});
+
+test('computation gains only the cores that are idle', () => {
+  const computing = (threads, cpuBudget) => {
+    const model = pipeline([parallelMap(8, threads)], { optimizationParams: { cpuBudget } });
+    return analyzePipeline(model).advice[0].estimatedSpeedupIfComputing;
+  };
+  assert.deepEqual([computing(1, 4), computing(2, 4), computing(8, 4), computing(2, 64)], [4, 2, 1, 8]);
 });
 
 test('advice covers what parallelism cannot fix', () => {
@@ -81,7 +97,9 @@ test('advice covers what parallelism cannot fix', () => {
   assert.match(texts(interleave([node('TFRecord', 5)], 1, { name: 'FlatMap' })), /num_parallel_reads/);
   assert.match(texts(pipeline([node('Filter', 5)])), /filter_parallelization/);
   assert.match(texts(pipeline([node('Generator', 5)])), /no setting speeds it up/);
-  assert.match(texts(pipeline([parallelMap(5, 16)])), /every thread/);
+  assert.match(texts(pipeline([parallelMap(5, 16)])), /private_threadpool_size = 32/);
+  assert.match(texts(pipeline([parallelMap(5, 256, { max: 256 })])), /every thread/);
+  assert.match(texts(interleave([node('Map', 1), node('Map', 1)], 2, { processingTime: 5e10 })), /opening readers/);
   assert.match(texts(pipeline([node('Map', 5)], { gapTimes: [5000] })), /prefetch.* 2\.0× slower/);
   assert.match(texts(pipeline([node('Map', 5, { numElements: 3 })])), /only 3/);
   assert.match(texts(pipeline([node('Map', 5)], { optimizationParams: { cpuBudget: 2 } })), /about 400 elements/);
@@ -111,6 +129,10 @@ test('bad options are refused, with the value', () => {
   assert.throws(whatIf({ 1: 2 }), { name: 'ValueError', message: /node 1 is a Root/ });
   for (const threads of [0, -1, 1.5, NaN, Infinity]) {
     assert.throws(whatIf({ 2: threads }), { code: 'INVALID_PARALLELISM' });
+  }
+  for (const threadPoolSize of [0, 1.5, NaN, Infinity, '4']) {
+    const expected = { code: 'INVALID_OPTIONS', message: /^threadPoolSize is .*whole number/ };
+    assert.throws(() => analyzePipeline(model, { threadPoolSize }), expected);
   }
   assert.throws(() => evaluatePipeline(model, { values: 'now' }), { message: /"now"; expected one of stored/ });
   assert.throws(() => optimizePipeline(model, { ...unlimited, algorithm: 'BEST' }), { message: /"BEST"/ });

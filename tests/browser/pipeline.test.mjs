@@ -33,7 +33,7 @@ test('the verdict, the graph and the table agree on the bottleneck, with the rea
   assert.equal(await panel.locator('svg .node').count(), 9);
   const [share, time, , , , size] = await cells(panel, 'Nodes', /bottleneck/).allInnerTexts();
   assert.deepEqual([parseInt(share) > 90, time, size], [true, '20.8 ms', '64 KiB']);
-  assert.match(await panel.locator('pre').innerText(), /get_model_proto/);
+  assert.match(await panel.locator('pre').last().innerText(), /get_model_proto/);
 });
 
 test('a slider predicts what was measured after that change, and Reset undoes it', async (t) => {
@@ -48,6 +48,32 @@ test('a slider predicts what was measured after that change, and Reset undoes it
   await gain.waitFor({ state: 'detached' });
   await panel.getByRole('button', { name: 'Try the advice' }).click();
   await gain.waitFor();
+});
+
+test('the headline has both gains, and the advice its lines; trying it enlarges the pool', async (t) => {
+  const panel = await openPanel(t, { files: [snapshot('default-pool/map_sequential.pb')] });
+  await panel.getByRole('heading', { name: /16× as fast if the work waits.* 2\.0× if it computes/ }).waitFor();
+  assert.match(await panel.getByRole('group', { name: 'Python to paste' }).innerText(), /threadpool_size = 16\n/);
+  const estimate = panel.getByRole('status').filter({ hasText: 'estimated' });
+  await panel.getByRole('slider', { name: 'Map #5' }).fill('16');
+  await estimate.getByText('on a full pool of 2 threads').waitFor();
+  await panel.getByRole('button', { name: 'Try the advice' }).click();
+  await estimate.getByText('16× as fast').waitFor();
+  assert.equal(await panel.getByRole('slider', { name: 'Thread pool' }).inputValue(), '16');
+});
+
+test('a pool that the snapshot does not show is assumed aloud, and can be set', async (t) => {
+  const panel = await openPanel(t, { files: [snapshot('default-pool/interleave_8_calls_pool_16.pb')] });
+  const assumed = panel.getByRole('heading', { name: /an assumed pool of 2 threads/ });
+  await assumed.waitFor();
+  const field = panel.getByRole('spinbutton', { name: 'Threads in the pool' });
+  await field.fill('16');
+  await field.press('Enter');
+  await assumed.waitFor({ state: 'detached' });
+  const rate = parseFloat(await panel.getByRole('status').filter({ hasText: 'estimated' }).innerText());
+  assert.ok(Math.abs(rate / facts('default-pool/elements-per-second')['interleave_8_calls_pool_16.pb'] - 1) < 0.35);
+  await panel.getByRole('button', { name: 'Use the default' }).click();
+  await assumed.waitFor();
 });
 
 test("the budgets lead to TensorFlow's choices, beside the value in force", async (t) => {

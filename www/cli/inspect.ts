@@ -9,7 +9,7 @@ import { RECORDS_QUERY } from '../protocol/queries.js';
 import type { Attachment } from '../protocol/state.js';
 import { describePipeline } from './describe-pipeline.js';
 import { type Opened, select, withLogs } from './open.js';
-import type { Options } from './options.js';
+import { type Options, UsageError } from './options.js';
 import { describeProblem, printable } from './terminal.js';
 
 interface TagFacts extends TagInfo {
@@ -91,9 +91,16 @@ function fileLine({ path, kind }: Summary['files'][number]): string {
   return `${printable(path)}: ${kind === 'pipeline' ? 'a tf.data snapshot' : 'NumPy data'}`;
 }
 
-async function printPipeline(backend: Backend, path: string, asJson: boolean | undefined): Promise<void> {
-  const { text, json } = describePipeline(await backend.query({ type: 'attachment', path }, neverAborted()), path);
-  console.log(asJson ? JSON.stringify(json, null, 2) : text.split('\n').map(printable).join('\n'));
+function poolSize(given: string | undefined): number | undefined {
+  if (given === undefined) return undefined;
+  if (/^[1-9]\d{0,5}$/.test(given)) return Number(given);
+  throw new UsageError(`--thread_pool_size is "${given}"; expected a whole number from 1 to 999999`);
+}
+
+async function printPipeline(backend: Backend, path: string, options: Options): Promise<void> {
+  const bytes = await backend.query({ type: 'attachment', path }, neverAborted());
+  const { text, json } = describePipeline(bytes, path, poolSize(options.thread_pool_size));
+  console.log(options.json ? JSON.stringify(json, null, 2) : text.split('\n').map(printable).join('\n'));
 }
 
 export function inspect(options: Options): Promise<void> {
@@ -102,7 +109,8 @@ export function inspect(options: Options): Promise<void> {
     const selection = select(catalog, options);
     const isOneFile = selection.runs.length + problems.length === 0 && attachments.length === 1;
     if (isOneFile && attachments[0].kind === 'pipeline')
-      return printPipeline(backend, attachments[0].path, options.json);
+      return printPipeline(backend, attachments[0].path, options);
+    if (options.thread_pool_size !== undefined) throw new UsageError('--thread_pool_size is for one tf.data snapshot');
 
     const summary = await summarize(opened, selection);
     if (options.json) return console.log(JSON.stringify(summary, null, 2));

@@ -7,7 +7,7 @@ mod room;
 mod strings;
 
 use crate::autotune::proto::ModelProto;
-use crate::autotune::{self, AnalysisReport, EvaluationReport, OptimizationReport, OutlineReport, Search, json};
+use crate::autotune::{self, AnalysisReport, EvaluationReport, OptimizationReport, OutlineReport, Search, WhatIf, json};
 use crate::base::error::Error;
 use crate::base::text;
 use builder::{Builder, Writer};
@@ -68,21 +68,22 @@ impl PipelineSnapshot {
         cpu_budget: f64,
         ram_budget: f64,
         consumer_time: Option<f64>,
+        pool_size: Option<f64>,
     ) -> Result<JsValue, JsValue> {
         let search = Search { consumer_time, ..Search::new(algorithm.parse()?, cpu_budget, ram_budget) };
-        to_plain(&OptimizationReport::new(&self.0, &search)?)
+        to_plain(&OptimizationReport::new(&self.0, &search, pool_size)?)
     }
 
-    pub fn analyze(&self, parallelism: &JsValue, inspector: &Inspector, builder: &Builder) -> Result<JsValue, JsValue> {
+    pub fn analyze(&self, parallelism: &JsValue, pool_size: Option<f64>, inspector: &Inspector, builder: &Builder) -> Result<JsValue, JsValue> {
         let parallelism = json::read_parallelism(&JsDocument::new(inspector), parallelism)?;
-        let analysis = autotune::analyze(&self.0, &parallelism)?;
+        let analysis = autotune::analyze(&self.0, &WhatIf { parallelism, pool_size })?;
         let nodes = Built(Writer::new(builder).node_shares(&analysis.diagnosis.nodes));
         to_plain(&AnalysisReport::new(&analysis, nodes))
     }
 
-    pub fn outline(&self, parallelism: &JsValue, inspector: &Inspector, limit: usize) -> Result<JsValue, JsValue> {
+    pub fn outline(&self, parallelism: &JsValue, pool_size: Option<f64>, inspector: &Inspector, limit: usize) -> Result<JsValue, JsValue> {
         let parallelism = json::read_parallelism(&JsDocument::new(inspector), parallelism)?;
-        to_plain(&OutlineReport::new(&self.0, &autotune::analyze(&self.0, &parallelism)?, limit))
+        to_plain(&OutlineReport::new(&self.0, &autotune::analyze(&self.0, &WhatIf { parallelism, pool_size })?, limit))
     }
 }
 

@@ -73,6 +73,12 @@ function amount(name: string, value: unknown): number {
   return valid ? Number(value) : invalidOption(name, value, 'a number, 0 or more');
 }
 
+function poolSize(value: unknown): number | undefined {
+  if (value === undefined) return undefined;
+  const valid = typeof value === 'number' && Number.isSafeInteger(value) && value >= 1;
+  return valid ? value : invalidOption('threadPoolSize', value, 'a whole number, 1 or more');
+}
+
 function choice<Name>(name: string, value: Name, names: readonly Name[]): Name {
   return names.includes(value) ? value : invalidOption(name, value, `one of ${names.join(', ')}`);
 }
@@ -86,15 +92,16 @@ export function evaluate(snapshot: PipelineSnapshot, options?: EvaluatePipelineO
 }
 
 export function optimize(snapshot: PipelineSnapshot, options: OptimizePipelineOptions): PipelineOptimization {
-  const { algorithm, cpuBudget, ramBudget, consumerTimeNs } = options ?? {};
+  const { algorithm, cpuBudget, ramBudget, consumerTimeNs, threadPoolSize } = options ?? {};
   return snapshot.optimize(
     choice('algorithm', algorithm, ALGORITHMS),
     amount('cpuBudget', cpuBudget),
     amount('ramBudget', ramBudget),
     consumerTimeNs === undefined ? undefined : amount('consumerTimeNs', consumerTimeNs),
+    poolSize(threadPoolSize),
   ) as PipelineOptimization;
 }
 
 export function analyze(snapshot: PipelineSnapshot, options?: AnalyzePipelineOptions): PipelineAnalysis {
-  return snapshot.analyze(options?.parallelism, inspector, builder) as PipelineAnalysis;
+  return snapshot.analyze(options?.parallelism, poolSize(options?.threadPoolSize), inspector, builder) as PipelineAnalysis;
 }

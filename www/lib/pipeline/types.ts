@@ -108,6 +108,8 @@ export interface OptimizePipelineOptions {
   ramBudget: number | bigint;
   /** By default as in a running pipeline: the typical gap time for `STAGE_BASED`, and 0 for the others. */
   consumerTimeNs?: number;
+  /** As for `analyzePipeline`. It bears on `elementsPerSecond` only, and not on the search. */
+  threadPoolSize?: number;
 }
 
 export interface PipelineOptimization {
@@ -126,10 +128,12 @@ export interface PipelineOptimization {
 export interface AnalyzePipelineOptions {
   /** A what-if: threads by node id. A node inside an interleave's reader stands for its copies in the others. */
   parallelism?: Readonly<Record<string, number>>;
+  /** The threads that all steps share: the size that ran, where the snapshot does not show it, or a what-if. */
+  threadPoolSize?: number;
 }
 
 export interface PipelineAnalysis {
-  /** The bottleneck and the throughput, in one sentence. */
+  /** The bottleneck, the throughput, and what the advice gains for work that waits and for work that computes. */
   verdict: string;
   bottleneck: { kind: 'node'; nodeId: bigint } | { kind: 'consumer' };
   /** An estimate: a snapshot does not record elapsed time. */
@@ -138,7 +142,9 @@ export interface PipelineAnalysis {
   consumerTimeNs: number;
   /** The time of all threads together per element. Pure computation cannot beat this over the number of cores. */
   workTimeNs: number;
-  /** The most useful first. */
+  /** The pool that the figures rest on. An assumed one has a thread for each core, or 16 if those are unknown too. */
+  threadPool: { size: number; source: 'snapshot' | 'assumed' | 'given' };
+  /** The changes in the order to make them, and then what to know about them. */
   advice: PipelineAdvice[];
   /** Breadth first from the output. */
   nodes: {
@@ -158,6 +164,12 @@ export interface PipelineAdvice {
   nodeId?: bigint;
   text: string;
   parallelism?: number;
-  /** With this change and those before it in the list. */
+  /** The `private_threadpool_size` to set. */
+  threadPoolSize?: number;
+  /** Python to paste after the line that builds `dataset`. */
+  code?: string;
+  /** With this change and those before it in the list, if the work waits or has a core for each thread. */
   estimatedSpeedup?: number;
+  /** The same if all the work is computation. Absent if the snapshot does not show the cores. */
+  estimatedSpeedupIfComputing?: number;
 }

@@ -8,19 +8,18 @@ import { Latest } from '../../viewer/ui/latest.js';
 import { base } from '../../viewer/ui/styles.js';
 import { FilePanel } from '../shared/file-panel.js';
 import { isSnapshot } from './files.js';
-import { formatEstimate, label } from './format.js';
+import { renderFindings, threadCount } from './findings.js';
 import { renderGraph } from './graph.js';
 import { slider } from './slider.js';
 import { pipelineStyles } from './styles.js';
 import { renderTable } from './table.js';
-import type { Outline, OutlineRow, Tuning } from './tasks.js';
+import type { Outline, Tuning } from './tasks.js';
 import { ALGORITHMS, renderTunings } from './tuning.js';
+import { type Changes, renderWhatIf } from './what-if.js';
 
 const CAPTURE = `it = iter(dataset)
 for _ in range(200): train_step(next(it))
 open("model.pb", "wb").write(tf.data.experimental.get_model_proto(it).SerializeToString())`;
-
-const MAX_SLIDERS = 10;
 
 /** An answer about one snapshot, which is not shown once the user has chosen another. */
 interface About<Value> {
@@ -29,8 +28,8 @@ interface About<Value> {
 }
 
 /**
- * Settings: `file`; `threads`, a what-if such as "3:8,5:2"; the budgets `cpu` and `ram`; and the table's `sort` and
- * `reversed`.
+ * Settings: `file`; `pool`, the size of the thread pool that ran; the what-ifs `threads`, such as "3:8,5:2", and
+ * `poolThreads`; the budgets `cpu` and `ram`; and the table's `sort` and `reversed`.
  */
 @define('tensorpane-pipeline')
 export class PipelinePanel extends FilePanel<typeof import('./tasks.js')> {
@@ -60,9 +59,9 @@ export class PipelinePanel extends FilePanel<typeof import('./tasks.js')> {
     return Object.fromEntries(pairs.filter(([, id]) => adjustable.includes(id)).map(([, id, n]) => [id, Number(n)]));
   }
 
-  private suppose(threads: Record<string, number | undefined>): void {
+  private suppose({ threads, poolThreads }: Changes): void {
     const pairs = Object.entries(threads).filter(([, n]) => n !== undefined);
-    this.change({ threads: pairs.map((pair) => pair.join(':')).join() || undefined });
+    this.change({ threads: pairs.map((pair) => pair.join(':')).join() || undefined, poolThreads });
   }
 
   private budgets(outline: Outline): { cpuBudget: number; ramBudget: number } {
@@ -77,20 +76,25 @@ export class PipelinePanel extends FilePanel<typeof import('./tasks.js')> {
     if (!this.file) return;
     const { path, version } = this.file;
     const about = async <Value>(answer: Promise<Value> | Value) => ({ path, value: await answer });
-    this.recorded.ask([path, version], (signal) => about(this.run(signal, 'outlinePipeline', path, {})));
+    const threadPoolSize = threadCount(this.state.pool);
+    this.recorded.ask([path, version, threadPoolSize], (signal) =>
+      about(this.run(signal, 'outlinePipeline', path, { threadPoolSize })),
+    );
 
     const outline = this.current(this.recorded);
     if (!outline) return;
-    const threads = this.threads(outline);
-    this.supposed.ask([outline, JSON.stringify(threads)], (signal) =>
-      about(Object.keys(threads).length ? this.run(signal, 'outlinePipeline', path, threads) : undefined),
+    const parallelism = this.threads(outline);
+    const poolThreads = threadCount(this.state.poolThreads);
+    const whatIf = { parallelism, threadPoolSize: poolThreads ?? threadPoolSize };
+    const isChanged = poolThreads !== undefined || Object.keys(parallelism).length > 0;
+    this.supposed.ask([outline, isChanged, JSON.stringify(whatIf)], (signal) =>
+      about(isChanged ? this.run(signal, 'outlinePipeline', path, whatIf) : undefined),
     );
     const budgets = this.budgets(outline);
     this.tunings.ask([outline, budgets.cpuBudget, budgets.ramBudget], (signal) => {
       const algorithms = ALGORITHMS.map(([algorithm]) => algorithm);
-      return about(
-        this.run(signal, 'tunePipeline', path, { algorithms, ...budgets, ids: outline.rows.map((row) => row.id) }),
-      );
+      const ids = outline.rows.map((row) => row.id);
+      return about(this.run(signal, 'tunePipeline', path, { algorithms, ...budgets, threadPoolSize, ids }));
     });
   }
 
@@ -135,7 +139,7 @@ export class PipelinePanel extends FilePanel<typeof import('./tasks.js')> {
     const chosen = this.file?.path;
     const choose = (event: Event) => {
       const file = (event.target as HTMLSelectElement).value;
-      this.change({ file, threads: undefined, cpu: undefined, ram: undefined });
+      this.change({ file, pool: undefined, threads: undefined, poolThreads: undefined, cpu: undefined, ram: undefined });
     };
     return html`
       <label>
@@ -149,14 +153,10 @@ export class PipelinePanel extends FilePanel<typeof import('./tasks.js')> {
 
   private renderAnalysis(recorded: Outline, shown: Outline): TemplateResult {
     const tunings = this.current(this.tunings);
+    const changes = { threads: this.threads(recorded), poolThreads: threadCount(this.state.poolThreads) };
     const whatIf = shown === recorded ? nothing : html`<span class="flag">with your changes</span>`;
     return html`
-      <section class="card stack">
-        <h2>${recorded.verdict}</h2>
-        <ul aria-label="Advice">
-          ${recorded.advice.map(({ text }) => html`<li>${text}</li>`)}
-        </ul>
-      </section>
+      ${renderFindings(recorded, (pool) => this.change({ pool }))}
       <div class="columns">
         <section class="card stack">
           <header>
@@ -166,7 +166,7 @@ export class PipelinePanel extends FilePanel<typeof import('./tasks.js')> {
           <div class="graph scroll" tabindex="0" role="group" aria-label="Graph">${renderGraph(shown)}</div>
         </section>
         <div class="stack">
-          ${this.renderWhatIf(recorded, shown)}
+          ${renderWhatIf(recorded, shown, changes, (changed) => this.suppose(changed))}
           <section class="card stack">
             <header>
               <h3>What AUTOTUNE would choose</h3>
@@ -183,69 +183,6 @@ export class PipelinePanel extends FilePanel<typeof import('./tasks.js')> {
           ${whatIf}
         </header>
         <div class="nodes scroll">${renderTable(shown.rows, this.state, (settings) => this.change(settings))}</div>
-      </section>
-    `;
-  }
-
-  private renderWhatIf(recorded: Outline, shown: Outline): TemplateResult {
-    const threads = this.threads(recorded);
-    const advised = recorded.advice.flatMap(({ nodeId, parallelism }) =>
-      parallelism ? [[String(nodeId), parallelism] as const] : [],
-    );
-    const weight = (row: OutlineRow) => (row.isBottleneck || advised.some(([id]) => id === row.id) ? 2 : row.timeShare);
-    const adjustable = recorded.rows.filter((row) => row.threadLimit !== undefined).reverse();
-    const heaviest = adjustable.toSorted((a, b) => weight(b) - weight(a)).slice(0, MAX_SLIDERS);
-    const sliders = adjustable
-      .filter((row) => heaviest.includes(row))
-      .map((row) => {
-        const value = threads[row.id] ?? row.parallelism ?? 1;
-        const inForce = row.parallelism ?? 1;
-        return slider({
-          id: `threads-${row.id}`,
-          title: label(row),
-          min: 1,
-          max: Math.max(row.threadLimit ?? 1, inForce, value),
-          value,
-          text: (threads[row.id] ?? row.parallelism) ? count(value, 'thread') : 'sequential',
-          set: (n) => this.suppose({ ...threads, [row.id]: n === inForce ? undefined : n }),
-        });
-      });
-
-    const speedup = shown.elementsPerSecond / recorded.elementsPerSecond;
-    const gain = html`<span class=${speedup > 1 ? 'faster' : 'slower'}>${formatEstimate(speedup)}× as fast</span>`;
-    const culprit = shown.rows.find((row) => row.isBottleneck);
-    const { cpuBudget } = this.budgets(recorded);
-    const cpuRate = (1e9 * cpuBudget) / shown.workTimeNs;
-    return html`
-      <section class="card stack">
-        <header><h3>What if</h3></header>
-        <div class="estimate" role="status">
-          <p>
-            <strong>${formatEstimate(shown.elementsPerSecond)}</strong> elements/s, estimated
-            ${Math.abs(speedup - 1) < 0.05 ? nothing : html`· ${gain}`}
-          </p>
-          <p class="muted">
-            Limited by ${culprit ? label(culprit) : 'the consumer'}.
-            ${
-              cpuRate < shown.elementsPerSecond
-                ? `At most ${formatEstimate(cpuRate)} on ${count(cpuBudget, 'core')} if the work is all computation.`
-                : nothing
-            }
-          </p>
-        </div>
-        ${
-          sliders.length
-            ? html`
-                <div class="sliders" role="group" aria-label="Parallelism">${sliders}</div>
-                <div class="controls">
-                  <button ?hidden=${!advised.length} @click=${() => this.suppose(Object.fromEntries(advised))}>
-                    Try the advice
-                  </button>
-                  <button @click=${() => this.suppose({})}>Reset</button>
-                </div>
-              `
-            : html`<p class="muted">No step of this pipeline has a parallelism to set.</p>`
-        }
       </section>
     `;
   }

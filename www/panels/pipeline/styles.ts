@@ -23,6 +23,12 @@ export const pipelineStyles = css`
   li::marker {
     color: var(--muted);
   }
+  li pre {
+    margin-block: 6px 4px;
+  }
+  input[type='number'] {
+    width: 72px;
+  }
   .card.stack {
     gap: 10px;
   }

@@ -2,7 +2,7 @@
 import { messageOf } from '../../base/errors.js';
 import { inspector } from '../../lib/pipeline/inspector.js';
 import { loadSnapshot, optimize, type PipelineSnapshot } from '../../lib/pipeline/snapshot.js';
-import type { AutotuneAlgorithm, OptimizePipelineOptions, PipelineAnalysis } from '../../lib/pipeline/types.js';
+import type { AnalyzePipelineOptions, AutotuneAlgorithm, OptimizePipelineOptions, PipelineAnalysis } from '../../lib/pipeline/types.js';
 import type { TaskContext } from '../../protocol/task.js';
 
 const MAX_ROWS = 80;
@@ -34,6 +34,10 @@ export interface Outline extends Omit<PipelineAnalysis, 'nodes' | 'stages'> {
   /** As recorded in the snapshot, or 0. */
   cpuBudget: number;
   ramBudget: number;
+  /** Whether the thread pool sets the pace. */
+  isPoolFull: boolean;
+  /** The elements per second that the cores allow if all the work is computation. Undefined if those are unknown. */
+  mostIfComputing: number | undefined;
   /** Light operations that have no row. */
   leftOut: number;
   rows: OutlineRow[];
@@ -78,20 +82,20 @@ function tune(snapshot: PipelineSnapshot, options: OptimizePipelineOptions, ids:
 export function outlinePipeline(
   context: TaskContext,
   path: string,
-  parallelism: Record<string, number>,
+  { parallelism, threadPoolSize }: AnalyzePipelineOptions,
 ): Promise<Outline> {
-  return withSnapshot(context, path, (snapshot) => snapshot.outline(parallelism, inspector, MAX_ROWS) as Outline);
+  return withSnapshot(context, path, (snapshot) => snapshot.outline(parallelism, threadPoolSize, inspector, MAX_ROWS) as Outline);
 }
 
 /** Reports the settings of the nodes in `ids` only. */
 export function tunePipeline(
   context: TaskContext,
   path: string,
-  options: { algorithms: AutotuneAlgorithm[]; cpuBudget: number; ramBudget: number; ids: string[] },
+  options: { algorithms: AutotuneAlgorithm[]; cpuBudget: number; ramBudget: number; threadPoolSize?: number; ids: string[] },
 ): Promise<Tuning[]> {
-  const { algorithms, cpuBudget, ramBudget } = options;
+  const { algorithms, cpuBudget, ramBudget, threadPoolSize } = options;
   const ids = new Set(options.ids);
   return withSnapshot(context, path, (snapshot) =>
-    algorithms.map((algorithm) => tune(snapshot, { algorithm, cpuBudget, ramBudget }, ids)),
+    algorithms.map((algorithm) => tune(snapshot, { algorithm, cpuBudget, ramBudget, threadPoolSize }, ids)),
   );
 }
