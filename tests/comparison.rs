@@ -2,10 +2,12 @@
 
 use serde::Deserialize;
 use tensorpane::statistic::Metric;
-use tensorpane::statistic::labels::{self, Accuracy};
+use tensorpane::statistic::extent::Extent;
+use tensorpane::statistic::labels::{Hits, count_hits};
 use tensorpane::statistic::quantised::dequantise;
-use tensorpane::statistic::samples::{SampleValues, Spread, ValuePair, measure_each, values_of};
-use tensorpane::statistic::threshold::{Decimal, count_passes, round_above};
+use tensorpane::statistic::samples::{SampleValues, Spread, ValuePair, values_of};
+use tensorpane::statistic::tally::Tally;
+use tensorpane::statistic::threshold::{Decimal, count_passes, round_above, tolerated};
 use tensorpane::tensor::{DType, Reader, Tensor};
 
 /// Written by `comparison.py`, beside it.
@@ -46,14 +48,21 @@ fn list(values: &[f64]) -> Tensor {
     floats(&[values.len()], values)
 }
 
-fn dequantised(stored: &Tensor, scale: f64, zero_point: f64) -> Vec<f64> {
+fn dequantised(stored: &Tensor, scale: &Tensor, zero_point: &Tensor) -> Vec<f64> {
     let mut real = Vec::new();
-    dequantise(stored.view().unwrap(), scale, zero_point, &mut |chunk| real.extend_from_slice(chunk)).unwrap();
+    let [stored, scale, zero_point] = [stored, scale, zero_point].map(|tensor| tensor.view().unwrap());
+    dequantise(stored, scale, zero_point, &mut |chunk| real.extend_from_slice(chunk)).unwrap();
     real
 }
 
-fn accuracy(x: &Tensor, y: &Tensor, classes: &[f64]) -> Option<Accuracy> {
-    labels::accuracy(x.view().unwrap(), y.view().unwrap(), list(classes).view().unwrap()).unwrap()
+fn tally(x: &Tensor, y: &Tensor) -> Tally {
+    let mut tally = Tally::default();
+    tally.add(x.view().unwrap(), y.view().unwrap(), true).unwrap();
+    tally
+}
+
+fn hits(scores: &Tensor, labels: &[f64]) -> Hits {
+    count_hits(scores.view().unwrap(), list(labels).view().unwrap(), -100.0, 0.5).unwrap()
 }
 
 /// NumPy sums in another order.
@@ -68,14 +77,14 @@ fn assert_close(found: &[f64], expected: &[f64]) {
 fn dequantising_equals_numpy() {
     let case = numpy();
     let stored = tensor(DType::Int8, &case.shape, &case.stored);
-    assert_eq!(dequantised(&stored, case.scale, case.zero_point), case.x);
+    assert_eq!(dequantised(&stored, &floats(&[1; 3], &[case.scale]), &floats(&[1; 3], &[case.zero_point])), case.x);
 }
 
 #[test]
 fn dequantising_covers_every_chunk() {
     let stored: Vec<i32> = (0..2 * Reader::CHUNK as i32 + 1).collect();
     let expected: Vec<f64> = stored.iter().map(|&value| f64::from(value - 3) / 2.0).collect();
-    assert_eq!(dequantised(&tensor(DType::Int32, &[stored.len()], &stored), 0.5, 3.0), expected);
+    assert_eq!(dequantised(&tensor(DType::Int32, &[stored.len()], &stored), &list(&[0.5]), &list(&[3.0])), expected);
 }
 
 #[test]
@@ -83,15 +92,14 @@ fn the_spread_of_errors_equals_numpy() {
     let case = numpy();
     let x = floats(&case.shape, &case.x);
     let y = floats(&case.shape, &case.y);
-    let errors = measure_each(Metric::MeanAbsoluteError, x.view().unwrap(), y.view().unwrap()).unwrap();
+    let errors = tally(&x, &y).errors(Metric::MeanAbsoluteError).unwrap();
     assert_close(&errors, &case.errors);
     assert_eq!(count_passes(&errors, 0.25), case.below_quarter);
 
-    let Spread { distribution, worst, threshold } = Spread::new(errors, case.counts.len(), case.worst.len());
+    let Spread { distribution, worst } = Spread::new(errors, case.counts.len(), case.worst.len());
     assert_eq!(distribution.counts, case.counts);
     assert_close(&[distribution.median, distribution.percentile95, distribution.largest], &case.percentiles);
     assert_eq!(worst, case.worst);
-    assert_eq!(threshold, Decimal { digits: (100.0 * case.percentiles[1]).ceil() as u32, exponent: -2 });
 }
 
 #[test]
@@ -127,29 +135,61 @@ fn a_scalar_is_one_sample_of_one_value() {
 #[test]
 fn accuracy_equals_numpy() {
     let case = numpy();
-    let [candidate, reference] = case.accuracy;
-    let found = accuracy(&floats(&case.shape, &case.x), &floats(&case.shape, &case.y), &case.labels);
-    assert_eq!(found, Some(Accuracy { candidate, reference }));
+    let found = [&case.x, &case.y].map(|scores| hits(&floats(&case.shape, scores), &case.labels));
+    assert_eq!(found.map(|found| found.hits as f64 / found.counted as f64), case.accuracy);
 }
 
 #[test]
-fn labels_fit_only_rows_of_class_scores() {
-    let scores = floats(&[2, 3, 1], &[0.0, 0.0, 1.0, 1.0, 0.0, 0.0]);
-    assert_eq!(accuracy(&scores, &scores, &[2.0, 1.0]), Some(Accuracy { candidate: 0.5, reference: 0.5 }));
-    assert_eq!(accuracy(&scores, &scores, &[3.0, 1.0]), None);
-    assert_eq!(accuracy(&scores, &scores, &[2.0, 1.0, 0.0]), None);
-    let single = floats(&[1, 1], &[1.0]);
-    assert_eq!(accuracy(&single, &single, &[0.0]), None);
+fn a_lone_score_is_cut_and_nan_misses_and_ignored_labels_do_not_count() {
+    let scores = list(&[0.9, 0.5, 0.2, f64::NAN, 0.9]);
+    assert_eq!(hits(&scores, &[1.0, 0.0, 1.0, 0.0, -100.0]), Hits { hits: 2, counted: 4 });
+    assert_eq!(hits(&floats(&[1, 2], &[f64::NAN, 0.0]), &[0.0]), Hits { hits: 0, counted: 1 });
 }
 
 #[test]
-fn labels_are_whole_numbers() {
-    assert_eq!(labels::check(list(&[0.0, -100.0, 7.0]).view().unwrap()), Ok(()));
-    for label in [0.5, f64::NAN, f64::INFINITY] {
-        assert_eq!(labels::check(list(&[1.0, label]).view().unwrap()).unwrap_err().code, "INVALID_LABELS");
+fn scales_and_zero_points_vary_along_their_own_axes() {
+    let stored = tensor(DType::Uint8, &[2, 2, 2], &[1u8, 2, 3, 4, 5, 6, 7, 8]);
+    let found = dequantised(&stored, &floats(&[2, 1, 2], &[1.0, 2.0, 3.0, 4.0]), &floats(&[1, 2, 1], &[0.0, 1.0]));
+    assert_eq!(found, [1.0, 4.0, 2.0, 6.0, 15.0, 24.0, 18.0, 28.0]);
+    let misfit = list(&[1.0, 2.0]);
+    let refused = dequantise(stored.view().unwrap(), misfit.view().unwrap(), misfit.view().unwrap(), &mut |_| {});
+    assert_eq!(refused.unwrap_err().code, "SHAPE_MISMATCH");
+}
+
+#[test]
+fn a_nan_fails_its_sample_and_leaves_the_figures_of_the_rest() {
+    let x = floats(&[3, 2], &[f64::NAN, 2.0, f64::NEG_INFINITY, 4.0, 1.0, 1.0]);
+    let y = floats(&[3, 2], &[1.0, 1.0, f64::NEG_INFINITY, 1.0, 1.0, 1.0]);
+    let tally = tally(&x, &y);
+    let figures = tally.figures();
+    assert_eq!((figures.pairs, figures.not_finite, figures.identical), (4.0, 1, false));
+    assert_eq!([figures.mean_absolute_error, figures.mean_squared_error, figures.max_absolute_error], [1.0, 2.5, 3.0]);
+    let errors = tally.errors(Metric::MeanAbsoluteError).unwrap();
+    assert!(errors[0].is_nan());
+    assert_eq!(errors[1..], [3.0, 0.0]);
+}
+
+#[test]
+fn the_fit_finds_a_scale_and_zero_point() {
+    let figures = tally(&list(&[1.0, 3.0, 7.0]), &list(&[-1.0, 0.0, 2.0])).figures();
+    assert_close(&[figures.fitted_scale, figures.fitted_zero_point], &[0.5, 3.0]);
+}
+
+#[test]
+fn the_tolerance_follows_the_reference_and_not_its_masks() {
+    let y = floats(&[3, 2], &[2.0, -1e9, 3.0, -5.0, 900.0, 900.0]);
+    assert_eq!(tally(&y, &y).typical_size(Metric::MeanAbsoluteError), Ok(4.0));
+    assert_eq!(tolerated(Metric::MeanAbsoluteError, 4.1, 0.05), Decimal { digits: 21, exponent: -2 });
+    assert_eq!(tolerated(Metric::MeanSquaredError, 4.1, 0.05), Decimal { digits: 11, exponent: -3 });
+}
+
+#[test]
+fn an_extent_tells_whole_numbers() {
+    let extent = |values: &[f64]| Extent::of(list(values).view().unwrap(), Some(-100.0)).unwrap();
+    assert_eq!(extent(&[3.0, -100.0, 7.0]), Extent { lowest: 3.0, highest: 7.0, whole: true });
+    for value in [0.5, f64::NAN, f64::INFINITY] {
+        assert!(!extent(&[1.0, value]).whole);
     }
-    assert_eq!(labels::highest(list(&[3.0, 7.0, -100.0]).view().unwrap()), Ok(7.0));
-    assert_eq!(labels::highest(list(&[-1.0]).view().unwrap()), Ok(0.0));
 }
 
 #[test]
@@ -157,7 +197,7 @@ fn the_threshold_is_the_next_number_of_two_digits() {
     assert_eq!(round_above(0.1234), Decimal { digits: 13, exponent: -2 });
     assert_eq!(round_above(250.0), Decimal { digits: 26, exponent: 1 });
     assert_eq!(round_above(9.95e-31), Decimal { digits: 100, exponent: -32 });
-    assert_eq!(round_above(0.0), Decimal { digits: 1, exponent: -6 });
+    assert_eq!(round_above(0.0), Decimal { digits: 1, exponent: -12 });
 }
 
 #[test]

@@ -4,7 +4,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tensorpane::statistic::Metric;
-use tensorpane::statistic::samples::{Distribution, largest_differences, measure_each, worst};
+use tensorpane::statistic::samples::{Distribution, largest_differences, worst};
+use tensorpane::statistic::tally::Tally;
 use tensorpane::tensor::{DType, Tensor};
 
 fn floats(shape: &[usize], values: &[f32]) -> Tensor {
@@ -18,7 +19,9 @@ fn samples_run_along_the_first_axis() {
     let y = floats(&[3, 2], &[0.0; 6]);
     let x = x.view().unwrap();
     let y = y.view().unwrap();
-    assert_eq!(measure_each(Metric::MeanAbsoluteError, x, y).unwrap(), [2.0, 0.0, 5.0]);
+    let mut tally = Tally::default();
+    tally.add(x, y, true).unwrap();
+    assert_eq!(tally.errors(Metric::MeanAbsoluteError).unwrap(), [2.0, 0.0, 5.0]);
     assert_eq!(largest_differences(x, y, 3).unwrap(), [4, 1, 5]);
 }
 

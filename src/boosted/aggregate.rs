@@ -35,15 +35,17 @@ pub fn aggregate(batch: &Batch) -> Result<Summary> {
     let indices = Input { name: "featureIndices", tensor: batch.feature_indices };
     let buckets = Input { name: "featureValues", tensor: batch.feature_values };
 
-    let max_splits = positive("maxSplits", batch.max_splits)?;
-    let num_buckets = positive("numBuckets", batch.num_buckets)?;
+    let max_splits = positive("maxSplits", batch.max_splits, i32::MAX)?;
+    // The missing bucket makes the summary's shape one larger, and that is an int32 too.
+    let num_buckets = positive("numBuckets", batch.num_buckets, i32::MAX - 1)?;
     let instances = node_ids.shape(&[None], "[instances]")?[0];
     if instances == 0 {
         return Err(invalid("EMPTY_BATCH", "nodeIds is empty; expected at least one instance".into()));
     }
     let statistics = column_count(gradients, instances)? + column_count(hessians, instances)?;
     let features = feature_count(Input { name: "featureShape", tensor: batch.feature_shape }, instances)?;
-    let entries = indices.shape(&[None, Some(2)], "[entries, 2]")?[0];
+    // An empty list cannot show that its rows would be pairs.
+    let entries = if indices.tensor.shape() == [0] { 0 } else { indices.shape(&[None, Some(2)], "[entries, 2]")?[0] };
     buckets.shape(&[Some(entries)], &format!("[{entries}]: a bucket for each row of featureIndices"))?;
 
     let nodes = Nodes::read(batch.node_ids, max_splits)?;
@@ -69,10 +71,9 @@ pub fn aggregate(batch: &Batch) -> Result<Summary> {
     sums.into_summary(batch.max_splits)
 }
 
-fn positive(name: &str, value: i32) -> Result<usize> {
-    // The missing bucket makes the summary's shape one larger, and that is an int32 too.
-    if value < 1 || value == i32::MAX {
-        return Err(invalid("OUT_OF_RANGE", format!("{name} is {value}; expected 1 to {}", i32::MAX - 1)));
+fn positive(name: &str, value: i32, highest: i32) -> Result<usize> {
+    if !(1..=highest).contains(&value) {
+        return Err(invalid("OUT_OF_RANGE", format!("{name} is {value}; expected 1 to {highest}")));
     }
     Ok(value as usize)
 }

@@ -1,44 +1,33 @@
-//! Class labels, and the accuracy that they give to the outputs which they fit.
+//! How often an output gives the class that a label names.
 
-use super::top1;
+use super::top1::{blocks, maxima};
 use crate::base::error::{Error, Result};
 use crate::tensor::{Reader, TensorView};
-use ndarray::aview1;
 use serde::Serialize;
 
-/// The top-1 accuracy of both sides of a comparison.
-#[derive(Debug, PartialEq, Serialize)]
-pub struct Accuracy {
-    pub candidate: f64,
-    pub reference: f64,
+#[derive(Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Hits {
+    pub hits: usize,
+    /// The labels that are not ignored.
+    pub counted: usize,
 }
 
-/// Fails unless every value is a whole number.
-pub fn check(labels: TensorView) -> Result<()> {
-    let mut whole = true;
-    Reader::new("the tensor", labels)?.for_each_chunk(&mut |chunk| {
-        whole &= chunk.iter().all(|label| label.fract() == 0.0);
-    });
-    if !whole {
-        return Err(Error::value("INVALID_LABELS", "they are not all whole numbers"));
+/// `scores` has a row for each label. A row of one score gives class 1 if that is above `cut`. A row with a NaN misses.
+pub fn count_hits(scores: TensorView, labels: TensorView, ignored: f64, cut: f64) -> Result<Hits> {
+    let rows = labels.size();
+    if scores.size() == 0 || !scores.size().is_multiple_of(rows) {
+        return Err(Error::value("SHAPE_MISMATCH", "the scores do not have a row for each label"));
     }
-    Ok(())
-}
-
-/// The highest label, and at least 0.
-pub fn highest(labels: TensorView) -> Result<f64> {
-    let mut highest = 0.0;
-    Reader::new("the tensor", labels)?.for_each_chunk(&mut |chunk| {
-        highest = aview1(chunk).fold(highest, |highest, &label| if label > highest { label } else { highest });
-    });
-    Ok(highest)
-}
-
-/// `None` unless the outputs have one row for each label, with a score for each of at least two classes.
-pub fn accuracy(x: TensorView, y: TensorView, labels: TensorView) -> Result<Option<Accuracy>> {
-    let classes = top1::class_count(x.shape());
-    if classes < 2 || x.size() / classes != labels.size() || highest(labels)? >= classes as f64 {
-        return Ok(None);
+    let classes = scores.size() / rows;
+    let mut scores = Reader::new("x", scores)?;
+    let mut labels = Reader::new("y", labels)?;
+    let mut found = Hits::default();
+    for block in blocks(rows, classes) {
+        for (best, &label) in maxima(&mut scores, block.clone(), classes).iter().zip(labels.read(block)) {
+            let class = if classes == 1 { usize::from(best.value > cut) } else { best.column };
+            found.hits += usize::from(label != ignored && class as f64 == label && !best.value.is_nan());
+            found.counted += usize::from(label != ignored);
+        }
     }
-    Ok(Some(Accuracy { candidate: top1::accuracy(x, labels)?, reference: top1::accuracy(y, labels)? }))
+    Ok(found)
 }

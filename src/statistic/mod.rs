@@ -1,14 +1,16 @@
 //! Metrics between a candidate tensor `x` and a reference `y`, and how their errors spread over samples.
 //!
-//! Values are widened to float64 first. Memory is constant: tensors are read a chunk at a time.
+//! Values are widened to float64 first. Tensors are read a chunk at a time.
 
 mod equality;
+pub mod extent;
 pub mod labels;
 pub mod quantised;
 mod reduce;
 pub mod samples;
+pub mod tally;
 pub mod threshold;
-mod top1;
+pub mod top1;
 
 use crate::base::error::{Error, Result};
 use crate::tensor::{Reader, TensorView, shape_text};
@@ -39,16 +41,25 @@ impl Metric {
             Self::MaxAbsoluteError => totals(x, y, &[Reduction::LargestDifference])?[0],
             Self::CosineSimilarity => {
                 let [xy, xx, yy] = totals(x, y, &[Reduction::Product, Reduction::SquaredX, Reduction::SquaredY])?;
-                xy / (xx.sqrt() * yy.sqrt())
+                cosine(xy, xx, yy)
             }
             Self::SqnrDb => {
                 let [signal, noise, _] = totals(x, y, &[Reduction::SquaredY, Reduction::SquaredDifference])?;
-                10.0 * (signal / noise).log10()
+                decibels(signal, noise)
             }
             Self::Top1Agreement => top1::agreement(x, y)?,
-            Self::Top1Accuracy => top1::accuracy(x, y)?,
+            Self::Top1Accuracy => top1::accuracy(x, y, None)?,
         })
     }
+}
+
+/// Rounding can carry the quotient just past ±1.
+fn cosine(xy: f64, xx: f64, yy: f64) -> f64 {
+    (xy / (xx.sqrt() * yy.sqrt())).clamp(-1.0, 1.0)
+}
+
+fn decibels(signal: f64, noise: f64) -> f64 {
+    10.0 * (signal / noise).log10()
 }
 
 /// Up to three reductions in one pass over the pair.

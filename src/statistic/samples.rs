@@ -1,22 +1,10 @@
 //! Errors sample by sample, where samples run along the first axis.
 
-use super::threshold::{Decimal, round_above};
-use super::{Metric, check_pair, exceeds, paired_readers};
+use super::{check_pair, exceeds, paired_readers};
 use crate::base::error::{Error, Result};
 use crate::base::order::{quantile, sort_floats};
-use crate::tensor::{Reader, TensorView, reserve};
+use crate::tensor::{Reader, TensorView};
 use serde::Serialize;
-
-/// The metric of each pair of samples.
-pub fn measure_each(metric: Metric, x: TensorView, y: TensorView) -> Result<Vec<f64>> {
-    check_pair(x, y)?;
-    let mut values = Vec::new();
-    reserve(&mut values, x.slices().len())?;
-    for (x, y) in x.slices().zip(y.slices()) {
-        values.push(metric.measure(x, y)?);
-    }
-    Ok(values)
-}
 
 /// What the errors of all samples come to.
 #[derive(Debug, PartialEq, Serialize)]
@@ -24,16 +12,12 @@ pub struct Spread {
     pub distribution: Distribution,
     /// The samples with the largest errors, as [`worst`] orders them.
     pub worst: Vec<usize>,
-    /// A round number just above the 95th percentile.
-    pub threshold: Decimal,
 }
 
 impl Spread {
     pub fn new(errors: Vec<f64>, bins: usize, worst_count: usize) -> Self {
         let worst = worst(&errors, worst_count);
-        let distribution = Distribution::new(errors, bins);
-        let threshold = round_above(distribution.percentile95);
-        Self { distribution, worst, threshold }
+        Self { distribution: Distribution::new(errors, bins), worst }
     }
 }
 
@@ -120,7 +104,8 @@ pub fn largest_differences(x: TensorView, y: TensorView, count: usize) -> Result
     let mut leaders = Leaders { count, entries: Vec::new() };
     for range in Reader::chunks(x.size()) {
         for ((x, y), position) in xs.read(range.clone()).iter().zip(ys.read(range.clone())).zip(range) {
-            leaders.offer(position, (x - y).abs());
+            // Equal infinities do not differ.
+            leaders.offer(position, if x == y { 0.0 } else { (x - y).abs() });
         }
     }
     Ok(leaders.positions())

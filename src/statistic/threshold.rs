@@ -1,5 +1,6 @@
 //! The threshold that a sample's error must stay below.
 
+use super::Metric;
 use serde::Serialize;
 
 /// `digits × 10^exponent`. A threshold is shown in full, and a product of floats would show a trail of digits.
@@ -17,7 +18,12 @@ impl Decimal {
 }
 
 /// Passing is strict, so an error of 0 needs a threshold above it too.
-const ABOVE_ZERO: Decimal = Decimal { digits: 1, exponent: -6 };
+const ABOVE_ZERO: Decimal = Decimal { digits: 1, exponent: -12 };
+
+/// Lets through an error of `share` of an output's `size`, as [`super::tally::Tally::typical_size`] gives it.
+pub fn tolerated(metric: Metric, size: f64, share: f64) -> Decimal {
+    round_above(if metric == Metric::MeanSquaredError { size * share * share } else { size * share })
+}
 
 /// The next number of two significant digits after `error`, which is finite and not negative.
 pub fn round_above(error: f64) -> Decimal {

@@ -20,8 +20,8 @@ pub fn agreement(x: TensorView, y: TensorView) -> Result<f64> {
     Ok(hits as f64 / rows as f64)
 }
 
-/// The share of rows of `scores` whose argmax is their label.
-pub fn accuracy(scores: TensorView, labels: TensorView) -> Result<f64> {
+/// The share of rows of `scores` whose argmax is their label, among those whose label is not `ignored`.
+pub fn accuracy(scores: TensorView, labels: TensorView, ignored: Option<f64>) -> Result<f64> {
     check_not_empty(scores)?;
     let rows = labels.size();
     let one_score_each = rows == scores.size() && scores.shape().last() == Some(&1);
@@ -35,32 +35,36 @@ pub fn accuracy(scores: TensorView, labels: TensorView) -> Result<f64> {
     let mut scores = Reader::new("x", scores)?;
     let mut labels = Reader::new("y", labels)?;
     let mut hits = 0;
+    let mut counted = 0usize;
     for block in blocks(rows, classes) {
         let found = maxima(&mut scores, block.clone(), classes);
-        hits += found.iter().zip(labels.read(block)).filter(|&(found, &label)| found.column as f64 == label).count();
+        for (found, &label) in found.iter().zip(labels.read(block)).filter(|&(_, &label)| Some(label) != ignored) {
+            hits += usize::from(found.column as f64 == label);
+            counted += 1;
+        }
     }
-    Ok(hits as f64 / rows as f64)
+    Ok(hits as f64 / counted as f64)
 }
 
 /// The last axis that is longer than 1: a convolutional head leaves axes of length 1 after the classes.
-pub fn class_count(shape: &[usize]) -> usize {
+fn class_count(shape: &[usize]) -> usize {
     shape.iter().copied().rfind(|&length| length > 1).unwrap_or(1)
 }
 
 /// Consecutive ranges of rows: as many as fit a chunk, or one that is longer than a chunk.
-fn blocks(rows: usize, classes: usize) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn blocks(rows: usize, classes: usize) -> impl Iterator<Item = Range<usize>> {
     let length = (Reader::CHUNK / classes).max(1);
     (0..rows).step_by(length).map(move |start| start..rows.min(start + length))
 }
 
 #[derive(Clone, Copy)]
-struct Maximum {
-    column: usize,
-    value: f64,
+pub(super) struct Maximum {
+    pub column: usize,
+    pub value: f64,
 }
 
 /// The first maximum of each row in one of the [`blocks`].
-fn maxima(reader: &mut Reader, block: Range<usize>, classes: usize) -> Vec<Maximum> {
+pub(super) fn maxima(reader: &mut Reader, block: Range<usize>, classes: usize) -> Vec<Maximum> {
     let mut maxima = vec![Maximum { column: 0, value: f64::NEG_INFINITY }; block.len()];
     // A row takes several passes only if it is alone in its block, so the values of a pass are contiguous.
     for columns in Reader::chunks(classes) {

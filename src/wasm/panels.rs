@@ -1,12 +1,14 @@
 //! What only the Compare and Splits panels call. `www/lib/tensor/{comparison,explain}.ts` type the results.
 //!
-//! Nothing is kept between calls, so these need not share a wasm module with the other tensor functions.
+//! Tensors stay in JavaScript, so these need not share a wasm module with the other tensor functions.
 
 use super::operand::names::MetricName;
 use super::operand::summary::{Penalties, SummaryOperands};
 use super::operand::{ByteSink, Operand};
 use crate::boosted::{self, Nodes};
+use crate::statistic::extent::Extent;
 use crate::statistic::samples::{self, Spread};
+use crate::statistic::tally::Tally;
 use crate::statistic::{labels, quantised, threshold};
 use js_sys::Map;
 use serde_wasm_bindgen::to_value;
@@ -15,30 +17,53 @@ use wasm_bindgen::prelude::*;
 type Result<T> = std::result::Result<T, JsValue>;
 
 #[wasm_bindgen]
-pub fn dequantise(stored: &Operand, scale: f64, zero_point: f64, sink: &ByteSink) -> Result<()> {
+pub fn dequantise(stored: &Operand, scale: &Operand, zero_point: &Operand, sink: &ByteSink) -> Result<()> {
     let mut write = |values: &[f64]| sink.write(bytemuck::cast_slice(values));
-    Ok(quantised::dequantise(stored.hold().view()?, scale, zero_point, &mut write)?)
+    Ok(quantised::dequantise(stored.hold().view()?, scale.hold().view()?, zero_point.hold().view()?, &mut write)?)
 }
 
-#[wasm_bindgen(js_name = checkLabels)]
-pub fn check_labels(labels: &Operand) -> Result<()> {
-    Ok(labels::check(labels.hold().view()?)?)
+#[wasm_bindgen(js_name = extentOf)]
+pub fn extent_of(tensor: &Operand, except: Option<f64>) -> Result<JsValue> {
+    Ok(to_value(&Extent::of(tensor.hold().view()?, except)?)?)
 }
 
-#[wasm_bindgen(js_name = highestLabel)]
-pub fn highest_label(labels: &Operand) -> Result<f64> {
-    Ok(labels::highest(labels.hold().view()?)?)
+#[wasm_bindgen(js_name = countHits)]
+pub fn count_hits(scores: &Operand, labels: &Operand, ignored: f64, cut: f64) -> Result<JsValue> {
+    Ok(to_value(&labels::count_hits(scores.hold().view()?, labels.hold().view()?, ignored, cut)?)?)
 }
 
-#[wasm_bindgen(js_name = labelledAccuracy)]
-pub fn labelled_accuracy(x: &Operand, y: &Operand, labels: &Operand) -> Result<JsValue> {
-    let accuracy = labels::accuracy(x.hold().view()?, y.hold().view()?, labels.hold().view()?)?;
-    Ok(to_value(&accuracy)?)
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct OutputTally(Tally);
+
+#[wasm_bindgen]
+impl OutputTally {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn add(&mut self, x: &Operand, y: &Operand, stacked: bool) -> Result<()> {
+        Ok(self.0.add(x.hold().view()?, y.hold().view()?, stacked)?)
+    }
+
+    pub fn figures(&self) -> Result<JsValue> {
+        Ok(to_value(&self.0.figures())?)
+    }
+
+    pub fn errors(&self, metric: MetricName) -> Result<Vec<f64>> {
+        Ok(self.0.errors(metric.try_into()?)?)
+    }
+
+    #[wasm_bindgen(js_name = typicalSize)]
+    pub fn typical_size(&self, metric: MetricName) -> Result<f64> {
+        Ok(self.0.typical_size(metric.try_into()?)?)
+    }
 }
 
-#[wasm_bindgen(js_name = measureSamples)]
-pub fn measure_samples(metric: MetricName, x: &Operand, y: &Operand) -> Result<Vec<f64>> {
-    Ok(samples::measure_each(metric.try_into()?, x.hold().view()?, y.hold().view()?)?)
+#[wasm_bindgen]
+pub fn tolerated(metric: MetricName, size: f64, share: f64) -> Result<JsValue> {
+    Ok(to_value(&threshold::tolerated(metric.try_into()?, size, share))?)
 }
 
 #[wasm_bindgen(js_name = errorSpread)]

@@ -107,6 +107,16 @@ test('aggregation equals a naive recomputation', () => {
   fc.assert(property, seeded);
 });
 
+test('no entries at all, and the largest maxSplits, are taken', () => {
+  const summary = aggregate({ ...small, featureIndices: [], featureValues: [], maxSplits: 2 ** 31 - 1 });
+  assert.deepEqual([...summary.shape.data], [2 ** 31 - 1, 2, 4, 2]);
+  // Each instance is in the missing bucket of both features.
+  assert.deepEqual([...summary.values.data], [1, 1, 1, 1, 2, 1, 2, 1]);
+  assert.ok(summary.indices.data.every((index, i) => i % 4 !== 2 || index === 3));
+  const highest = aggregate({ ...small, nodeIds: [2 ** 31 - 2, 2 ** 31 - 2], maxSplits: 2 ** 31 - 1 });
+  assert.deepEqual([...bestSplit(searching(highest)).nodeIds.data], [2 ** 31 - 2]);
+});
+
 test('invalid input names the entry at fault', () => {
   const refused = [
     [{ nodeIds: [0, 2] }, 'nodeIds[1] is 2; expected at least 0 and below maxSplits (2)'],

@@ -117,6 +117,22 @@ test('top-1 metrics handle lists of outputs, batches and long rows', () => {
   assert.equal(top1Agreement(peaks(2999, 5, 1096, 0), peaks(2999, 6, 1096, 0)), 0.75);
 });
 
+test('a cosine stays within ±1', () => {
+  assert.equal(library.cosineSimilarity([1.6, 0.3, 0.7], [1.6, 0.3, 0.7]), 1);
+  assert.equal(library.cosineSimilarity([1.6, 0.3, 0.7], [-1.6, -0.3, -0.7]), -1);
+  assert.equal(library.cosineSimilarity([0], [1]), NaN);
+});
+
+test('a label that is no class is a miss, unless it is to be ignored', () => {
+  const scores = tensor([1, 0, 1, 0, 1, 0, 1, 0], { shape: [4, 2] });
+  const labels = [0, -100, 0.5, 7];
+  assert.equal(top1Accuracy(scores, labels), 1 / 4);
+  assert.equal(top1Accuracy(scores, labels, { ignoreLabel: -100 }), 1 / 3);
+  assert.equal(top1Accuracy(scores, [0, 0, 0, 1], { ignoreLabel: 0 }), 0);
+  assert.equal(top1Accuracy([1, 0], -100n, { ignoreLabel: -100 }), NaN);
+  assert.throws(() => top1Accuracy(scores, labels, { ignoreLabel: '7' }), { name: 'TypeError' });
+});
+
 test('mean hands the metric its pair as given', () => {
   const [outputs, truth] = [[tensor([1])], { id: 3 }];
   assert.equal(

@@ -5,7 +5,8 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { zipSync } from 'fflate';
 import { tensor, writeNpy } from '../../dist/index.js';
-import { fixture, openViewer } from './support.mjs';
+import { filesOf, layouts } from '../api/compare-support.mjs';
+import { eventually, fixture, openViewer, seriousFindings } from './support.mjs';
 
 const sample = (name) => fixture(`vectors/samples/${name}`);
 const npz = (arrays) =>
@@ -48,7 +49,7 @@ test('the samples folder opens on quantized against float, with labels', async (
   await panel.getByRole('slider', { name: 'Threshold' }).press('Home');
   await panel.getByText(/^\s*0 of 200 samples pass/).waitFor();
 
-  await panel.getByRole('button', { name: 'Output logits' }).press('ArrowDown');
+  await panel.getByRole('button', { name: 'Output reconstruction' }).click();
   await panel.getByText('the 10 of 64 that differ most').waitFor();
   await panel.getByRole('button', { name: 'Swap' }).click();
   await panel.getByText('96% against 95.5%').waitFor();
@@ -56,7 +57,7 @@ test('the samples folder opens on quantized against float, with labels', async (
 
 test('raw int8 outputs are dequantised', async (t) => {
   const panel = await openCompare(t, { files: [sample('digits-int8.npz'), sample('digits-float.npz')] });
-  await panel.getByText(/Dequantised with the candidate's/).waitFor();
+  await panel.getByText(/The candidate's logits is dequantised by logits_scale/).waitFor();
   assert.match(await outputRow(panel, 'logits').innerText(), /int8 against float32[^]*38\.56 dB/);
 });
 
@@ -77,8 +78,8 @@ test('folders of samples are stacked and paired by name', async (t) => {
     'labels.npy': writeNpy([0, 0, 1, 1]),
   });
   const panel = await openCompare(t, { dir });
-  await panel.getByText(/only in .*float\/ are left out: s2/).waitFor();
-  assert.match(await outputRow(panel, 'output').innerText(), /3 × 2[^]*66\.66% against 100%/);
+  await panel.getByText(/Left out 1 sample found only in .*float\/: s2/).waitFor();
+  assert.match(await outputRow(panel, 'output').innerText(), /3 × 2[^]*66\.67% against 100%/);
   const worst = panel.getByRole('table', { name: 'Worst samples' }).getByRole('button');
   assert.deepEqual(await worst.allInnerTexts(), ['s10', 's1', 's3']);
 
@@ -91,33 +92,110 @@ test('folders of samples are stacked and paired by name', async (t) => {
   await panel.getByText('1 of 3 samples pass').waitFor();
 });
 
-test('a sample of another shape is named', async (t) => {
-  const [pair, triple] = [writeNpy([1, 2]), writeNpy([1, 2, 3])];
-  const dir = folderOf(t, { 'a/0.npy': pair, 'a/1.npy': pair, 'b/0.npy': pair, 'b/1.npy': triple });
-  const panel = await openCompare(t, { dir });
-  assert.match(await panel.getByRole('alert').innerText(), /b\/1\.npy cannot be stacked.*\[3\] differs/);
-});
-
-test('a sample that lacks an output is named', async (t) => {
+test('a sample that lacks an output is named, and the rest are compared', async (t) => {
   const files = Object.fromEntries(
     ['a/0', 'a/1', 'a/2', 'b/0', 'b/1'].map((path) => [`${path}.npz`, npz({ x: 1, y: 2 })]),
   );
   const panel = await openCompare(t, { dir: folderOf(t, { ...files, 'b/2.npz': npz({ x: 1 }) }) });
-  assert.match(await panel.getByRole('alert').innerText(), /b\/2\.npz cannot be stacked.*"y" is missing/);
+  await panel.getByText('y: left out 1 sample, 2. Only the reference has it.').waitFor();
+  await panel.getByText(/Every compared sample\s+is identical/).waitFor();
+});
+
+/** The tests of the tasks try many more, without a browser. */
+const DROPPED = [
+  'npz-per-sample',
+  'per-channel-scales',
+  'file-per-output',
+  'file-per-output-same-shape',
+  'flat-names',
+  'three-precisions',
+  'embedding-beside-logits',
+  'ignored-labels',
+  'binary',
+  'slash-in-name',
+];
+
+const rounded = (value) => {
+  const number = Number(value.toPrecision(4));
+  return number < 1e-3 ? number.toExponential() : String(number);
+};
+const share = (value) => `${Math.round(value * 1e4) / 100}%`;
+
+/** Checks the row of each name for a figure. */
+async function showsErrors(table, errors, accuracy = {}) {
+  for (const [name, error] of Object.entries(errors)) {
+    const row = table.locator('tbody tr').filter({ hasText: name });
+    const text = await eventually(
+      () => row.innerText(),
+      (text) => text.split(/\s+/).includes(rounded(error)),
+    );
+    assert.equal(/[\d.]+% against [\d.]+%/.exec(text)?.[0], accuracy[name]?.map(share).join(' against '));
+  }
+}
+
+for (const layout of DROPPED) {
+  test(`${layout} is right as it is dropped`, async (t) => {
+    const { errors, accuracy, candidates = {} } = layouts[layout];
+    const panel = await openCompare(t, { folder: folderOf(t, filesOf(layout)) });
+    await showsErrors(panel.getByRole('table', { name: 'Outputs' }), errors, accuracy);
+    await showsErrors(panel.getByRole('table', { name: 'Candidates' }), candidates);
+  });
+}
+
+test('integers without a scale get a question in place of a verdict, and the answer is kept in the view', async (t) => {
+  const { errors, accuracy, answer } = layouts['no-scale'];
+  const panel = await openCompare(t, { dir: folderOf(t, filesOf('no-scale')) });
+  await panel.getByText(/is int8, and its scale is missing/).waitFor();
+  assert.equal(await panel.getByRole('table').count(), 0);
+  await panel.getByRole('textbox', { name: 'Scale' }).fill(String(answer.scale));
+  await panel.getByRole('textbox', { name: 'Zero point' }).fill(String(answer.zeroPoint));
+  await panel.getByRole('button', { name: 'Apply' }).click();
+  await eventually(() => decodeURIComponent(panel.page().url()), /zeroPoint0/);
+  await panel.page().reload();
+  await showsErrors(panel.getByRole('table', { name: 'Outputs' }), errors, accuracy);
+  assert.deepEqual(await seriousFindings(panel.page()), []);
+});
+
+test('a file that comes later is shown if it fits, and offered if not', async (t) => {
+  const dir = folderOf(t, { ...filesOf('three-precisions'), 'other.npz': npz({ depth: [1.5] }) });
+  const panel = await openCompare(t, { files: ['out_fp32.npy', 'out_fp8.npy'].map((name) => join(dir, name)) });
+  await picker(panel, 'Reference').selectOption('out_fp32.npy');
+  await panel.page().locator('#files').setInputFiles(join(dir, 'out_fp16.npy'));
+  await showsErrors(panel.getByRole('table', { name: 'Candidates' }), layouts['three-precisions'].candidates);
+  await panel.page().locator('#files').setInputFiles(join(dir, 'other.npz'));
+  await panel.getByRole('group', { name: 'Also open' }).getByRole('button', { name: 'other.npz' }).click();
+  await eventually(() => picker(panel, 'Reference').inputValue(), 'other.npz');
 });
 
 test('outputs that cannot be compared are explained, and the rest still are', async (t) => {
   const dir = folderOf(t, {
-    'original.npz': npz({ scores: [1, 2], boxes: tensor([[1, 2]]), names: ['a'], gone: 1 }),
-    'ported.npz': npz({ scores: [NaN, 2], boxes: tensor([[1], [2]]), names: ['a'], added: 1 }),
+    'original.npz': npz({
+      scores: [1, 2],
+      boxes: tensor([
+        [1, 2, 3],
+        [4, 5, 6],
+      ]),
+      names: ['a'],
+      gone: 1,
+    }),
+    'ported.npz': npz({
+      scores: [NaN, 2],
+      boxes: tensor([
+        [1, 4],
+        [2, 5],
+        [3, 6],
+      ]),
+      names: ['a'],
+      added: 1,
+    }),
     'labels.npy': writeNpy([5, 6, 7]),
   });
   const panel = await openCompare(t, { dir });
   assert.deepEqual((await panel.getByRole('list', { name: 'Not compared' }).innerText()).split('\n'), [
-    'boxes · The candidate has shape [2, 1] and the reference [1, 2]. They are the same size, so one may be reshaped or transposed.',
-    'names · Its dtype is string, and errors are measured on real numbers.',
     'gone · Only the reference has it.',
     'added · Only the candidate has it.',
+    'boxes · The candidate has shape [3, 2] and the reference [2, 3]. They are the same size, so one may be reshaped or transposed.',
+    'names · Its dtype is string, and errors are measured on real numbers.',
   ]);
   await panel.getByText('1 of 2 samples pass').waitFor();
   await panel.getByText(/1 sample with a NaN or infinite error/).waitFor();

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { unzipSync, zipSync } from 'fflate';
 import { readNpz, writeNpy } from '../../dist/index.js';
-import { fixture, openViewer } from './support.mjs';
+import { eventually, fixture, openViewer, scratch } from './support.mjs';
 
 const BATCH = fixture('vectors/samples/boosting-batch.npz');
 
@@ -55,10 +55,27 @@ test('regularisation changes the gains', async (t) => {
   const panel = await openSplits(t, [BATCH]);
   // No node's gradients sum to 1000, so this l1 makes every leaf 0.
   await panel.getByRole('slider', { name: 'L1' }).press('End');
-  await panel.getByText('gain 0', { exact: true }).waitFor();
+  await panel.getByText(/No split has a positive gain, so node \d+ stays a leaf/).waitFor();
+  assert.equal(await panel.getByText(/^best/).count(), 0);
   await panel.getByRole('spinbutton', { name: 'Min. node weight' }).fill('1e6');
   await panel.getByRole('spinbutton', { name: 'Min. node weight' }).press('Enter');
   await panel.getByText('This node has no split').waitFor();
+});
+
+test('gradients and hessians may be vectors, and a batch that is added is shown', async (t) => {
+  const path = join(scratch(t), 'vectors.npz');
+  const { gradients, hessians } = readNpz(readFileSync(BATCH));
+  const vector = (column) => writeNpy({ ...column, shape: [column.data.length] });
+  const vectors = { 'gradients.npy': vector(gradients), 'hessians.npy': vector(hessians) };
+  writeFileSync(path, zipSync({ ...unzipSync(readFileSync(BATCH)), ...vectors }));
+
+  const panel = await openSplits(t, [BATCH]);
+  const nodes = panel.getByRole('table', { name: 'Nodes' });
+  const expected = await cellsOf(nodes);
+  await panel.page().locator('#files').setInputFiles(path);
+  await eventually(() => panel.getByRole('combobox', { name: 'Batch' }).inputValue(), 'vectors.npz');
+  await panel.locator('[aria-busy=false]').waitFor();
+  assert.deepEqual(await cellsOf(nodes), expected);
 });
 
 test('a batch that is incomplete or invalid says what is wrong, in its own names', async (t) => {

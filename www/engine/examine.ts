@@ -93,6 +93,9 @@ class Examination {
 
   private async lookInZip(archive: Entry): Promise<void> {
     const all = await listZip(archive.location, archive.size);
+    // An array's name may look like a path, or like a file to leave out.
+    const named = fileFormats().find(({ zip }) => zip?.name.test(baseName(archive.path)));
+    if (named && all.length > 0) return this.accept(archive, named, named.zip?.arrays(all.map(({ name }) => name)));
     const searched = all.filter(({ name }) => !name.split('/').some(isIgnoredFolder));
     const direct = archive.direct && searched.length === 1;
     const { kept: members, skipped } = leaveOutSideFiles(searched.map((one) => ({ ...one, path: one.name, direct })));

@@ -81,10 +81,14 @@ export class Holdings {
     await this.loader.remove(source);
   }
 
-  async append({ run, step, values, skipped }: AppendedStep): Promise<void> {
+  async append({ run, step, values, skipped, collided = [] }: AppendedStep): Promise<void> {
     for (const tag of skipped) {
       const message = `the appended "${tag}" is not a single number, so it gives no point`;
       this.ownProblems.set(JSON.stringify([run, tag]), { kind: 'skipped', file: run, message });
+    }
+    for (const tag of collided) {
+      const message = `the appended "${tag}" has two values, once nested keys are joined by "/"; the later is kept`;
+      this.ownProblems.set(JSON.stringify([run, message]), { kind: 'skipped', file: run, message });
     }
     const store = this.store();
     const header: FileHeader | undefined = this.appended.has(run)

@@ -19,9 +19,12 @@ export function extractAndRewrapMetrics(metrics: object, options: { path: readon
   return rewrapWith(metricsCore(), metrics, options?.path);
 }
 
-/** Every leaf, under its keys joined by "/". Empty maps leave nothing. */
+/**
+ * Every leaf, under its keys joined by "/". Empty maps leave nothing. Of two leaves that get one name, as in
+ * `{ 'a/b': 1, a: { b: 2 } }`, the later is kept.
+ */
 export function flattenMetrics(metrics: NestedMetrics | object): Map<string, unknown> {
-  return flattenWith(metricsCore(), metrics);
+  return new Map(flattenWith(metricsCore(), metrics));
 }
 
 /** Tags by first path segment, all in natural order. Tags with no slash, or a leading one, form the group "". */

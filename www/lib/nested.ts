@@ -34,6 +34,7 @@ export function rewrapWith(core: Core, metrics: object, path: readonly string[])
   return core.rewrapMetrics(maps, metrics, strings(path, 'path')) as object;
 }
 
-export function flattenWith(core: Core, metrics: object): Map<string, unknown> {
-  return new Map(core.flattenMetrics(maps, metrics) as [string, unknown][]);
+/** Every leaf in order. Two may have one name. */
+export function flattenWith(core: Core, metrics: object): [string, unknown][] {
+  return core.flattenMetrics(maps, metrics) as [string, unknown][];
 }

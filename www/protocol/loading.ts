@@ -17,6 +17,8 @@ export interface AppendedStep {
   values: Map<string, number>;
   /** Tags whose value is not a single number. Each becomes a problem. */
   skipped: string[];
+  /** Tags that two different numbers were flattened to. Each becomes a problem. */
+  collided?: string[];
 }
 
 /** What can be opened depends on where the backend runs, so `Openable` is the backend's to choose. */

@@ -105,5 +105,8 @@ fn push(record: &Record, offset: u64, rows: &mut Rows, out: &mut Output) -> Resu
     let step = rows.state.step.as_ref().filter(|_| record.objects > 0).cloned();
     let is_step = |key: &[u8]| step.as_ref().is_some_and(|step| step.as_bytes() == key);
     let table = record.rows(step.is_some().then_some(&is_step), &mut |name| rows.field(name, offset, out))?;
-    table.iter().try_for_each(|cells| rows.push(cells, &record.bytes, offset, out))
+    table.into_iter().try_for_each(|mut cells| {
+        rows.drop_namesakes(&mut cells, offset, out);
+        rows.push(&cells, &record.bytes, offset, out)
+    })
 }

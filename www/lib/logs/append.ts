@@ -28,11 +28,13 @@ export function toAppendedStep(
   expect(typeof step === 'bigint' || Number.isFinite(step), 'step', step, 'a finite number');
   const values = new Map<string, number>();
   const skipped: string[] = [];
+  const collided: string[] = [];
   const nested = rewrap ? rewrapWith(logsCore(), metrics, rewrap) : metrics;
   for (const [tag, leaf] of flattenWith(logsCore(), nested)) {
     const value = toNumber(leaf);
+    if (value !== undefined && values.has(tag) && !Object.is(values.get(tag), value)) collided.push(tag);
     if (value !== undefined) values.set(tag, value);
     else if (!isEmpty(leaf)) skipped.push(tag);
   }
-  return { run, step: Number(step), values, skipped };
+  return { run, step: Number(step), values, skipped, collided };
 }

@@ -1,10 +1,39 @@
-/** What the Compare panel works out from a candidate `x` and a reference `y`. Samples run along the first axis. */
+/** What the Compare panel works out from a candidate `x` and a reference `y`. */
 import { panelsCore } from '../../core/panels.js';
+import { release } from '../../core/release.js';
 import { operand } from './check.js';
-import { asTensor } from './create.js';
 import { Gatherer } from './gatherer.js';
-import type { MetricName } from './metrics.js';
 import type { Tensor } from './types.js';
+
+export type ErrorMetric = 'meanAbsoluteError' | 'meanSquaredError' | 'maxAbsoluteError';
+
+export interface Extent {
+  lowest: number;
+  highest: number;
+  /** Whether all values are whole numbers. */
+  whole: boolean;
+}
+
+/** `Figures` in src/statistic/tally.rs, which describes them. */
+export interface Figures extends Record<ErrorMetric, number> {
+  pairs: number;
+  notFinite: number;
+  identical: boolean;
+  bias: number;
+  cosineSimilarity: number;
+  sqnrDb: number;
+  gain: number;
+  candidate: Extent;
+  reference: Extent;
+  fittedScale: number;
+  fittedZeroPoint: number;
+}
+
+export interface Measured {
+  figures: Figures;
+  /** The error of each sample, and the error that an output of zeros would typically have. */
+  samples: Record<ErrorMetric, { errors: Float64Array; size: number }>;
+}
 
 /** The figures cover the finite errors. */
 export interface Distribution {
@@ -17,13 +46,9 @@ export interface Distribution {
 }
 
 export interface Spread {
-  /** Of each sample. */
-  errors: Float64Array;
   distribution: Distribution;
   /** The samples with the largest errors, NaN first. */
   worst: number[];
-  /** A round number just above the 95th percentile. */
-  threshold: number;
 }
 
 export interface SampleValues {
@@ -33,51 +58,56 @@ export interface SampleValues {
   rows: { index: number[]; x: number; y: number }[];
 }
 
-export interface Accuracy {
-  candidate: number;
-  reference: number;
-}
-
 /** `Spread` in src/statistic/samples.rs. */
 interface CoreSpread {
   distribution: Omit<Distribution, 'counts'> & { counts: number[] };
   worst: number[];
-  threshold: { digits: number; exponent: number };
 }
 
-/** The real numbers that quantised integers stand for. */
-export function dequantise(stored: Tensor, scale: number, zeroPoint: number): Tensor<'float64'> {
+/** The real numbers that quantised integers stand for. Both parameters have the rank of `stored`, and broadcast. */
+export function dequantise(stored: Tensor, scale: Tensor, zeroPoint: Tensor): Tensor<'float64'> {
   const gatherer = new Gatherer();
   gatherer.expect(stored.data.length * Float64Array.BYTES_PER_ELEMENT);
-  panelsCore().dequantise(operand(stored), scale, zeroPoint, gatherer);
+  panelsCore().dequantise(operand(stored), operand(scale), operand(zeroPoint), gatherer);
   return { dtype: 'float64', shape: stored.shape, data: new Float64Array(gatherer.finish()) };
 }
 
-/** Throws unless every value is a whole number. */
-export function checkLabels(labels: Tensor): void {
-  panelsCore().checkLabels(operand(labels));
+export function extentOf(tensor: Tensor, except?: number): Extent {
+  return panelsCore().extentOf(operand(tensor), except) as Extent;
 }
 
-/** At least 0. */
-export function highestLabel(labels: Float64Array): number {
-  return panelsCore().highestLabel(operand(asTensor(labels, 'labels')));
+/** `scores` has a row for each label. A row of one score gives class 1 if that is above `cut`. */
+export function countHits(scores: Tensor, labels: Tensor, rules: { ignored: number; cut: number }) {
+  const found: unknown = panelsCore().countHits(operand(scores), operand(labels), rules.ignored, rules.cut);
+  return found as { hits: number; counted: number };
 }
 
-/** Undefined unless the outputs have a row of class scores for each label. */
-export function labelledAccuracy(x: Tensor, y: Tensor, labels: Float64Array): Accuracy | undefined {
-  const labelsOperand = operand(asTensor(labels, 'labels'));
-  return panelsCore().labelledAccuracy(operand(x), operand(y), labelsOperand) as Accuracy | undefined;
+/** Each pair is one sample, or if `stacked` has samples along its first axis. */
+export function measureOutput(pairs: readonly { x: Tensor; y: Tensor }[], stacked: boolean): Measured {
+  const tally = new (panelsCore().OutputTally)();
+  const by = (metric: ErrorMetric) => ({ errors: tally.errors(metric), size: tally.typicalSize(metric) });
+  try {
+    for (const { x, y } of pairs) tally.add(operand(x), operand(y), stacked);
+    const samples = {
+      meanAbsoluteError: by('meanAbsoluteError'),
+      meanSquaredError: by('meanSquaredError'),
+      maxAbsoluteError: by('maxAbsoluteError'),
+    };
+    return { figures: tally.figures() as Figures, samples };
+  } finally {
+    release(tally);
+  }
 }
 
-export function errorSpread(metric: MetricName, x: Tensor, y: Tensor, sizes: { bins: number; worst: number }): Spread {
-  const errors = panelsCore().measureSamples(metric, operand(x), operand(y));
-  const { distribution, worst, threshold } = panelsCore().errorSpread(errors, sizes.bins, sizes.worst) as CoreSpread;
-  return {
-    errors,
-    distribution: { ...distribution, counts: Uint32Array.from(distribution.counts) },
-    worst,
-    threshold: Number(`${threshold.digits}e${threshold.exponent}`),
-  };
+/** A round threshold that lets through an error of `share` of an output's typical size. */
+export function tolerated(metric: ErrorMetric, size: number, share: number): number {
+  const { digits, exponent } = panelsCore().tolerated(metric, size, share) as { digits: number; exponent: number };
+  return Number(`${digits}e${exponent}`);
+}
+
+export function errorSpread(errors: Float64Array, sizes: { bins: number; worst: number }): Spread {
+  const { distribution, worst } = panelsCore().errorSpread(errors, sizes.bins, sizes.worst) as CoreSpread;
+  return { distribution: { ...distribution, counts: Uint32Array.from(distribution.counts) }, worst };
 }
 
 /** How many errors are strictly below `threshold`. */
@@ -85,7 +115,7 @@ export function countPasses(errors: Float64Array, threshold: number): number {
   return panelsCore().countPasses(errors, threshold);
 }
 
-/** At most `count` values of one sample. */
+/** At most `count` values of one sample along the first axis. */
 export function sampleValues(x: Tensor, y: Tensor, sample: number, count: number): SampleValues {
   return panelsCore().sampleValues(operand(x), operand(y), sample, count) as SampleValues;
 }

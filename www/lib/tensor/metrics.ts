@@ -1,7 +1,7 @@
 /** Metrics between a candidate `x` and a reference `y`. Values are widened to float64 first. */
 import { failure } from '../../base/errors.js';
 import { tensorsCore } from '../../core/tensors.js';
-import { isTensor, operand } from './check.js';
+import { isTensor, operand, wrongType } from './check.js';
 import { asTensor } from './create.js';
 import { typedArrayName } from './dtype.js';
 import type { Tensor, TensorLike } from './types.js';
@@ -80,11 +80,20 @@ export function top1Agreement(x: MetricInput, y: MetricInput): number {
   return measure('top1Agreement', x, y);
 }
 
-/** 1 if the argmax of the first output is the label, and otherwise 0. With a label for each row, the share of hits. */
-export function top1Accuracy(outputs: MetricInput, label: MetricInput): number {
+/**
+ * 1 if the argmax of the first output is the label, and otherwise 0. With a label for each row, the share of hits.
+ * A label that is no class is a miss. Rows labelled `ignoreLabel` are left out, and if all are the result is NaN.
+ */
+export function top1Accuracy(outputs: MetricInput, label: MetricInput, options: { ignoreLabel?: number }): number;
+export function top1Accuracy(outputs: MetricInput, label: MetricInput): number;
+export function top1Accuracy(outputs: MetricInput, label: MetricInput, options?: { ignoreLabel?: number }): number {
   const labels = single(label, 'y');
   // Beside several labels, nested arrays are the rows of one batch and not a list of outputs.
   const first: unknown = Array.isArray(outputs) ? outputs[0] : undefined;
   const isOutputList = isTensor(first) || (typeof first === 'object' && labels.data.length === 1);
-  return measure('top1Accuracy', isOutputList ? first : outputs, labels);
+  const scores = isOutputList ? first : outputs;
+  const ignored = options?.ignoreLabel;
+  if (ignored === undefined) return measure('top1Accuracy', scores, labels);
+  if (typeof ignored !== 'number') throw wrongType('ignoreLabel', ignored, 'a number');
+  return tensorsCore().accuracyIgnoring(operand(single(scores, 'x')), operand(labels), ignored);
 }

@@ -5,7 +5,7 @@ export const compare: PanelDefinition = {
   id: 'compare',
   title: 'Compare',
   applies: ({ attachments }) => attachments.some(isComparable),
-  plainSettings: ['metric'],
+  plainSettings: ['metric', 'precision', 'reading'],
   element: 'tensorpane-compare',
   load: () => import('./element.js'),
   tasks: () => import('./tasks.js'),

@@ -48,16 +48,29 @@ export interface DetailActions {
   setSample(index: number): void;
 }
 
-/** Rounded down, so that 100% means all. */
-export const formatShare = (share: number): string => `${Math.floor(share * 1e4 + 1e-6) / 100}%`;
+/** 100% means all, and 0% none. */
+export function formatShare(share: number): string {
+  const rounded = Math.round(share * 1e4);
+  return `${(share > 0 && share < 1 ? Math.min(9999, Math.max(1, rounded)) : rounded) / 100}%`;
+}
 
-/** `threshold` is the user's latest, which the pass count follows a moment later. */
-export function distributionView(detail: OutputDetail, threshold: number, actions: DetailActions): TemplateResult {
+export interface Limit {
+  /** The user's latest, which the pass count follows a moment later. */
+  threshold: number;
+  /** Where the threshold starts, and why. */
+  tolerance: number;
+  basis: string;
+}
+
+export function distributionView(detail: OutputDetail, limit: Limit, actions: DetailActions): TemplateResult {
+  const { threshold, tolerance, basis } = limit;
   const { distribution, passed, total } = detail;
   const { median, percentile95, largest, notFinite } = distribution;
   // The axis ends a little past the largest error, so that the slider can let every sample pass.
-  const step = roundStep((largest || 1e-6) / 400);
-  const end = Math.min(Number.MAX_VALUE, Math.ceil((largest || 1e-6) / step + 8) * step);
+  // It also reaches the tolerance, unless that would squeeze the bars into a corner.
+  const reach = (tolerance < 4 * largest ? Math.max(largest, tolerance) : largest) || tolerance;
+  const step = roundStep(reach / 400);
+  const end = Math.min(Number.MAX_VALUE, Math.ceil(reach / step + 8) * step);
   const slide = (event: Event) => actions.setThreshold((event.target as HTMLInputElement).valueAsNumber);
   return html`
     <div class="controls spread">
@@ -83,6 +96,7 @@ export function distributionView(detail: OutputDetail, threshold: number, action
       Median ${formatNumber(median, 3)} · 95th percentile ${formatNumber(percentile95, 3)} · largest
       ${formatNumber(largest, 3)}
       ${notFinite ? `· not drawn: ${count(notFinite, 'sample')} with a NaN or infinite error` : nothing}
+      <br />${basis}
     </p>
   `;
 }
@@ -107,7 +121,7 @@ function histogram({ counts, largest }: Distribution, end: number, threshold: nu
     <text y="-4">${count(tallest, 'sample')}</text>
     ${bars}
     <line x2="100%" y1=${PLOT_HEIGHT} y2=${PLOT_HEIGHT} />
-    <line class="marker" x1=${marker} x2=${marker} y2=${PLOT_HEIGHT} />
+    ${threshold <= end ? svg`<line class="marker" x1=${marker} x2=${marker} y2=${PLOT_HEIGHT} />` : nothing}
     ${ticks(end, 6).map(
       (tick) =>
         svg`<text x=${percent(tick / end)} y=${PLOT_HEIGHT + 14} text-anchor=${anchor(tick)}>${formatNumber(tick, 3)}</text>`,
@@ -117,7 +131,7 @@ function histogram({ counts, largest }: Distribution, end: number, threshold: nu
 
 export function worstView(detail: OutputDetail, actions: DetailActions): TemplateResult {
   const { worst, sample, distribution } = detail;
-  const labelled = worst[0].label !== undefined;
+  const labelled = worst.some(({ label }) => label !== undefined);
   const rows = worst.map(({ index, name, error, label }) => ({
     name,
     label: `Sample ${name}`,

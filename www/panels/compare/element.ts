@@ -3,13 +3,22 @@ import { live } from 'lit/directives/live.js';
 import { count, formatNumber } from '../../base/format.js';
 import { define } from '../../viewer/ui/define.js';
 import { Latest } from '../../viewer/ui/latest.js';
+import type { PanelState } from '../../viewer/ui/panel.js';
 import { base } from '../../viewer/ui/styles.js';
-import { analysisStyles, nonNegative, pickableRows } from '../shared/array-panel.js';
+import { analysisStyles, nonNegative } from '../shared/array-panel.js';
 import { FilePanel } from '../shared/file-panel.js';
-import { type DetailActions, detailStyles, distributionView, formatShare, worstView } from './detail.js';
-import type { OutputSummary } from './pair.js';
-import { type Choice, guessLabels, guessRoles, listChoices, type Roles } from './sources.js';
-import type { Comparison, ErrorMetric, OutputDetail } from './tasks.js';
+import { type DetailActions, detailStyles, distributionView, worstView } from './detail.js';
+import type { Reading } from './layout.js';
+import type { ArrayFiles } from './load.js';
+import { candidatesTable, headline, outputsTable, overviewStyles } from './overview.js';
+import { answersIn, arrayQuestion, questionCard, questionStyles, settingsFor } from './questions.js';
+import { candidatesFor, doubtOf, guessLabels, guessRoles, roleFor, type Roles } from './roles.js';
+import { findSource, listSources, type Source } from './sources.js';
+import type { Comparison, ErrorMetric, OutputDetail, OutputSummary, Standing } from './tasks.js';
+import { isPrecision, type Precision, TOLERANCES, toleranceText } from './tolerance.js';
+
+/** The pickers have the rest. */
+const MAX_OFFERED = 6;
 
 const ERROR_METRICS: Record<ErrorMetric, string> = {
   meanAbsoluteError: 'Mean absolute',
@@ -17,19 +26,26 @@ const ERROR_METRICS: Record<ErrorMetric, string> = {
   maxAbsoluteError: 'Largest absolute',
 };
 
-const COLUMNS: [heading: string, meaning: string, text: (output: OutputSummary) => string][] = [
-  ['Mean abs.', 'Mean absolute error', ({ metrics }) => formatNumber(metrics.meanAbsoluteError, 4)],
-  ['Max abs.', 'Largest absolute error', ({ metrics }) => formatNumber(metrics.maxAbsoluteError, 4)],
-  ['MSE', 'Mean squared error', ({ metrics }) => formatNumber(metrics.meanSquaredError, 4)],
-  ['Bias', 'Mean of candidate minus reference', ({ metrics }) => formatNumber(metrics.meanFloat, 4)],
-  ['Cosine', 'Cosine similarity', ({ metrics }) => formatNumber(metrics.cosineSimilarity, 6)],
-  ['SQNR', 'Signal to quantisation noise ratio', ({ metrics }) => `${formatNumber(metrics.sqnrDb, 4)} dB`],
-  [
-    'Same top-1',
-    'Share of rows, along the last axis, with the same largest position',
-    ({ metrics, shape }) => (shape.length > 1 && shape.at(-1)! > 1 ? formatShare(metrics.top1Agreement) : '–'),
-  ],
-];
+const READINGS: Record<Reading, string> = { outputs: 'an output', samples: 'a sample' };
+
+/** A threshold is on the scale of one output and one metric, and means nothing for another. */
+const UNTUNED: PanelState = { threshold: undefined, sample: undefined };
+
+const filesOf = ({ id, title, members }: Source): ArrayFiles => ({ id, title, members });
+
+function select(
+  label: string,
+  options: [value: string, text: string][],
+  current: string,
+  pick: (value: string) => void,
+) {
+  return html`<label>
+    <span>${label}</span>
+    <select aria-label=${label} @change=${(event: Event) => pick((event.target as HTMLSelectElement).value)}>
+      ${options.map(([value, text]) => html`<option value=${value} .selected=${live(value === current)}>${text}</option>`)}
+    </select>
+  </label>`;
+}
 
 /** Checks the outputs of a quantised or ported model against those of the original. */
 @define('tensorpane-compare')
@@ -38,27 +54,27 @@ export class ComparePanel extends FilePanel<typeof import('./tasks.js')> {
     base,
     analysisStyles,
     detailStyles,
+    overviewStyles,
+    questionStyles,
     css`
       .sources select {
         max-width: 280px;
       }
-      .outputs td {
-        white-space: nowrap;
-      }
-      .outputs button {
-        max-width: 280px;
-        text-align: start;
-        white-space: normal;
-        overflow-wrap: break-word;
-      }
-      .outputs .scroll {
-        max-height: 320px;
-      }
-      .identical {
-        color: var(--good);
+      .heading {
+        align-items: center;
       }
       .heading label {
         margin-inline-start: auto;
+      }
+      .notice.warning {
+        background: color-mix(in srgb, var(--warn) 13%, transparent);
+      }
+      .offers {
+        gap: 6px;
+      }
+      .pairing {
+        max-height: 90px;
+        overflow-wrap: anywhere;
       }
       ul {
         max-height: 160px;
@@ -67,10 +83,10 @@ export class ComparePanel extends FilePanel<typeof import('./tasks.js')> {
         overflow-wrap: anywhere;
         list-style: none;
       }
+      .warnings {
+        gap: 6px;
+      }
       @container (max-width: 520px) {
-        .shape {
-          display: none;
-        }
         .sources label {
           width: 100%;
         }
@@ -89,39 +105,76 @@ export class ComparePanel extends FilePanel<typeof import('./tasks.js')> {
   ];
 
   private readonly comparison = new Latest<Comparison | undefined>(this);
-  private choices: Choice[] = [];
+  private readonly standings = new Latest<Standing[]>(this);
+  private sources: Source[] = [];
   private roles: Roles = {};
-  private labels: Choice | undefined;
+  private candidates: Source[] = [];
+  private labels: Source | undefined;
+  /** By path, how many files were open when one came. */
+  private readonly arrivals = new Map<string, number>();
+  private doubt: ReturnType<typeof doubtOf>;
 
   private readonly actions: DetailActions = {
-    setThreshold: (threshold) => this.change({ threshold }),
-    setSample: (sample) => this.change({ sample }),
+    setThreshold: (threshold) => this.change({ output: this.shownOutput, threshold }),
+    setSample: (sample) => this.change({ output: this.shownOutput, sample }),
   };
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     const { state } = this;
-    const before = changed.get('state');
-    if (changed.has('files')) this.choices = listChoices(this.files);
-    const chosen = (role: string) => this.choices.find(({ id }) => id === state[role]);
-    const reassigned =
-      changed.has('state') && ['candidate', 'reference', 'labels'].some((role) => before?.[role] !== state[role]);
-    if (changed.has('files') || reassigned) {
-      const roles = { candidate: chosen('candidate'), reference: chosen('reference') };
-      this.roles = guessRoles(this.choices, roles);
-      this.labels = state.labels === '' ? undefined : (chosen('labels') ?? guessLabels(this.choices, this.roles));
+    const differs = (...keys: string[]) =>
+      changed.has('state') && keys.some((key) => changed.get('state')?.[key] !== state[key]);
+    const relisted = changed.has('files') || differs('reading');
+    if (relisted) {
+      const { size } = this.arrivals;
+      for (const { path } of this.files) if (!this.arrivals.has(path)) this.arrivals.set(path, size);
+      const reading = state.reading === 'outputs' || state.reading === 'samples' ? state.reading : undefined;
+      this.sources = listSources(this.files, reading);
     }
+    if (relisted || differs('candidate', 'reference', 'labels')) this.assignRoles();
+    this.ask();
+  }
 
+  private assignRoles(): void {
+    const { sources, state } = this;
+    const chosen = { candidate: findSource(sources, state.candidate), reference: findSource(sources, state.reference) };
+    this.roles = guessRoles(sources, chosen);
     const { candidate, reference } = this.roles;
-    const settings = {
-      labels: this.labels,
-      output: typeof state.output === 'string' ? state.output : undefined,
+    this.labels =
+      state.labels === '' ? undefined : (findSource(sources, state.labels) ?? guessLabels(sources, this.roles));
+    this.candidates = candidate && reference ? candidatesFor(sources, candidate, reference) : [];
+    const isGuessed = !chosen.candidate || !chosen.reference;
+    this.doubt = candidate && reference && isGuessed ? doubtOf(candidate, reference) : undefined;
+  }
+
+  private ask(): void {
+    const { state, candidates, labels } = this;
+    const { candidate, reference } = this.roles;
+    const common = {
+      answers: answersIn(state),
+      inOrder: state.inOrder === true,
       metric: this.metric,
+      precision: this.precision,
+    };
+    const view = {
+      output: typeof state.output === 'string' ? state.output : undefined,
       threshold: nonNegative(state.threshold),
       sample: nonNegative(state.sample),
     };
-    this.comparison.ask([candidate, reference, ...Object.values(settings)], async (signal) =>
-      candidate && reference ? this.run(signal, 'compare', { candidate, reference, ...settings }) : undefined,
+    const isReady = candidate && reference && this.doubt !== 'pair';
+    const question = isReady && { ...common, reference: filesOf(reference), labels: labels && filesOf(labels) };
+    const key = [isReady, reference, labels, JSON.stringify(common)];
+    this.comparison.ask([...key, candidate, ...Object.values(view)], async (signal) =>
+      question ? this.run(signal, 'compare', { ...question, ...view, candidate: filesOf(candidate) }) : undefined,
     );
+    this.standings.ask([...key, ...candidates], async (signal) =>
+      question && candidates.length > 1 ? this.run(signal, 'rank', candidates.map(filesOf), question) : [],
+    );
+  }
+
+  /** Which output a threshold or a sample is for, if there is a choice. */
+  private get shownOutput(): string | undefined {
+    const { outputs = [], detail } = this.comparison.value ?? {};
+    return outputs.length > 1 ? detail?.name : undefined;
   }
 
   private get metric(): ErrorMetric {
@@ -129,57 +182,125 @@ export class ComparePanel extends FilePanel<typeof import('./tasks.js')> {
     return Object.hasOwn(ERROR_METRICS, metric) ? (metric as ErrorMetric) : 'meanAbsoluteError';
   }
 
+  private get precision(): Precision | undefined {
+    return isPrecision(this.state.precision) ? this.state.precision : undefined;
+  }
+
+  /** Both sides are pinned, or one would be guessed afresh and could change under the user. */
+  private assign({ candidate, reference }: Roles): void {
+    const isSamePair = [candidate, reference].every((side) => Object.values(this.roles).includes(side));
+    this.change({
+      candidate: candidate?.id,
+      reference: reference?.id,
+      inOrder: isSamePair ? this.state.inOrder : undefined,
+    });
+  }
+
   protected override render(): TemplateResult {
     const { candidate, reference } = this.roles;
-    const swap = () => this.change({ candidate: reference?.id, reference: candidate?.id });
+    const swap = () => this.assign({ candidate: reference, reference: candidate });
     return html`<div class="stack">
       <div class="controls sources">
-        ${this.picker('Candidate', 'candidate', candidate)} ${this.picker('Reference', 'reference', reference)}
-        ${this.picker('Labels', 'labels', this.labels)}
+        ${this.picker('Candidate', candidate, (candidate) => this.assign({ candidate, reference }))}
+        ${this.picker('Reference', reference, (reference) => this.assign({ candidate, reference }))}
         <button aria-label="Swap candidate and reference" ?disabled=${!candidate && !reference} @click=${swap}>
           Swap
         </button>
+        ${this.picker('Labels', this.labels, (labels) => this.change({ labels: labels?.id ?? '', inOrder: undefined }))}
+        ${this.readingPicker()}
       </div>
-      ${candidate && reference ? this.results() : this.missing()}
+      ${this.offers()} ${candidate && reference ? this.body(candidate, reference) : this.missing()}
     </div>`;
   }
 
-  private picker(title: string, role: 'candidate' | 'reference' | 'labels', current?: Choice): TemplateResult {
-    // The other side is pinned too, or it would be guessed afresh and could change under the user.
-    const pinned =
-      role === 'labels' ? {} : { candidate: this.roles.candidate?.id, reference: this.roles.reference?.id };
-    const pick = (event: Event) => this.change({ ...pinned, [role]: (event.target as HTMLSelectElement).value });
-    const option = (value: string, text: string) =>
-      html`<option value=${value} .selected=${live(value === (current?.id ?? ''))}>${text}</option>`;
-    return html`<label>
-      <span>${title}</span>
-      <select aria-label=${title} title=${current?.id ?? nothing} @change=${pick}>
-        ${role === 'labels' || !current ? option('', 'None') : nothing}
-        ${this.choices.map(({ id, paths, isFolder }) => option(id, isFolder ? `${id} (${count(paths.length, 'sample')})` : id))}
-      </select>
-    </label>`;
+  private picker(label: string, current: Source | undefined, pick: (source?: Source) => void): TemplateResult {
+    const options = this.sources.map(({ id, title, members }): [string, string] => [
+      id,
+      members.length > 1 ? `${title} (${count(members.length, 'file')})` : title,
+    ]);
+    if (label === 'Labels' || !current) options.unshift(['', 'None']);
+    return select(label, options, current?.id ?? '', (id) => pick(findSource(this.sources, id)));
+  }
+
+  private readingPicker(): TemplateResult | typeof nothing {
+    const current = this.roles.reference?.reading ?? this.roles.candidate?.reading;
+    const pick = (reading: string) => this.change({ reading, output: undefined, ...UNTUNED });
+    return current ? select('Each file is', Object.entries(READINGS), current, pick) : nothing;
+  }
+
+  /** Whatever is open but not on show, such as a file that was just dropped. */
+  private offers(): TemplateResult | typeof nothing {
+    const shown = [...this.candidates, this.roles.candidate, this.roles.reference, this.labels];
+    const isWanted = ({ role }: Source) => role === 'model' || (role === 'labels' && this.state.labels !== '');
+    const rest = this.sources.filter((source) => isWanted(source) && !shown.includes(source));
+    if (rest.length === 0) return nothing;
+    const show = (source: Source) => {
+      if (source.role === 'labels') return this.change({ labels: source.id, inOrder: undefined });
+      const fresh = { labels: undefined, output: undefined, inOrder: undefined, ...UNTUNED };
+      this.change({ ...fresh, candidate: undefined, reference: undefined, [roleFor(source)]: source.id });
+    };
+    const arrival = ({ file }: Source) => this.arrivals.get(file.path)!;
+    const offered = rest.toSorted((a, b) => arrival(b) - arrival(a)).slice(0, MAX_OFFERED);
+    return html`<div class="controls offers" role="group" aria-label="Also open">
+      <span class="muted">Also open</span>
+      ${offered.map((source) => html`<button class="offer" @click=${() => show(source)}><span class="clip">${source.title}</span></button>`)}
+      ${rest.length > offered.length ? html`<span class="muted">and ${rest.length - offered.length} more</span>` : nothing}
+    </div>`;
   }
 
   private missing(): TemplateResult {
     const { candidate, reference } = this.roles;
     const wanted = candidate
-      ? `the original model's outputs, to compare ${candidate.id} with`
+      ? `the original model's outputs, to compare ${candidate.title} with`
       : reference
-        ? `the outputs to check against ${reference.id}`
+        ? `the outputs to check against ${reference.title}`
         : 'the outputs of two models';
     return html`<p class="notice" role="status">
-      Add ${wanted}: an .npy or .npz file, or a folder with one for each sample. Labels are optional, and add accuracy.
+      Add ${wanted}: an .npy or .npz file, or a folder with one for each output or sample. Labels are optional, and add
+      accuracy.
     </p>`;
   }
 
-  private results(): TemplateResult {
+  private body(candidate: Source, reference: Source): TemplateResult {
+    const choices = html`<div class="controls">
+      <button @click=${() => this.assign({ candidate, reference })}>${reference.title} is the original</button>
+      <button @click=${() => this.assign({ candidate: reference, reference: candidate })}>
+        ${candidate.title} is the original
+      </button>
+    </div>`;
+    if (this.doubt === 'pair') {
+      const text = `Do ${reference.title} and ${candidate.title} hold the same output of two models? Their names do not say.`;
+      return questionCard(text, true, choices);
+    }
+    const guess = `The names do not say which model is the original. The figures take ${reference.title} for it.`;
+    const pick = (candidate: Source) => {
+      this.assign({ candidate, reference });
+      this.change({ sample: undefined });
+    };
+    return html`${this.doubt ? questionCard(guess, false, choices) : nothing}
+    ${this.candidates.length > 1 ? candidatesTable(this.candidates, this.standings.value ?? [], candidate, pick) : nothing}
+    ${this.results(candidate)}`;
+  }
+
+  private results(candidate: Source): TemplateResult {
     const { value, error, pending } = this.comparison;
     if (error) return html`<p class="notice error" role="alert">${error}</p>`;
-    if (!value) return html`<p class="muted" role="status">Comparing…</p>`;
-    const { outputs, skipped, notes, detail } = value;
+    if (value?.candidate !== candidate.id) return html`<p class="muted" role="status">Comparing…</p>`;
+    const { outputs, skipped, warnings, questions, orderQuestion, detail } = value;
+    const isAsking = questions.length > 0 || orderQuestion !== undefined;
+    const summary = outputs.find(({ name }) => name === detail?.name);
     return html`<div class="stack" aria-busy=${pending}>
-      ${notes.map((note) => html`<p class="notice">${note}</p>`)}
-      ${detail ? this.overview(outputs, detail) : html`<p class="notice error" role="alert">No output could be paired.</p>`}
+      ${orderQuestion ? this.orderQuestion(orderQuestion) : nothing}
+      ${questions.map((question) => arrayQuestion(question, (answer) => this.change(settingsFor(this.state, answer))))}
+      ${
+        warnings.length
+          ? html`<ul class="stack scroll warnings" tabindex="0" aria-label="Warnings">
+              ${warnings.map((warning) => html`<li class="notice warning">${warning}</li>`)}
+            </ul>`
+          : nothing
+      }
+      ${detail ? this.overview(value, detail) : nothing}
+      ${detail || isAsking ? nothing : html`<p class="notice error" role="alert">No output could be paired.</p>`}
       ${
         skipped.length
           ? html`<section class="card stack">
@@ -190,70 +311,53 @@ export class ComparePanel extends FilePanel<typeof import('./tasks.js')> {
             </section>`
           : nothing
       }
-      ${detail ? this.detail(detail) : nothing}
+      ${detail && summary ? this.detail(detail, summary) : nothing}
     </div>`;
   }
 
-  private overview(outputs: readonly OutputSummary[], detail: OutputDetail): TemplateResult {
-    const labelled = outputs.some((output) => output.accuracy);
-    const rows = outputs.map((output) => {
-      const { name, shape, dtypes, metrics, accuracy } = output;
-      const picked = name === detail.name;
-      return {
-        name,
-        label: `Output ${name}`,
-        picked,
-        pick: () => {
-          if (!picked) this.change({ output: name, threshold: undefined, sample: undefined });
-        },
-        cells: html`<td class="muted shape">
-            ${shape.join(' × ') || 'scalar'} · ${[...new Set(dtypes)].join(' against ')}
-            ${metrics.equality === 0 ? html`· <span class="identical">identical</span>` : nothing}
-          </td>
-          ${COLUMNS.map(([, , text]) => html`<td class="number">${text(output)}</td>`)}
-          ${labelled ? html`<td class="number">${accuracy ? accuracyText(accuracy) : '–'}</td>` : nothing}`,
-      };
-    });
-    return html`<section class="card outputs">
-      <div class="scroll">
-        <table aria-label="Outputs">
-          <thead>
-            <tr>
-              <th>Output</th>
-              <th class="shape">Shape</th>
-              ${COLUMNS.map(([heading, meaning]) => html`<th class="number" title=${meaning}>${heading}</th>`)}
-              ${labelled ? html`<th class="number" title="Top-1 accuracy on the labels">Accuracy</th>` : nothing}
-            </tr>
-          </thead>
-          ${pickableRows(rows)}
-        </table>
+  private orderQuestion(text: string): TemplateResult {
+    const inOrder = this.state.inOrder === true;
+    const toggle = () => this.change({ inOrder: !inOrder || undefined });
+    const button = html`<div class="controls">
+      <button aria-pressed=${inOrder} @click=${toggle}>Yes, pair them in order</button>
+    </div>`;
+    return questionCard(text, !inOrder, button);
+  }
+
+  private overview(comparison: Comparison, detail: OutputDetail): TemplateResult {
+    const { outputs, pairing } = comparison;
+    const pickOutput = (output: string) => {
+      if (output !== detail.name) this.change({ output, ...UNTUNED });
+    };
+    const precisions = (Object.keys(TOLERANCES) as Precision[]).map((name): [string, string] => [
+      name,
+      `${name} (${toleranceText(name)})`,
+    ]);
+    const pickPrecision = (precision: string) =>
+      this.change({ precision: precision || undefined, threshold: undefined });
+    return html`<section class="card stack outputs">
+      <div class="heading">
+        ${headline(comparison)}
+        ${select('Tolerance', [['', 'By dtype and name'], ...precisions], this.precision ?? '', pickPrecision)}
       </div>
+      ${outputsTable(outputs, detail.name, pickOutput)}
+      ${pairing.length ? html`<p class="muted scroll pairing" tabindex="0">${pairing.join(' ')}</p>` : nothing}
     </section>`;
   }
 
-  private detail(detail: OutputDetail): TemplateResult {
-    // A threshold is on the scale of one metric, and means nothing for another.
-    const pickMetric = (event: Event) =>
-      this.change({ metric: (event.target as HTMLSelectElement).value, threshold: undefined, sample: undefined });
+  private detail(detail: OutputDetail, { precision, tolerance }: OutputSummary): TemplateResult {
+    const threshold = nonNegative(this.state.threshold) ?? detail.threshold;
+    const basis =
+      precision === 'exact'
+        ? 'The tolerance is an exact match.'
+        : `The tolerance for ${precision} is ${toleranceText(precision)} of the reference's typical size, which allows an error below ${formatNumber(tolerance)}.`;
     return html`<section class="card stack">
         <div class="heading">
           <h2>${detail.name}</h2>
-          <label>
-            <span>Error of each sample</span>
-            <select aria-label="Error of each sample" @change=${pickMetric}>
-              ${Object.entries(ERROR_METRICS).map(
-                ([value, text]) =>
-                  html`<option value=${value} .selected=${live(value === this.metric)}>${text}</option>`,
-              )}
-            </select>
-          </label>
+          ${select('Error of each sample', Object.entries(ERROR_METRICS), this.metric, (metric) => this.change({ metric, ...UNTUNED }))}
         </div>
-        ${distributionView(detail, nonNegative(this.state.threshold) ?? detail.threshold, this.actions)}
+        ${distributionView(detail, { threshold, tolerance, basis }, this.actions)}
       </section>
       ${worstView(detail, this.actions)}`;
   }
-}
-
-function accuracyText([candidate, reference]: [number, number]): TemplateResult {
-  return html`${formatShare(candidate)} <span class="muted">against ${formatShare(reference)}</span>`;
 }

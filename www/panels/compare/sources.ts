@@ -1,110 +1,207 @@
-/** Which files and folders can be compared, and which of them the user most likely means. */
+/** Gathers files into sources: the outputs of one model, or labels. */
+import { groupBy } from '../../base/collections.js';
+import { dirName } from '../../base/paths.js';
 import type { Attachment } from '../../protocol/state.js';
-import { isComparable, LABEL_NAME } from '../shared/array-names.js';
-import type { ArrayFiles } from './load.js';
+import { isComparable } from '../shared/array-names.js';
+import {
+  areNumbered,
+  holdsParameters,
+  isSampleName,
+  type Layout,
+  layOut,
+  type NamedFile,
+  type Reading,
+  soundsLikeOutput,
+} from './layout.js';
+import { isLabelName, leaning, plainName, splitModel, stem, templateOf } from './names.js';
 
-/** The samples of a folder with more than this many are not offered one by one. */
-const MAX_LISTED_SAMPLES = 50;
-/** Guessing weighs every pair of sources, so it looks at no more than this many. */
-const MAX_GUESSED = 200;
+/** The files of a source with more than this many are not offered one by one. */
+const MAX_LISTED_FILES = 50;
 
-const REFERENCE_NAME = /float(?!16)|fp?(32|64)|(^|[^a-z])ref|orig|base|expect|gold|teacher|before/i;
-const CANDIDATE_NAME = /quant|int[48]|(fp?|float)(16|8)|(^|[^a-z])port|cand|actual|student|after|onnx|tflite|trt/i;
+const LABELS_FOLDER = /^((test|val|true)[_-]?)?(labels?|targets?|(ground)?.?truths?|gt)$/i;
 
-export interface Choice extends ArrayFiles {
-  isFolder: boolean;
-  /** Of its file, or of a folder's first file. */
+export interface Source extends Layout {
+  /** What views store: a file's path, a folder's with "/" at the end, or else its first file's without the extension. */
+  id: string;
+  title: string;
+  /** Its first file. */
   file: Attachment;
+  /** A `part` can be picked, but is never guessed. */
+  role: 'model' | 'labels' | 'part';
+  /** The plain names of its outputs, as far as they are known. */
+  outputs: string[];
+  /** Of its title. */
+  leaning: number;
+  /** The last part of its title, less the words that name a model. */
+  bareName: string;
 }
 
-const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1) || './';
-const nameOf = (id: string) => id.replace(/\/$|\.np[yz]$/i, '').replace(/^.*\//, '');
-const contentsOf = (file: Attachment) => JSON.stringify([file.kind, file.arrays.toSorted()]);
-
-export const isLabels = (choice: Choice): boolean => LABEL_NAME.test(nameOf(choice.id));
-
-/** Whether several names differ only in their digits. */
-const areNumbered = (paths: readonly string[]) =>
-  paths.length > 2 && new Set(paths.map((path) => nameOf(path).replace(/\d+/g, ''))).size === 1;
-
-/** Folders first. A folder counts if its files, labels aside, all hold the same arrays or are numbered. */
-export function listChoices(files: readonly Attachment[]): Choice[] {
-  const comparable = files.filter(isComparable);
-  const groups = new Map<string, Attachment[]>();
-  for (const file of comparable) {
-    const folder = folderOf(file.path);
-    if (!groups.has(folder)) groups.set(folder, []);
-    groups.get(folder)!.push(file);
-  }
-  const folders: Choice[] = [];
-  const unlisted = new Set<Attachment>();
-  for (const [id, group] of groups) {
-    const others = group.filter((file) => !LABEL_NAME.test(nameOf(file.path)));
-    const samples = others.length ? others : group;
-    const paths = samples.map((file) => file.path);
-    if (paths.length < 2 || (new Set(samples.map(contentsOf)).size > 1 && !areNumbered(paths))) continue;
-    folders.push({ id, paths, isFolder: true, file: samples[0] });
-    if (samples.length > MAX_LISTED_SAMPLES) for (const file of samples) unlisted.add(file);
-  }
-  const singles = comparable.filter((file) => !unlisted.has(file));
-  return [...folders, ...singles.map((file) => ({ id: file.path, paths: [file.path], isFolder: false, file }))];
+interface Placed extends NamedFile {
+  folder: string;
+  model: string;
 }
 
-/** Above 0 for a name that sounds like a candidate's, and below for a reference's. */
-const leaning = ({ id }: Choice) => Number(CANDIDATE_NAME.test(id)) - Number(REFERENCE_NAME.test(id));
+const folderId = (folder: string) => `${folder || '.'}/`;
+const withoutExtension = (path: string) => path.replace(/\.np[yz]$/i, '');
+const mainOf = (files: readonly Placed[]) => files.filter((file) => !holdsParameters(file));
 
-/** How well two sources suit each other, in these roles. */
-function affinity(candidate: Choice, reference: Choice): number {
-  const ours = candidate.file;
-  const theirs = reference.file;
-  const shared = ours.arrays.filter((name) => theirs.arrays.includes(name)).length;
-  const contents = shared ? 4 + (2 * shared) / Math.max(ours.arrays.length, theirs.arrays.length) : 0;
-  const form = candidate.isFolder !== reference.isFolder ? -8 : candidate.isFolder ? 3 : 0;
-  const nearby = Number(folderOf(candidate.id.replace(/\/$/, '')) === folderOf(reference.id.replace(/\/$/, '')));
-  const alike = 2 * Number(ours.kind === 'npy' && theirs.kind === 'npy') + Number(ours.size === theirs.size);
-  return contents + form + nearby + alike + leaning(candidate) - leaning(reference);
+export function findSource(sources: readonly Source[], id: unknown): Source | undefined {
+  const has = ({ members }: Source) => members.some(({ path }) => withoutExtension(path) === id);
+  return (
+    sources.find((source) => source.id === id) ?? sources.find((source) => source.title.includes('*') && has(source))
+  );
 }
 
-/** Whether a file is named and placed as one sample among others, such as "float/0007.npy". */
-function isSample(choice: Choice, folders: ReadonlyMap<string, Choice>): boolean {
-  return !choice.isFolder && areNumbered(folders.get(folderOf(choice.id))?.paths ?? []);
-}
-
-export interface Roles {
-  candidate?: Choice;
-  reference?: Choice;
-}
-
-/** Fills the roles that the user has not. Of two sources that say nothing, the first is the reference. */
-export function guessRoles(choices: readonly Choice[], chosen: Roles): Roles {
-  const folders = new Map(choices.filter((choice) => choice.isFolder).map((folder) => [folder.id, folder]));
-  const pool = choices.slice(0, MAX_GUESSED).filter((choice) => !isLabels(choice) && !isSample(choice, folders));
-  let best: Roles | undefined;
-  let bestAffinity = -Infinity;
-  for (const reference of chosen.reference ? [chosen.reference] : pool) {
-    for (const candidate of chosen.candidate ? [chosen.candidate] : pool) {
-      const overlap =
-        candidate.paths[0] === reference.paths[0] || contains(candidate, reference) || contains(reference, candidate);
-      const value = overlap ? -Infinity : affinity(candidate, reference);
-      if (value > bestAffinity) {
-        best = { candidate, reference };
-        bestAffinity = value;
-      }
+/** Looks through one level of folders that name a sample, as in "float/0007/logits.npy", or an output. */
+function place(files: readonly Attachment[]): Placed[] {
+  const folders = [...new Set(files.map(({ path }) => dirName(path)))];
+  const siblings = groupBy(folders, dirName);
+  const namesakes = groupBy(folders, stem);
+  const leanings = new Map(folders.map((folder) => [folder, leaning(stem(dirName(folder)))]));
+  // Another model has a folder of the same name, as with "float/logits/" and "int8/logits/".
+  const isMirrored = (folder: string) =>
+    leaning(stem(folder)) === 0 &&
+    !LABELS_FOLDER.test(stem(folder)) &&
+    siblings.get(dirName(folder))!.length > 1 &&
+    namesakes.get(stem(folder))!.some((other) => leanings.get(other) !== leanings.get(folder));
+  const mirrored = new Set(folders.filter((folder) => !isSampleName(stem(folder)) && isMirrored(folder)));
+  return files.map((file) => {
+    const folder = dirName(file.path);
+    const { model, rest: name } = splitModel(stem(file.path));
+    const above = dirName(folder);
+    if (isSampleName(stem(folder)) && siblings.get(above)!.length > 1 && !/^\d+$/.test(name)) {
+      return { file, name, model, folder: above, sample: stem(folder) };
     }
-  }
-  const lone = pool.at(0);
-  if (best || chosen.candidate || chosen.reference || !lone) return best ?? chosen;
-  return leaning(lone) > 0 ? { candidate: lone } : { reference: lone };
+    if (mirrored.has(folder)) {
+      const isOutput = !soundsLikeOutput(name) && (/\d/.test(name) || soundsLikeOutput(stem(folder)));
+      return { file, name, model, folder: above, [isOutput ? 'output' : 'sample']: stem(folder) };
+    }
+    return { file, name, model, folder };
+  });
 }
 
-const contains = (folder: Choice, file: Choice) => !file.isFolder && folder.id === folderOf(file.id);
+function sourceOf(id: string, title: string, files: readonly Placed[], role: Source['role'], layout: Layout): Source {
+  const { file } = mainOf(files).at(0) ?? files[0];
+  const names = new Set([...file.arrays, ...layout.members.flatMap(({ output }) => output ?? [])]);
+  const outputs = Array.from(names, plainName);
+  return { id, title, file, role, outputs, leaning: leaning(title), bareName: splitModel(stem(title)).rest, ...layout };
+}
 
-/** A source named like labels, the nearer to the reference the better; or the reference, if it carries its own. */
-export function guessLabels(choices: readonly Choice[], { candidate, reference }: Roles): Choice | undefined {
-  const carrier = [reference, candidate].find((side) => side?.file.arrays.some((name) => LABEL_NAME.test(name)));
-  const nearness = ({ id }: Choice) => [...id, ''].findIndex((letter, i) => letter !== reference?.id[i]);
-  const named = choices.filter((choice) => isLabels(choice) && choice !== candidate && choice !== reference);
-  const folders = named.filter((choice) => choice.isFolder);
-  const whole = named.filter((choice) => !folders.some((folder) => contains(folder, choice)));
-  return whole.toSorted((a, b) => nearness(b) - nearness(a)).at(0) ?? carrier;
+/** A file, with the scales that lie beside it. */
+function fileSource(own: Placed, role: Source['role'], beside: readonly Placed[] = []): Source {
+  const { path, kind } = own.file;
+  const member = { path, output: kind === 'npy' ? own.name || undefined : undefined };
+  const parameters = beside.map(({ file, name }) => ({
+    path: file.path,
+    output: file.kind === 'npy' ? name : undefined,
+  }));
+  return sourceOf(path, path, [own], role, { members: [member, ...parameters] });
+}
+
+/** Some of a folder's files, under a title such as "*_int8.npy". */
+function seriesSource(files: readonly Placed[], role: Source['role'], layout: Layout): Source {
+  const paths = mainOf(files).map(({ file }) => file.path);
+  const pieces = paths.map((path) => path.split(/([/_\-. ])/));
+  const [first] = pieces;
+  const head = first.findIndex((piece, i) => pieces.some((other) => other[i] !== piece));
+  const tail = first.toReversed().findIndex((piece, i) => pieces.some((other) => other.at(-1 - i) !== piece));
+  const title = `${first.slice(0, head).join('')}*${first.slice(Math.max(head, first.length - tail)).join('')}`;
+  return sourceOf(withoutExtension(paths[0]), title, files, role, layout);
+}
+
+function labelSources(files: readonly Placed[]): Source[] {
+  const keyOf = ({ folder, name, model }: Placed) =>
+    LABELS_FOLDER.test(stem(folder)) ? folder : `${folder}\n${model}\n${templateOf(name)}`;
+  return [...groupBy(files, keyOf)].flatMap(([key, group]) => {
+    if (group.length === 1) return [fileSource(group[0], 'labels')];
+    const sampleOf = ({ name, sample }: Placed) => sample ?? name.replace(/^labels?[_-]|[_-]labels?$/i, '');
+    const layout = { members: group.map((one) => ({ path: one.file.path, sample: sampleOf(one) })) };
+    const id = folderId(key);
+    return [
+      key === group[0].folder ? sourceOf(id, id, group, 'labels', layout) : seriesSource(group, 'labels', layout),
+    ];
+  });
+}
+
+/** An .npz file is a whole model's, as "resnet50_int8.npz" is, unless it is numbered as a sample. */
+const isPart = ({ file, name, sample }: Placed) =>
+  file.kind === 'npy' || sample !== undefined || isSampleName(name) || /[_\-. ]\d+$/.test(name);
+
+/** The models in a folder that holds several. */
+function modelsWithin(files: readonly Placed[], reading?: Reading): Source[] {
+  const main = mainOf(files);
+  const parameters = files.filter(holdsParameters);
+  const nameCounts = groupBy(main, ({ name, sample }) => `${sample}/${name}`);
+  const isShared = ({ name, sample }: Placed) => nameCounts.get(`${sample}/${name}`)!.length > 1;
+  return [...groupBy(main, ({ model }) => model)].flatMap(([model, group]) => {
+    const beside = parameters.filter((file) => file.model === model || file.model === '');
+    const series = (own: Placed[]) => seriesSource(own, 'model', layOut([...own, ...beside], reading));
+    const areParts = group.every(isPart);
+    if (areParts && group.filter(isShared).length > 1) return [series(group)];
+    return [...groupBy(group, ({ name, sample }) => `${sample === undefined}${templateOf(name)}`).values()].flatMap(
+      (own) => {
+        const isSeries = own.length > 2 || (own.length === 2 && isSampleName(own[0].sample ?? own[0].name));
+        return isSeries ? [series(own)] : own.map((file) => fileSource(file, 'model', beside));
+      },
+    );
+  });
+}
+
+/** Which folders each hold the files of one model, judged by their own names and by folders like them. */
+function modelFolders(folders: ReadonlyMap<string, Placed[]>): Set<string> {
+  const mains = new Map(Array.from(folders, ([folder, files]) => [folder, mainOf(files)]));
+  const keyOf = ({ name }: Placed) => (/\d/.test(name) && !/\d\D+\d/.test(name) ? '#' : templateOf(name));
+  const keyed = [...mains].flatMap(([folder, main]) =>
+    Array.from(new Set(main.map(keyOf)), (key) => ({ key, folder })),
+  );
+  const holders = groupBy(keyed, ({ key }) => key);
+  const isModel = ([folder, main]: [string, Placed[]]) => {
+    const keys = new Set(main.map(keyOf));
+    const peers = [...keys].flatMap((key) =>
+      holders
+        .get(key)!
+        .slice(0, MAX_LISTED_FILES)
+        .map((holder) => holder.folder),
+    );
+    const others = peers.filter((peer) => peer !== folder && (main.length > 1 || mains.get(peer)!.length > 1));
+    const hasModels = new Set(main.map(({ model }) => model)).size > 1;
+    const isNamedApart = others.some((peer) => leaning(stem(peer)) * leaning(stem(folder)) < 0);
+    if (hasModels) return isNamedApart;
+    if (others.length > 0) return true;
+    const names = main.map(({ name, sample }) => sample ?? name);
+    const isNamedAsModel = folder !== '' && splitModel(stem(folder)).rest === '';
+    return main.length > 1 && (isNamedAsModel || (areNumbered(names) && (main.length > 2 || isSampleName(names[0]))));
+  };
+  return new Set([...mains].filter(isModel).map(([folder]) => folder));
+}
+
+/** Models first, then labels, and then whatever else could be picked. */
+export function listSources(attachments: readonly Attachment[], reading?: Reading): Source[] {
+  const files = place(attachments.filter(isComparable));
+  const isLabels = ({ file, folder }: Placed) => isLabelName(stem(file.path)) || LABELS_FOLDER.test(stem(folder));
+  const outputs = files.filter((file) => !isLabels(file));
+  const folderSource = (folder: string, own: Placed[], role: Source['role']) =>
+    sourceOf(folderId(folder), folderId(folder), own, role, layOut(own, reading));
+
+  const folders = groupBy(outputs, ({ folder }) => folder);
+  const wholes = modelFolders(folders);
+  const models = [...folders].flatMap(([folder, own]) =>
+    wholes.has(folder) ? [folderSource(folder, own, 'model')] : modelsWithin(own, reading),
+  );
+  const sources = [...models, ...labelSources(files.filter(isLabels))];
+
+  const ids = new Set(sources.map(({ id }) => id));
+  const plain = outputs.map(({ file, model }): Placed => ({
+    file,
+    model,
+    name: stem(file.path),
+    folder: dirName(file.path),
+  }));
+  const otherFolders = [...groupBy(plain, ({ folder }) => folder)]
+    .filter(([folder, own]) => mainOf(own).length > 1 && !ids.has(folderId(folder)) && !isSampleName(stem(folder)))
+    .map(([folder, own]) => folderSource(folder, own, 'part'));
+  const crowds = sources.filter(({ members }) => members.length > MAX_LISTED_FILES);
+  const unlisted = new Set(crowds.flatMap(({ members }) => members.map(({ path }) => path)));
+  const otherFiles = files.filter(({ file }) => !ids.has(file.path) && !unlisted.has(file.path));
+  return [...sources, ...otherFolders, ...otherFiles.map((file) => fileSource(file, 'part'))];
 }

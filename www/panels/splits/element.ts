@@ -1,4 +1,4 @@
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { count, formatNumber } from '../../base/format.js';
@@ -10,7 +10,7 @@ import { isBatch } from '../shared/array-names.js';
 import { analysisStyles, barCell, nonNegative, numberField, pickableRows } from '../shared/array-panel.js';
 import { FilePanel } from '../shared/file-panel.js';
 import { bucketChart, chartStyles, ruleText } from './chart.js';
-import type { Regularisation, SplitsAnswer } from './tasks.js';
+import type { NodeRow, Regularisation, Split, SplitsAnswer } from './tasks.js';
 
 /** How many more rows a list shows at a time. */
 const PAGE = 100;
@@ -77,6 +77,18 @@ export class SplitsPanel extends FilePanel<typeof import('./tasks.js')> {
       treeComplexity: nonNegative(treeComplexity) ?? 0,
       minNodeWeight: nonNegative(minNodeWeight) ?? 0,
     };
+  }
+
+  /** A batch that is added to those already here is the one to look at. */
+  private showAdded(before: readonly Attachment[]): void {
+    const known = new Set(before.filter(isBatch).map(({ path }) => path));
+    const added = this.files.filter(isBatch).find(({ path }) => !known.has(path));
+    const isAwaited = typeof this.state.file === 'string' && !known.has(this.state.file);
+    if (added && known.size > 0 && !isAwaited) this.change({ file: added.path, node: undefined, feature: undefined });
+  }
+
+  protected override updated(changed: PropertyValues<this>): void {
+    if (changed.has('files')) this.showAdded(changed.get('files') ?? []);
   }
 
   protected override willUpdate(): void {
@@ -157,15 +169,15 @@ export class SplitsPanel extends FilePanel<typeof import('./tasks.js')> {
 
   private nodes({ nodes, nodeCount, node }: SplitsAnswer): TemplateResult {
     const highest = highestGain(nodes.map(({ best }) => best?.gain ?? 0));
-    const rows = nodes.map(({ id, instances, best }) => ({
+    const rows = nodes.map(({ id, instances, best, isLeaf }) => ({
       name: String(id),
       label: `Node ${id}`,
       picked: id === node.id,
       pick: () => this.change({ node: id, feature: undefined }),
       cells: html`<td class="number">${instances.toLocaleString('en-US')}</td>
-        <td class="number">${best ? `f${best.feature} ${ruleText(best)}` : 'none'}</td>
+        <td class="number">${best && !isLeaf ? `f${best.feature} ${ruleText(best)}` : 'stays a leaf'}</td>
         <td class="number">${best ? formatNumber(best.gain) : '–'}</td>
-        ${barCell((best?.gain ?? 0) / highest)}`,
+        ${barCell(isLeaf ? 0 : best!.gain / highest)}`,
     }));
     return html`<section class="card stack">
       <div class="heading">
@@ -200,17 +212,22 @@ export class SplitsPanel extends FilePanel<typeof import('./tasks.js')> {
       picked: split.feature === chosen?.split.feature,
       pick: () => this.change({ node: node.id, feature: split.feature }),
       cells: html`<td class="number">
-          ${split.feature === node.best?.feature ? html`<span class="best">best</span>` : nothing} ${ruleText(split)}
+          ${isBest(split, node) ? html`<span class="best">best</span>` : nothing} ${ruleText(split)}
         </td>
         <td>${split.defaultLeft ? 'left' : 'right'}</td>
         <td class="number">${formatNumber(split.gain)}</td>
-        ${barCell(split.gain / highest)}`,
+        ${barCell(Math.max(0, split.gain) / highest)}`,
     }));
     return html`<section class="card stack">
       <div class="heading">
         <h3>Features of node ${node.id}</h3>
         <span class="muted">by gain</span>
       </div>
+      ${
+        node.isLeaf && rows.length
+          ? html`<p class="notice">No split has a positive gain, so node ${node.id} stays a leaf.</p>`
+          : nothing
+      }
       ${
         rows.length
           ? html`<div class="scroll list">
@@ -231,13 +248,15 @@ export class SplitsPanel extends FilePanel<typeof import('./tasks.js')> {
               })}
             </div>`
           : html`<p class="muted">
-              This node has no split: its hessians sum to less than the minimum node weight, every value is missing, or
-              its sums are NaN.
+              This node has no split, and stays a leaf: its hessians sum to less than the minimum node weight, every
+              value is missing, or its sums are NaN.
             </p>`
       }
     </section>`;
   }
 }
+
+const isBest = (split: Split, node: NodeRow) => !node.isLeaf && split.feature === node.best?.feature;
 
 function highestGain(gains: readonly number[]): number {
   return gains.reduce((highest, gain) => (gain > highest && gain < Infinity ? gain : highest), 0);
@@ -255,8 +274,10 @@ function chart({ node, chosen, numBuckets }: SplitsAnswer): TemplateResult | typ
   return html`<section class="card stack chart">
     <div class="heading">
       <h3>Feature ${split.feature} in node ${node.id}</h3>
-      <span class="muted">gain ${formatNumber(split.gain)}</span>
-      ${split.feature === node.best?.feature ? html`<span class="best">best split</span>` : nothing}
+      <span class="muted"
+        >gain ${formatNumber(split.gain)}${split.gain > 0 ? '' : ', so this split would not be made'}</span
+      >
+      ${isBest(split, node) ? html`<span class="best">best split</span>` : nothing}
     </div>
     ${bucketChart(split, buckets, numBuckets)}
   </section>`;

@@ -39,8 +39,10 @@ export interface SplitsQuestion {
 export interface NodeRow {
   id: number;
   instances: number;
-  /** Absent if the node is too light, or has only missing values. */
+  /** The kernel's choice. Absent if the node is too light, or has only missing values. */
   best?: Split;
+  /** Whether no split has a positive gain. */
+  isLeaf: boolean;
 }
 
 export interface SplitsAnswer {
@@ -72,9 +74,15 @@ export async function splits(context: TaskContext, question: SplitsQuestion): Pr
   const { summary, populations, instances } = batch;
   const [, features, bucketsWithMissing] = summary.shape.data;
   const best = await searches.get([batch, ...Object.values(regularisation)], () => splitNodes(summary, regularisation));
-  const row = (id: number): NodeRow => ({ id, instances: populations.get(id)!, best: best.get(id) });
+  const isLeaf = (id: number) => !((best.get(id)?.gain ?? 0) > 0);
+  const row = (id: number): NodeRow => ({
+    id,
+    instances: populations.get(id)!,
+    best: best.get(id),
+    isLeaf: isLeaf(id),
+  });
   const ids = [...populations.keys()];
-  const node = row(ids.find((id) => id === question.node) ?? ids.find((id) => best.has(id)) ?? ids[0]);
+  const node = row(ids.find((id) => id === question.node) ?? ids.find((id) => !isLeaf(id)) ?? ids[0]);
 
   const ranked = rankFeatures(summary, node.id, regularisation);
   const split = ranked.find(({ feature }) => feature === question.feature) ?? ranked.at(0);
@@ -101,6 +109,11 @@ async function load(context: TaskContext, path: string): Promise<Batch> {
     for (const name of BATCH_ARRAYS) {
       const read = arrays.get(snakeCase(name))!;
       input[name] = read();
+    }
+    // XGBoost's and LightGBM's objectives give these as vectors.
+    for (const name of ['gradients', 'hessians'] as const) {
+      const { shape } = input[name];
+      if (shape.length === 1) input[name] = { ...input[name], shape: [shape[0], 1] };
     }
     const summary = boostedTreesSparseAggregateStats(input);
     const [maxSplits, , , statistics] = summary.shape.data;

@@ -26,6 +26,8 @@ pub struct Rows {
     /// Pairs of run and tag that are no field's own, and the column of each, unless a name is over the limit.
     series: Lookup,
     columns: Vec<Option<ColumnId>>,
+    /// By field, the position of its number in the latest JSON row that had one.
+    positions: Vec<usize>,
 }
 
 /// One row. Its cells are spans of `bytes`, which start at `offset` in the file.

@@ -32,6 +32,24 @@ impl Rows {
         }
     }
 
+    /// Keeps the later of two numbers that a JSON record gives one metric, as `{"a/b": 1, "a": {"b": 2}}` does.
+    pub fn drop_namesakes(&mut self, cells: &mut [Cell], offset: u64, out: &mut Output) {
+        self.positions.resize(self.fields.len(), 0);
+        for position in 0..cells.len() {
+            let Cell { field, number: Some(number), .. } = cells[position] else { continue };
+            let earlier = std::mem::replace(&mut self.positions[field], position);
+            if earlier < position && cells[earlier].field == field && self.fields[field].role.is_metric() {
+                let cell = &mut cells[earlier];
+                cell.end = cell.start;
+                if cell.number.take().is_some_and(|lost| lost.to_bits() != number.to_bits()) {
+                    let message =
+                        "has two values in one record, once nested keys are joined by \"/\"; the later is kept";
+                    self.report_once(field, offset, message, out);
+                }
+            }
+        }
+    }
+
     /// Says so if a wide table holds several runs, since a table is drawn as one.
     pub(super) fn note_run(&mut self, cell: &Cell, Line { bytes, offset, .. }: Line, out: &mut Output) {
         let name = cell.text(bytes);
