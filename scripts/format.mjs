@@ -7,5 +7,5 @@ ensurePackages();
 ensureRust();
 run('cargo', ['fmt', '--all']);
 run('cargo', ['fmt', '--manifest-path', 'fuzz/Cargo.toml']);
-run(join(ensurePythonLinters(), 'ruff'), ['format', '--quiet', 'benches']);
+run(join(ensurePythonLinters(), 'ruff'), ['format', '--quiet', '.']);
 run(process.execPath, ['node_modules/prettier/bin/prettier.cjs', '--write', '--log-level', 'warn', '.']);

@@ -72,7 +72,7 @@ export function ensurePythonLinters() {
   const find = () => ['python3', 'python'].find((name) => output(name, ['-m', 'ensurepip', '--version']));
   if (!find()) installFromDebian('python3-venv');
   const python = find();
-  if (!python) throw new Error("Checking the benchmarks' Python needs Python 3 with its venv module on PATH.");
+  if (!python) throw new Error('The lint stage needs Python 3 with its venv module on PATH.');
   console.error(`Installing ruff ${ruff} and mypy ${mypy} into ${prefix}`);
   run(python, ['-m', 'venv', '--clear', prefix]);
   run(join(bin, 'pip'), ['install', '--quiet', '--disable-pip-version-check', `ruff==${ruff}`, `mypy==${mypy}`]);

@@ -38,8 +38,8 @@ const stages = {
     node('node_modules/dependency-cruiser/bin/dependency-cruise.mjs', '--no-progress', 'www');
     node('scripts/check-rust-layers.mjs');
     const linters = ensurePythonLinters();
-    run(join(linters, 'ruff'), ['format', '--check', '--quiet', 'benches']);
-    run(join(linters, 'ruff'), ['check', '--quiet', 'benches']);
+    run(join(linters, 'ruff'), ['format', '--check', '--quiet', '.']);
+    run(join(linters, 'ruff'), ['check', '--quiet', '.']);
     run(join(linters, 'mypy'), ['benches']);
   },
   rust() {

@@ -98,7 +98,8 @@ test('a map with threads of its own is not sent to the pool', () => {
 
 test("an optimiser's rate is capped by the pool too", () => {
   const options = { algorithm: 'DEFAULT', cpuBudget: 2, ramBudget: 2 ** 30 };
-  const rate = (threadPoolSize) => optimizePipeline(load('map_16_calls'), { ...options, threadPoolSize }).elementsPerSecond;
+  const rate = (threadPoolSize) =>
+    optimizePipeline(load('map_16_calls'), { ...options, threadPoolSize }).elementsPerSecond;
   assertWithin35(rate(), measured('map_16_calls'));
   assertWithin35(rate(16), measured('map_16_calls_pool_16'));
 });

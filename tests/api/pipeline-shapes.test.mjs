@@ -73,7 +73,7 @@ test('two equally slow stages are advised together, and get half of the pool eac
   );
 });
 
-test("readers that call no function do not need the pool, and a stage cannot outrun it", () => {
+test('readers that call no function do not need the pool, and a stage cannot outrun it', () => {
   const whatIf = { parallelism: { 1: 4 }, threadPoolSize: 2 };
   const read = (name) => analyzePipeline(interleave(Array(4).fill(node(name, 8)), 4), whatIf);
   assert.equal(read('TFRecord').elementsPerSecond, 500);

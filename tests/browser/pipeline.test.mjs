@@ -62,6 +62,13 @@ test('the headline has both gains, and the advice its lines; trying it enlarges 
   assert.equal(await panel.getByRole('slider', { name: 'Thread pool' }).inputValue(), '16');
 });
 
+test('on a phone, the lines to paste scroll and the advice stays on the screen', async (t) => {
+  const viewport = { width: 360, height: 800 };
+  const panel = await openPanel(t, { files: [snapshot('default-pool/map_16_calls.pb')], viewport });
+  const { x, width } = await panel.getByRole('listitem').first().boundingBox();
+  assert.ok(x + width < viewport.width, `the advice ends at ${x + width}`);
+});
+
 test('a pool that the snapshot does not show is assumed aloud, and can be set', async (t) => {
   const panel = await openPanel(t, { files: [snapshot('default-pool/interleave_8_calls_pool_16.pb')] });
   const assumed = panel.getByRole('heading', { name: /an assumed pool of 2 threads/ });

@@ -3,7 +3,11 @@ import { analyze, consume, loadSnapshot } from '../lib/pipeline/snapshot.js';
 import type { PipelineAdvice } from '../lib/pipeline/types.js';
 
 /** `json` is the whole analysis, with ids as strings. */
-export function describePipeline(bytes: Uint8Array, fileName: string, threadPoolSize?: number): { text: string; json: unknown } {
+export function describePipeline(
+  bytes: Uint8Array,
+  fileName: string,
+  threadPoolSize?: number,
+): { text: string; json: unknown } {
   try {
     const analysis = consume(loadSnapshot(bytes), (snapshot) => analyze(snapshot, { threadPoolSize }));
     const lines = [analysis.verdict, '', ...analysis.advice.flatMap(adviceLines)];

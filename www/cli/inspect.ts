@@ -108,8 +108,7 @@ export function inspect(options: Options): Promise<void> {
     const { backend, catalog, attachments, problems } = opened;
     const selection = select(catalog, options);
     const isOneFile = selection.runs.length + problems.length === 0 && attachments.length === 1;
-    if (isOneFile && attachments[0].kind === 'pipeline')
-      return printPipeline(backend, attachments[0].path, options);
+    if (isOneFile && attachments[0].kind === 'pipeline') return printPipeline(backend, attachments[0].path, options);
     if (options.thread_pool_size !== undefined) throw new UsageError('--thread_pool_size is for one tf.data snapshot');
 
     const summary = await summarize(opened, selection);

@@ -7,7 +7,9 @@ mod room;
 mod strings;
 
 use crate::autotune::proto::ModelProto;
-use crate::autotune::{self, AnalysisReport, EvaluationReport, OptimizationReport, OutlineReport, Search, WhatIf, json};
+use crate::autotune::{
+    self, AnalysisReport, EvaluationReport, OptimizationReport, OutlineReport, Search, WhatIf, json,
+};
 use crate::base::error::Error;
 use crate::base::text;
 use builder::{Builder, Writer};
@@ -74,14 +76,26 @@ impl PipelineSnapshot {
         to_plain(&OptimizationReport::new(&self.0, &search, pool_size)?)
     }
 
-    pub fn analyze(&self, parallelism: &JsValue, pool_size: Option<f64>, inspector: &Inspector, builder: &Builder) -> Result<JsValue, JsValue> {
+    pub fn analyze(
+        &self,
+        parallelism: &JsValue,
+        pool_size: Option<f64>,
+        inspector: &Inspector,
+        builder: &Builder,
+    ) -> Result<JsValue, JsValue> {
         let parallelism = json::read_parallelism(&JsDocument::new(inspector), parallelism)?;
         let analysis = autotune::analyze(&self.0, &WhatIf { parallelism, pool_size })?;
         let nodes = Built(Writer::new(builder).node_shares(&analysis.diagnosis.nodes));
         to_plain(&AnalysisReport::new(&analysis, nodes))
     }
 
-    pub fn outline(&self, parallelism: &JsValue, pool_size: Option<f64>, inspector: &Inspector, limit: usize) -> Result<JsValue, JsValue> {
+    pub fn outline(
+        &self,
+        parallelism: &JsValue,
+        pool_size: Option<f64>,
+        inspector: &Inspector,
+        limit: usize,
+    ) -> Result<JsValue, JsValue> {
         let parallelism = json::read_parallelism(&JsDocument::new(inspector), parallelism)?;
         to_plain(&OutlineReport::new(&self.0, &autotune::analyze(&self.0, &WhatIf { parallelism, pool_size })?, limit))
     }

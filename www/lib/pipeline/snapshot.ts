@@ -103,5 +103,10 @@ export function optimize(snapshot: PipelineSnapshot, options: OptimizePipelineOp
 }
 
 export function analyze(snapshot: PipelineSnapshot, options?: AnalyzePipelineOptions): PipelineAnalysis {
-  return snapshot.analyze(options?.parallelism, poolSize(options?.threadPoolSize), inspector, builder) as PipelineAnalysis;
+  return snapshot.analyze(
+    options?.parallelism,
+    poolSize(options?.threadPoolSize),
+    inspector,
+    builder,
+  ) as PipelineAnalysis;
 }

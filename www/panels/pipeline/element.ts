@@ -139,7 +139,14 @@ export class PipelinePanel extends FilePanel<typeof import('./tasks.js')> {
     const chosen = this.file?.path;
     const choose = (event: Event) => {
       const file = (event.target as HTMLSelectElement).value;
-      this.change({ file, pool: undefined, threads: undefined, poolThreads: undefined, cpu: undefined, ram: undefined });
+      this.change({
+        file,
+        pool: undefined,
+        threads: undefined,
+        poolThreads: undefined,
+        cpu: undefined,
+        ram: undefined,
+      });
     };
     return html`
       <label>

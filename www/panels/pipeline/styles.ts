@@ -17,6 +17,7 @@ export const pipelineStyles = css`
   }
   ul {
     display: grid;
+    grid-template-columns: minmax(0, 1fr);
     gap: 4px;
     padding-inline-start: 18px;
   }

@@ -2,7 +2,12 @@
 import { messageOf } from '../../base/errors.js';
 import { inspector } from '../../lib/pipeline/inspector.js';
 import { loadSnapshot, optimize, type PipelineSnapshot } from '../../lib/pipeline/snapshot.js';
-import type { AnalyzePipelineOptions, AutotuneAlgorithm, OptimizePipelineOptions, PipelineAnalysis } from '../../lib/pipeline/types.js';
+import type {
+  AnalyzePipelineOptions,
+  AutotuneAlgorithm,
+  OptimizePipelineOptions,
+  PipelineAnalysis,
+} from '../../lib/pipeline/types.js';
 import type { TaskContext } from '../../protocol/task.js';
 
 const MAX_ROWS = 80;
@@ -84,14 +89,24 @@ export function outlinePipeline(
   path: string,
   { parallelism, threadPoolSize }: AnalyzePipelineOptions,
 ): Promise<Outline> {
-  return withSnapshot(context, path, (snapshot) => snapshot.outline(parallelism, threadPoolSize, inspector, MAX_ROWS) as Outline);
+  return withSnapshot(
+    context,
+    path,
+    (snapshot) => snapshot.outline(parallelism, threadPoolSize, inspector, MAX_ROWS) as Outline,
+  );
 }
 
 /** Reports the settings of the nodes in `ids` only. */
 export function tunePipeline(
   context: TaskContext,
   path: string,
-  options: { algorithms: AutotuneAlgorithm[]; cpuBudget: number; ramBudget: number; threadPoolSize?: number; ids: string[] },
+  options: {
+    algorithms: AutotuneAlgorithm[];
+    cpuBudget: number;
+    ramBudget: number;
+    threadPoolSize?: number;
+    ids: string[];
+  },
 ): Promise<Tuning[]> {
   const { algorithms, cpuBudget, ramBudget, threadPoolSize } = options;
   const ids = new Set(options.ids);

@@ -16,8 +16,13 @@ export interface Changes {
 type Suppose = (changes: Changes) => void;
 
 function advisedChanges({ advice }: Outline): Changes {
-  const pairs = advice.flatMap(({ nodeId, parallelism }) => (parallelism ? [[String(nodeId), parallelism] as const] : []));
-  return { threads: Object.fromEntries(pairs), poolThreads: advice.find((item) => item.threadPoolSize)?.threadPoolSize };
+  const pairs = advice.flatMap(({ nodeId, parallelism }) =>
+    parallelism ? [[String(nodeId), parallelism] as const] : [],
+  );
+  return {
+    threads: Object.fromEntries(pairs),
+    poolThreads: advice.find((item) => item.threadPoolSize)?.threadPoolSize,
+  };
 }
 
 function stepSliders(recorded: Outline, shown: Outline, changes: Changes, suppose: Suppose): TemplateResult[] {
