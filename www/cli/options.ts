@@ -35,6 +35,7 @@ Inspect, export and report
   --run REGEX, --tag REGEX     only the runs and tags that match
   --attach REGEX               in a report of some runs or tags, also the arrays and snapshots that match
   --media_limit MIB            images, audio and arrays in a report; default 25, 0 leaves them out
+  --thread_pool_size N         for a tf.data snapshot that does not show it
 
   -h, --help    --version
 Exit status: 0 done, 1 failed, 2 wrong usage.`;
@@ -62,7 +63,7 @@ const flag = { type: 'boolean' } as const;
 const OPTIONS = {
   ...{ logdir: text, logdir_spec: text, event_file: text, step_column: text, port: text, host: text, bind_all: flag },
   ...{ path_prefix: text, window_title: text, reload_interval: text, no_open: flag, inspect: flag, json: flag },
-  ...{ format: text, run: text, tag: text, media_limit: text, attach: text, version: flag },
+  ...{ format: text, run: text, tag: text, media_limit: text, attach: text, thread_pool_size: text, version: flag },
   allow_host: { type: 'string', multiple: true },
   output: { type: 'string', short: 'o' },
   help: { type: 'boolean', short: 'h' },
@@ -75,6 +76,7 @@ type Command = (typeof COMMANDS)[number];
 const USED_BY: Record<string, readonly Command[]> = {
   output: ['export', 'report', 'site', 'page'],
   json: ['inspect'],
+  thread_pool_size: ['inspect'],
   format: ['export'],
   run: ['inspect', 'export', 'report'],
   tag: ['inspect', 'export', 'report'],

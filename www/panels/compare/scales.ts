@@ -117,7 +117,7 @@ function realPiece(stored: Tensor, parameter: (kind: Parameter['kind']) => Tenso
   const zeroPoint = typedZero ?? (isTyped ? undefined : (parameter('zeroPoint') ?? pairedZero)) ?? single(0);
   // TFLite gives an array that is not quantised a scale of 0, or an empty list of them.
   const extent = scale && extentOf(scale);
-  if (!scale || !(extent!.highest > 0) || extent!.lowest < 0) throw new Error('its scale is not a positive number');
+  if (!scale || !(extent.highest > 0) || extent.lowest < 0) throw new Error('its scale is not a positive number');
 
   const axisTensor = parameter('axis');
   const axis = answer?.axis ?? (axisTensor ? toFloat64Array(axisTensor)[0] : undefined);
