@@ -32,7 +32,7 @@ type Range = [from: number, to: number];
 type Ask = (range: Range) => Promise<Curve>;
 
 /** Stretches of the x axis that are short enough to come whole. Each ends where the next begins. */
-async function* stretches(ask: Ask, range: Range, most: number): AsyncGenerator<[Range, Curve]> {
+async function* stretches(ask: Ask, range: Range, most: number): AsyncGenerator<[Range, Curve], void, void> {
   const curve = await ask(range);
   if (curve.x.length <= most) return yield [range, curve];
   const middle = curve.x[curve.x.length >> 1];

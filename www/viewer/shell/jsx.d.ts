@@ -27,6 +27,8 @@ export interface TensorChartProps extends LogsProps {
 
 /* eslint-disable @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unused-vars
    -- Declarations merge only if they have the shape of React's own. */
+// eslint-disable-next-line @typescript-eslint/ban-ts-comment -- It is an error only in some projects.
+// @ts-ignore Where React is installed without its types, there is nothing to add to.
 declare module 'react' {
   // These two merge with React's where it is installed, and are empty where it is not.
   interface HTMLAttributes<T> {}
