@@ -4,7 +4,7 @@ import type { Backend } from '../protocol/backend.js';
 import { tagsIn } from '../protocol/catalog.js';
 import type { RunRef } from '../protocol/queries.js';
 import { csvText, exactNumber } from './csv.js';
-import { type Slice, SLICE_ROWS } from './slice.js';
+import { byCodePoint, type Slice, SLICE_ROWS } from './slice.js';
 
 export const EXPORT_FORMATS = ['csv', 'jsonl', 'parquet'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
@@ -21,26 +21,67 @@ export interface Selection<Run = string> {
 export type ChosenRun = string | { id: string; spec: RunRef };
 type PointSelection = Selection<ChosenRun>;
 
-async function* slices(backend: Backend, selection: PointSelection, signal: AbortSignal): AsyncGenerator<Slice> {
+interface ChosenSeries {
+  run: string;
+  spec: RunRef;
+  tag: string;
+}
+
+/** Series are asked for ahead of the one that is being written, so that the backend and the writer work at once. */
+const SERIES_AHEAD = 4;
+
+/** By run, and then by tag. */
+async function chosenSeries(backend: Backend, selection: PointSelection, signal: AbortSignal): Promise<ChosenSeries[]> {
   const catalog = await backend.query({ type: 'catalog' }, signal);
-  for (const chosen of selection.runs) {
+  return selection.runs.flatMap((chosen) => {
     const { id: run, spec } = typeof chosen === 'string' ? { id: chosen, spec: chosen } : chosen;
-    for (const { tag, kind } of tagsIn(catalog, typeof spec === 'string' ? spec : spec.run)) {
-      if (kind !== 'scalar' || selection.tags?.has(tag) === false) continue;
-      const points = await backend.query({ type: 'scalars', run: spec, tag }, signal);
-      for (let from = 0; from < points.steps.length; from += SLICE_ROWS) {
-        const to = from + SLICE_ROWS;
-        yield {
-          run,
-          tag,
-          steps: points.steps.subarray(from, to),
-          wallTimes: points.wallTimes.subarray(from, to),
-          values: points.values.subarray(from, to),
-          superseded: points.superseded.subarray(from, to),
-        };
-      }
+    const tags = tagsIn(catalog, typeof spec === 'string' ? spec : spec.run);
+    const wanted = tags.filter(({ tag, kind }) => kind === 'scalar' && selection.tags?.has(tag) !== false);
+    return wanted.map(({ tag }) => ({ run, spec, tag }));
+  });
+}
+
+async function* slicesOf(
+  backend: Backend,
+  series: readonly ChosenSeries[],
+  signal: AbortSignal,
+): AsyncGenerator<Slice> {
+  // Settled, since an export that stops has no use for the failures of those that were asked for ahead.
+  const ask = ({ spec, tag }: ChosenSeries) =>
+    Promise.allSettled([backend.query({ type: 'scalars', run: spec, tag }, signal)]);
+  const asked: ReturnType<typeof ask>[] = [];
+  let next = 0;
+  let depth = 1;
+  for (const { run, tag } of series) {
+    while (asked.length < depth && next < series.length) asked.push(ask(series[next++]));
+    const [reply] = await asked.splice(0, 1)[0];
+    if (reply.status === 'rejected') throw reply.reason;
+    const points = reply.value;
+    // Several long series at once would take too much memory.
+    depth = points.steps.length > 1 << 20 ? 1 : SERIES_AHEAD;
+    for (let from = 0; from < points.steps.length; from += SLICE_ROWS) {
+      const to = from + SLICE_ROWS;
+      yield {
+        run,
+        tag,
+        steps: points.steps.subarray(from, to),
+        wallTimes: points.wallTimes.subarray(from, to),
+        values: points.values.subarray(from, to),
+        superseded: points.superseded.subarray(from, to),
+      };
     }
   }
+}
+
+/** In Parquet's order: by tag, and then by run. A series stays in the order in which it was logged. */
+export async function* slicesByTag(
+  backend: Backend,
+  selection: PointSelection,
+  signal: AbortSignal,
+): AsyncGenerator<Slice> {
+  const series = await chosenSeries(backend, selection, signal);
+  series.sort((a, b) => byCodePoint(a.tag, b.tag) || byCodePoint(a.run, b.run));
+  yield* slicesOf(backend, series, signal);
 }
 
 function csvRows({ run, tag, steps, wallTimes, values, superseded }: Slice): string {
@@ -71,13 +112,13 @@ export async function* exportPoints(
   selection: PointSelection,
   signal: AbortSignal = neverAborted(),
 ): AsyncGenerator<Uint8Array | string> {
-  const read = () => slices(backend, selection, signal);
   if (format === 'parquet') {
-    const { parquetBytes } = await import('./parquet.js');
-    yield* parquetBytes(read);
+    const { parquetBytes } = await import('./parquet/file.js');
+    yield* parquetBytes(() => slicesByTag(backend, selection, signal));
     return;
   }
   if (format === 'csv') yield `${CSV_HEADER}\n`;
   const rowsOf = format === 'csv' ? csvRows : jsonRows;
-  for await (const slice of read()) yield rowsOf(slice);
+  const series = await chosenSeries(backend, selection, signal);
+  for await (const slice of slicesOf(backend, series, signal)) yield rowsOf(slice);
 }
