@@ -53,18 +53,25 @@ function settle(folder) {
 }
 
 /**
- * The folder of these logs, which are written the first time and then kept in the cache.
- * @param {Shape} shape
+ * The folder of some logs, which are written the first time and then kept in the cache.
+ * @param {string} name
+ * @param {(folder: string) => unknown} write
  */
-export function generated(...[runs, tags, steps, style = 'simple']) {
-  const folder = join(cache, 'logs', [runs, tags, steps, style].join('-'));
+export function cached(name, write) {
+  const folder = join(cache, 'logs', name);
   if (!existsSync(folder)) {
     const partial = scratch();
-    node('benches/make-logs.mjs', partial, String(runs), String(tags), String(steps), style);
+    write(partial);
     renameSync(partial, folder);
   }
   settle(folder);
   return folder;
+}
+
+/** @param {Shape} shape */
+export function generated(...[runs, tags, steps, style = 'simple']) {
+  const shape = [runs, tags, steps, style].map(String);
+  return cached(shape.join('-'), (folder) => node('benches/make-logs.mjs', folder, ...shape));
 }
 
 /**

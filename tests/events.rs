@@ -5,10 +5,10 @@ mod support;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use support::*;
+use tensorpane::base::crc32c::CRC;
 use tensorpane::base::limits;
 use tensorpane::batch::{Problem, ProblemKind};
 use tensorpane::formats::events::Events;
-use tensorpane::formats::events::crc::CRC;
 
 /// Where each record of an intact file lies.
 fn spans(bytes: &[u8]) -> Vec<std::ops::Range<usize>> {

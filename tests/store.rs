@@ -4,6 +4,7 @@ mod support;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
+use prost::Message;
 use support::*;
 use tensorpane::base::names::Names;
 use tensorpane::base::natural::natural_order;
@@ -21,7 +22,27 @@ fn any_column() -> impl Strategy<Value = Vec<f64>> {
         vec(special, 0..4),
         (any::<f64>(), any::<f64>(), 0..40).prop_map(|(a, b, n)| (0..n).map(|i| a + b * f64::from(i)).collect()),
         vec(0.0..1.0, 0..40).prop_map(|noise| noise.iter().zip(0..).map(|(x, i)| 1.7e9 + f64::from(i) + x).collect()),
+        (vec(any::<i64>(), 0..40), 0..64).prop_map(|(all, shift)| all.iter().map(|x| (x >> shift) as f64).collect()),
+        (vec(any_edge(), 0..14), any_count()).prop_map(|(edges, count)| buckets(&edges, |_| count)),
+        (-1e3..1e3f32, 0..14).prop_map(|(first, n)| buckets(&growing_edges(first.into(), n), |i| (i * i) as f64)),
     ]
+}
+
+fn any_edge() -> impl Strategy<Value = f64> {
+    prop_oneof![any::<u32>().prop_map(|bits| f32::from_bits(bits).into()), Just(0.0), Just(-0.0), Just(f64::INFINITY)]
+}
+
+fn any_count() -> impl Strategy<Value = f64> {
+    prop::sample::select(vec![0.0, -0.0, 1.0, 0.5, -1.0, 15.0, 16.0, 4294967295.0, 4294967296.0, f64::NAN])
+}
+
+/// PyTorch's, as float32.
+fn growing_edges(first: f64, count: i32) -> Vec<f64> {
+    (0..count).map(|i| ((first * 1.1f64.powi(i)) as f32).into()).collect()
+}
+
+fn buckets(edges: &[f64], count: impl Fn(usize) -> f64) -> Vec<f64> {
+    edges.windows(2).enumerate().flat_map(|(i, pair)| [pair[0], pair[1], count(i)]).collect()
 }
 
 proptest! {
@@ -31,7 +52,19 @@ proptest! {
     fn packed_columns_keep_every_bit(column in any_column()) {
         let (packed, bits) = (Packed::of(&column), |numbers: &[f64]| numbers.iter().map(|x| x.to_bits()).collect::<Vec<_>>());
         prop_assert_eq!(bits(&packed.to_vec()), bits(&column));
-        prop_assert_eq!(bits(&(0..column.len()).map(|i| packed.get(i)).collect::<Vec<_>>()), bits(&column));
+    }
+
+    #[test]
+    fn chunks_keep_every_bit(steps in any_column(), times in any_column(), values in any_column()) {
+        let points: Vec<[f64; 3]> = steps.iter().zip(&times).zip(&values).map(|((&a, &b), &c)| [a, b, c]).collect();
+        prop_assume!(!points.is_empty());
+        let chunk = Chunk::new(&points, 0);
+        let unpacked = chunk.points();
+        for (i, point) in points.iter().enumerate() {
+            let one_by_one = [chunk.steps(), chunk.times(), chunk.values()].map(|column| column.get(i));
+            prop_assert_eq!(unpacked[i].map(f64::to_bits), point.map(f64::to_bits));
+            prop_assert_eq!(one_by_one.map(f64::to_bits), point.map(f64::to_bits));
+        }
     }
 
     #[test]
@@ -55,6 +88,20 @@ fn regular_steps_and_float32_values_take_little_room() {
 }
 
 #[test]
+fn irregular_steps_take_two_bytes_even_past_float32() {
+    // Episodes of 100 to 300 steps, which stay within 65,536 of their average line.
+    let step = |i: i32| 1e9 + f64::from(200 * i + i * i % 101);
+    let points: Vec<[f64; 3]> = (0..1000).map(|i| [step(i) + 1000.0 * f64::from(i / 500), 0.0, 0.0]).collect();
+    assert!(Chunk::new(&points, 0).heap_bytes() < 2100);
+}
+
+#[test]
+fn a_default_bucket_with_a_small_count_takes_about_a_byte() {
+    let packed = Packed::of(&buckets(&growing_edges(1e-12, 701), |i| (i % 16) as f64));
+    assert!(packed.encoded_len() < 770);
+}
+
+#[test]
 fn a_full_store_refuses_more_until_a_file_is_removed() {
     let bytes: Vec<u8> = (0..1000).flat_map(|step| event(step, 1.0, &simple("loss", (step as f32).sin()))).collect();
     let mut store = Store::new(6000);
@@ -71,7 +118,7 @@ fn a_full_store_refuses_more_until_a_file_is_removed() {
 
 #[test]
 fn points_that_arrive_one_by_one_stay_compact() {
-    // Each batch alone would take over 100 bytes.
+    // Each batch alone would take over 70 bytes.
     let mut store = Store::new(20_000);
     store.open_file(0, "file", "run", "", true);
     for step in 0..2000 {

@@ -1,6 +1,7 @@
 #![no_main]
 
-use tensorpane::formats::events::{Events, FORMAT, crc::CRC};
+use tensorpane::base::crc32c::CRC;
+use tensorpane::formats::events::{Events, FORMAT};
 use tensorpane::formats::file_format::{FileOptions, Head};
 use tensorpane::formats::reader::Reader;
 use tensorpane_fuzz::{encoded, feed, interrogate, store_of};

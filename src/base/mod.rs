@@ -1,6 +1,7 @@
 //! What every other module may use.
 
 pub mod crc;
+pub mod crc32c;
 pub mod error;
 pub mod float;
 pub mod gzip;

@@ -42,6 +42,24 @@ mod lanes {
             Self(f64x2_promote_low_f32x4(unsafe { v128_load64_zero(bytes.as_ptr().cast()) }))
         }
 
+        /// Rounds to two little-endian float32 values.
+        #[inline(always)]
+        pub fn demote(self, out: &mut [u8; 8]) {
+            *out = u64x2_extract_lane::<0>(f32x4_demote_f64x2_zero(self.0)).to_le_bytes();
+        }
+
+        /// Each byte of `order` says which of these goes in its place. One over 15 gives zero.
+        #[inline(always)]
+        pub fn pick_bytes(self, order: Self) -> Self {
+            Self(u8x16_swizzle(self.0, order.0))
+        }
+
+        /// Adds the bit patterns, as integers that wrap.
+        #[inline(always)]
+        pub fn plus_bits(self, other: Self) -> Self {
+            Self(u64x2_add(self.0, other.0))
+        }
+
         #[inline(always)]
         pub fn store(self, out: &mut [f64; 2]) {
             // SAFETY: the reference covers the 16 bytes, and `v128_store` needs no alignment.
@@ -166,6 +184,20 @@ mod lanes {
         pub fn promote(bytes: &[u8; 8]) -> Self {
             let (values, _) = bytes.as_chunks();
             Self([0, 1].map(|lane| f32::from_le_bytes(values[lane]).into()))
+        }
+
+        pub fn demote(self, out: &mut [u8; 8]) {
+            out.copy_from_slice(self.0.map(|value| (value as f32).to_le_bytes()).as_flattened());
+        }
+
+        pub fn pick_bytes(self, order: Self) -> Self {
+            let bytes = self.0.map(f64::to_le_bytes);
+            let pick = |index: u8| bytes.as_flattened().get(usize::from(index)).copied().unwrap_or(0);
+            Self(order.0.map(|lane| f64::from_le_bytes(lane.to_le_bytes().map(pick))))
+        }
+
+        pub fn plus_bits(self, other: Self) -> Self {
+            self.zip(other, |a, b| f64::from_bits(a.to_bits().wrapping_add(b.to_bits())))
         }
 
         pub fn store(self, out: &mut [f64; 2]) {

@@ -4,14 +4,18 @@ mod about;
 mod builder;
 mod chunk;
 mod layout;
+mod numbers;
 mod output;
+mod packed;
 mod records;
 
 pub use about::About;
 pub use builder::{Builder, ColumnId};
-pub use chunk::{CHUNK_POINTS, Chunk, KEPT, Packed, Point, SUPERSEDED};
+pub use chunk::{CHUNK_POINTS, Chunk, KEPT, Point, SUPERSEDED};
 pub use layout::Layout;
+pub use numbers::Numbers;
 pub use output::{Output, Problem, ProblemKind};
+pub use packed::Packed;
 pub use records::Records;
 
 use prost::{Enumeration, Message};
@@ -111,6 +115,7 @@ pub struct Payload {
     /// Text, or the media of a report. Media in an event file stays there, at `place`.
     #[prost(bytes = "vec", repeated, tag = "3")]
     pub strings: Vec<Vec<u8>>,
+    /// Where its format can read it again.
     #[prost(message, optional, tag = "4")]
     pub place: Option<Place>,
     /// For audio: one for each clip, in Markdown, or none at all.
@@ -118,18 +123,17 @@ pub struct Payload {
     pub labels: Vec<String>,
 }
 
-/// A value's place in an event file.
+/// The bytes of a file that hold a value.
 #[derive(Clone, Copy, PartialEq, Message)]
 pub struct Place {
-    /// Where the record's payload starts.
     #[prost(uint64, tag = "1")]
     pub offset: u64,
     #[prost(uint32, tag = "2")]
     pub length: u32,
-    /// The payload's masked checksum, by which a later read knows that the file is the same.
+    /// Their masked CRC-32C, by which a later read knows that the file is the same.
     #[prost(fixed32, tag = "3")]
     pub checksum: u32,
-    /// Which of the event's values.
+    /// Which of the values in them, as the format counts.
     #[prost(uint32, tag = "4")]
     pub index: u32,
 }

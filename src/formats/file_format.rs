@@ -1,7 +1,9 @@
 //! What a format says about itself. All but its functions also go to the front end, in `www/engine/formats`.
 
 use super::reader::{Parser, Reader};
+use crate::base::crc32c::CRC;
 use crate::base::error::{Error, Result};
+use crate::batch::{Kind, Payload, Place};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize)]
@@ -26,6 +28,16 @@ pub struct FileFormat {
     pub uses_step_column: bool,
     /// Its files often repeat another log. One starts unselected beside a folder's run, and is skipped in a checkpoint.
     pub often_copies: bool,
+    /// For a format that gives its histograms, text or curves a [`Place`], so that the store can leave them there.
+    #[serde(skip)]
+    pub reread: Option<Reread>,
+}
+
+/// The payload in the bytes of a place.
+pub type Reread = fn(bytes: Vec<u8>, Place, Kind) -> Option<Payload>;
+
+pub fn file_changed() -> Error {
+    Error::value("FILE_CHANGED", "the file has changed since it was read")
 }
 
 /// Whether a file is of this format. An error ends the search, and tells the user why the file is no log.
@@ -120,6 +132,7 @@ impl FileFormat {
             append_only: false,
             uses_step_column: false,
             often_copies: false,
+            reread: None,
         }
     }
 
@@ -129,6 +142,13 @@ impl FileFormat {
             Role::Log(open) => Ok(Reader::new(open(options)?, options.start).checksummed()),
             Role::Attachment => Err(Error::value("INTERNAL", format!("{} files have no points to read", self.name))),
         }
+    }
+
+    /// `bytes` are what the file now has at `place`.
+    pub fn reread(&self, bytes: Vec<u8>, place: Place, kind: Kind) -> Result<Payload> {
+        let reread = self.reread.filter(|_| CRC.masked(&bytes) == place.checksum);
+        let payload = reread.and_then(|reread| reread(bytes, place, kind)).ok_or_else(file_changed)?;
+        Ok(Payload { place: Some(place), ..payload })
     }
 
     /// See [`Splice`]. Parts that carry no state always fit together.

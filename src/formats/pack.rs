@@ -3,9 +3,10 @@
 //! Version 1 is the signature, a version byte, and then [`Entry`] messages, each after its length as a little-endian
 //! u32. An empty entry ends the file. The columns are laid out for gzip, which the caller applies to the whole.
 
+use crate::base::crc32c::CRC;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{EVENT_RECORD_BYTES, SUMMARY_ELEMENTS};
-use crate::batch::{About, KEPT, Kind, Output, Packed, Payload, Records, SUPERSEDED};
+use crate::batch::{About, KEPT, Kind, Output, Packed, Payload, Place, Records, SUPERSEDED};
 use crate::formats::file_format::{FileFormat, Role, Runs};
 use crate::formats::reader::{Parser, Window};
 use prost::Message;
@@ -13,6 +14,7 @@ use prost::bytes::Bytes;
 
 pub const FORMAT: FileFormat = FileFormat {
     runs: Runs::Own,
+    reread: Some(|bytes, _, kind| payload(kind, Entry::decode(Bytes::from(bytes)).ok()?)),
     ..FileFormat::new("pack", Role::Log(|_| Ok(Box::new(Pack::default()))), |head| {
         Ok(head.bytes.starts_with(SIGNATURE))
     })
@@ -211,7 +213,9 @@ fn payload(kind: Kind, entry: Entry) -> Option<Payload> {
 }
 
 impl Pack {
-    fn entry(&mut self, mut entry: Entry, out: &mut Output) -> Result<()> {
+    fn entry(&mut self, encoded: &[u8], offset: u64, out: &mut Output) -> Result<()> {
+        let mut entry =
+            Entry::decode(Bytes::copy_from_slice(encoded)).map_err(|_| damaged("an entry does not decode"))?;
         if let Some(note) = entry.note {
             out.notes.push(note);
             return Ok(());
@@ -242,7 +246,12 @@ impl Pack {
         let mark = |i: usize| if flags.get(i) == Some(&1) { SUPERSEDED } else { KEPT };
         if kind.has_payloads() {
             out.builder.mark = mark(0);
-            out.builder.push_payload(column, steps[0], times[0], payload(kind, entry).ok_or_else(malformed)?);
+            let mut payload = payload(kind, entry).ok_or_else(malformed)?;
+            if !matches!(kind, Kind::Image | Kind::Audio) {
+                payload.place =
+                    Some(Place { offset, length: encoded.len() as u32, checksum: CRC.masked(encoded), index: 0 });
+            }
+            out.builder.push_payload(column, steps[0], times[0], payload);
         } else {
             for (i, value) in from_planes(&entry.values, count).ok_or_else(malformed)?.into_iter().enumerate() {
                 out.builder.mark = mark(i);
@@ -274,10 +283,7 @@ impl Parser for Pack {
                 length => length,
             };
             let Some(encoded) = rest.get(..length) else { break };
-            self.entry(
-                Entry::decode(Bytes::copy_from_slice(encoded)).map_err(|_| damaged("an entry does not decode"))?,
-                out,
-            )?;
+            self.entry(encoded, window.offset() + 4, out)?;
             out.report_long_names(window.offset(), None);
             window.consume(4 + length);
         }

@@ -30,7 +30,7 @@ fn about_entries(runs: &[&Run], indices: &[u32]) -> Vec<AboutEntry> {
     let mut known = Names::default();
     let mut entries = Vec::new();
     for (run, index) in runs.iter().zip(0..) {
-        for series in run.series.iter().filter(|series| series.parts.iter().any(|part| part.about.is_some())) {
+        for series in run.series.iter().filter(|series| series.parts.iter().any(|part| part.about().is_some())) {
             let tag = indices[series.tag];
             let About { display_name, description } = series.about();
             let id = known.intern(&[&tag.to_le_bytes(), display_name.as_bytes(), description.as_bytes()]);

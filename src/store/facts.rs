@@ -7,6 +7,11 @@ use crate::batch::{HparamSet, Kind, Layout, Payload};
 /// PyTorch and tensorboardX put a suffix after the tag of any text.
 const TABLE_TAGS: [&str; 2] = ["hyperparameters", "hyperparameters/text_summary"];
 
+/// Whether the tag's values may be tables of hyperparameters.
+pub(super) fn is_hparam_table(kind: Kind, tag: &str) -> bool {
+    kind == Kind::Text && TABLE_TAGS.iter().any(|name| name.eq_ignore_ascii_case(tag))
+}
+
 /// What one file says of a run's hyperparameters, in the order in which it was logged.
 pub struct FileHparams<'a> {
     /// The file has points of the repeats from this one to `last_repeat`.
@@ -21,10 +26,7 @@ impl Store {
     /// One for each of the run's files that says something, in their order.
     pub fn hparams(&self, run: &str) -> Result<Vec<FileHparams<'_>>> {
         let run = self.run(run)?;
-        let is_table = |tag: usize| {
-            let tag = &self.tags[tag];
-            tag.kind == Kind::Text && TABLE_TAGS.iter().any(|name| name.eq_ignore_ascii_case(&tag.name))
-        };
+        let is_table = |tag: usize| is_hparam_table(self.tags[tag].kind, &self.tags[tag].name);
         let table = run.series.iter().find(|series| is_table(series.tag));
         if table.is_none() && run.files.iter().all(|&file| self.files[file].hparams.is_empty()) {
             return Ok(Vec::new());

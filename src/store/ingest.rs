@@ -5,28 +5,24 @@ use super::{File, FileId, Part, Run, SeriesId, Store, StoredSeries, Tag, TimeSpa
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::natural::file_order;
-use crate::batch::{Batch, Chunk, Column, KEPT, Kind, Output, Payload, Problem, ProblemKind};
+use crate::batch::{Batch, Chunk, Column, KEPT, Kind, Output, Problem, ProblemKind};
 use prost::Message;
 
 /// Chunks under this size are joined to the next, so that frequent small refreshes stay compact.
 const SMALL_CHUNK: usize = 256;
 
-fn payload_bytes(payloads: &[Payload]) -> usize {
-    payloads.iter().map(|payload| size_of_val(payload) + payload.encoded_len()).sum()
-}
-
-/// The most that a column can add. Its chunks may be joined to others, and then take less.
+/// The most that a column can add, payloads apart. Its chunks may be joined to others, and then take less.
 fn cost(column: &Column) -> usize {
     let chunks: usize = column.chunks.iter().map(Chunk::heap_bytes).sum();
     let about = column.about.as_ref().map_or(0, |about| about.encoded_len());
-    chunks + about + payload_bytes(&column.payloads) + size_of::<Part>()
+    chunks + about + size_of::<Part>()
 }
 
 impl Part {
     /// Says so if the step overflows in a chunk that is about to be added.
     fn report_wraps(&self, chunk: &Chunk, out: &mut Output) {
         let mut before = self.chunks.last().map_or(0.0, Chunk::last_step);
-        let steps = if chunk.rising { vec![chunk.first_step()] } else { chunk.steps.to_vec() };
+        let steps = if chunk.rising { vec![chunk.first_step()] } else { chunk.steps().to_vec() };
         for step in steps {
             if wraps(before, step) {
                 let message = format!(
@@ -82,6 +78,7 @@ impl Store {
     pub fn remove_file(&mut self, id: FileId) {
         let Some(file) = self.files.get_mut(id).filter(|file| !file.name.is_empty()) else { return };
         self.bytes -= file.bytes;
+        self.held -= file.held;
         *file = File::default();
         for run in self.runs.iter_mut().filter(|run| run.files.contains(&id)) {
             run.forget_conclusions();
@@ -99,7 +96,8 @@ impl Store {
         if id >= self.files.len() {
             return Err(Error::value("UNKNOWN_FILE", "the file was never opened"));
         }
-        self.make_room(batch.columns.iter().map(cost).sum::<usize>() + 8 * batch.restarts.len())?;
+        let points: usize = batch.columns.iter().map(cost).sum();
+        self.make_room(points + self.payload_cost(id, &batch.columns) + 8 * batch.restarts.len())?;
         self.bytes -= self.files[id].bytes;
         self.retract(id);
         let problems = self.extend(id, batch);
@@ -129,6 +127,8 @@ impl Store {
         }
         let mut out = Output::default();
         let mut own = None;
+        let columns = batch.columns.len();
+        let is_one_run = batch.columns.iter().all(|column| column.run.is_none());
         for mut column in batch.columns {
             for chunk in column.chunks.iter_mut().filter(|chunk| chunk.mark < KEPT) {
                 chunk.mark += earlier;
@@ -137,6 +137,10 @@ impl Store {
                 Some(named) => self.join_run(id, Some(named)),
                 None => *own.get_or_insert_with(|| self.join_run(id, None)),
             };
+            // A run's first batch usually has all its tags, and a vector that grew to them would be half as long again.
+            if is_one_run && self.runs[run].series.is_empty() {
+                self.runs[run].series.reserve_exact(columns);
+            }
             if matches!(column.kind(), Kind::BareNumber | Kind::BareTensor) {
                 for settled in self.settle(run, column, &mut out)? {
                     self.append(id, run, settled, false, &mut out)?;
@@ -152,11 +156,11 @@ impl Store {
         let total = self.bytes.saturating_add(bytes);
         let mut fits = total <= self.limit;
         if fits && total > self.reserved {
-            // Growing in large steps is much faster, and leaves queries room to work in.
-            let ahead = (total / 2).clamp(1 << 20, 64 << 20);
-            fits = has_room(bytes + 2 * ahead);
+            // Growing in steps is much faster, and leaves queries room to work in. But wasm memory never shrinks.
+            let ahead = (total / 10).clamp(1 << 20, 128 << 20);
+            fits = has_room(bytes + ahead);
             if fits {
-                self.reserved = total + ahead;
+                self.reserved = total + ahead / 2;
             }
         }
         if !fits {
@@ -254,7 +258,7 @@ impl Store {
         let parts = &mut run.series[index].parts;
         let position = parts.iter().rposition(|part| part.file == id).unwrap_or_else(|| {
             let position = parts.partition_point(|part| !self.files[part.file].comes_after(&self.files[id]));
-            parts.insert(position, Part { file: id, chunks: Vec::new(), payloads: Vec::new(), about: None });
+            parts.insert(position, Part { file: id, chunks: Vec::new(), extras: None });
             self.files[id].bytes += size_of::<Part>();
             self.structure += 1;
             position
@@ -262,7 +266,7 @@ impl Store {
         let part = &mut parts[position];
         let file = &mut self.files[id];
         if let Some(about) = &column.about {
-            let added = part.about.get_or_insert_default().fill_from(about);
+            let added = part.extras.get_or_insert_default().about.fill_from(about);
             file.bytes += added;
             self.structure += u32::from(added > 0);
         }
@@ -271,15 +275,14 @@ impl Store {
                 file.provisional.push(SeriesId { run: run_id, tag });
             } else {
                 part.report_wraps(&chunk, out);
-                for time in [chunk.times.get(0), chunk.times.get(chunk.count() - 1)] {
+                for time in [chunk.times().get(0), chunk.times().get(chunk.count() - 1)] {
                     let TimeSpan { from, to } = file.span.unwrap_or(TimeSpan { from: time, to: time });
                     file.span = Some(TimeSpan { from: from.min(time), to: to.max(time) });
                 }
             }
             part.push(chunk, provisional, &mut file.bytes);
         }
-        file.bytes += payload_bytes(&column.payloads);
-        part.payloads.extend(column.payloads);
+        part.add_payloads(column.payloads, &self.tags[tag], file, &mut self.held);
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ mod catalog;
 mod facts;
 mod ingest;
 mod kept;
+mod payloads;
 mod repeats;
 mod restarts;
 mod standings;
@@ -11,11 +12,13 @@ mod stretches;
 
 pub use catalog::{AboutEntry, Catalog, RunEntry, TagEntry};
 pub use facts::FileHparams;
+pub use payloads::check_room_to_supply;
 pub use standings::{Counts, Scope, Standing, Standings};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::Names;
-use crate::batch::{About, Chunk, Column, HparamSet, Kind, Layout, Output, Packed, Payload};
+use crate::batch::{About, Chunk, Column, HparamSet, Kind, Layout, Numbers, Output};
+use payloads::{CacheEntry, Slot};
 use repeats::Repeats;
 use restarts::Restarts;
 use std::cell::OnceCell;
@@ -44,6 +47,10 @@ struct File {
     /// The series whose last chunk from this file is provisional.
     provisional: Vec<SeriesId>,
     bytes: usize,
+    /// See [`Store::set_budget`].
+    budget: Option<usize>,
+    /// Its share of the store's `held`.
+    held: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -87,8 +94,15 @@ struct StoredSeries {
 struct Part {
     file: FileId,
     chunks: Vec<Chunk>,
-    payloads: Vec<Payload>,
-    about: Option<Box<About>>,
+    extras: Option<Box<Extras>>,
+}
+
+/// What most parts do without.
+#[derive(Default)]
+struct Extras {
+    /// One for each point, if the kind has payloads.
+    slots: Vec<Slot>,
+    about: About,
 }
 
 #[derive(Default)]
@@ -99,6 +113,10 @@ pub struct Store {
     tag_names: Names,
     tags: Vec<Tag>,
     bytes: usize,
+    /// Of those, the bytes of payloads that could have been left in their files.
+    held: usize,
+    /// In the order in which they were last supplied.
+    cache: Vec<CacheEntry>,
     /// What the allocator has been made to set aside.
     reserved: usize,
     limit: usize,
@@ -154,10 +172,16 @@ impl File {
     }
 }
 
+impl Part {
+    fn about(&self) -> Option<&About> {
+        self.extras.as_ref().map(|extras| &extras.about).filter(|about| !about.is_empty())
+    }
+}
+
 impl StoredSeries {
     fn about(&self) -> About {
         let mut about = About::default();
-        for other in self.parts.iter().filter_map(|part| part.about.as_deref()) {
+        for other in self.parts.iter().filter_map(Part::about) {
             about.fill_from(other);
         }
         about
@@ -223,7 +247,7 @@ impl<'a> SeriesRef<'a> {
         Err(Error::value("OUT_OF_MEMORY", format!("there is not enough memory to work on a series of {count} points")))
     }
 
-    fn unpack(self, column: fn(&Chunk) -> &Packed) -> Vec<f64> {
+    fn unpack(self, column: fn(&Chunk) -> Numbers<'_>) -> Vec<f64> {
         let mut numbers = vec![0.0; self.count()];
         let mut at = 0;
         for chunk in self.chunks() {
@@ -234,18 +258,14 @@ impl<'a> SeriesRef<'a> {
     }
 
     pub fn steps(self) -> Vec<f64> {
-        self.unpack(|chunk| &chunk.steps)
+        self.unpack(Chunk::steps)
     }
 
     pub fn times(self) -> Vec<f64> {
-        self.unpack(|chunk| &chunk.times)
+        self.unpack(Chunk::times)
     }
 
     pub fn values(self) -> Vec<f64> {
-        self.unpack(|chunk| &chunk.values)
-    }
-
-    pub fn payloads(self) -> impl Iterator<Item = (FileId, &'a Payload)> {
-        self.series.parts.iter().flat_map(|part| part.payloads.iter().map(|payload| (part.file, payload)))
+        self.unpack(Chunk::values)
     }
 }

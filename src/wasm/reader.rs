@@ -1,5 +1,6 @@
 use super::convert::{array, from_js, object, to_js};
-use crate::batch::{Kind, Place};
+use super::store::kind_named;
+use crate::batch::{Column, Kind, Place};
 use crate::formats::events::value;
 use crate::formats::file_format::{Head, ReadOptions};
 use crate::formats::reader::Reader;
@@ -45,6 +46,21 @@ pub fn media_sample(
 ) -> Result<Vec<u8>, JsValue> {
     let place = Place { checksum, index, ..Place::default() };
     Ok(value::media_sample(payload, place, if image { Kind::Image } else { Kind::Audio }, sample)?)
+}
+
+/// The payload in the bytes of a place, for `Store.supply`. Several can be joined.
+#[wasm_bindgen]
+pub fn reread(
+    format: &str,
+    kind: &str,
+    bytes: Vec<u8>,
+    offset: f64,
+    checksum: u32,
+    index: u32,
+) -> Result<Vec<u8>, JsValue> {
+    let place = Place { offset: offset as u64, length: bytes.len() as u32, checksum, index };
+    let payloads = vec![formats::named(format)?.reread(bytes, place, kind_named(kind)?)?];
+    Ok(Column { payloads, ..Column::default() }.encode_to_vec())
 }
 
 #[wasm_bindgen(js_name = Reader)]

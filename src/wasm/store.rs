@@ -1,19 +1,19 @@
 use super::convert::{array, floats, from_js, object, to_js};
 use crate::base::error::Error;
-use crate::batch::{Batch, Kind, Output, Payload};
+use crate::batch::{Batch, Column, Kind, Output, Payload, Place};
 use crate::formats::events::decode_bare_tensors;
 use crate::formats::pack::Packer;
 use crate::query::Member;
-use crate::store::{Scope, SeriesRef, Store};
+use crate::store::{FileId, Scope, SeriesRef, Store, check_room_to_supply};
 use js_sys::{Array, Uint8Array};
-use prost::Message;
 use prost::bytes::Bytes;
+use prost::{DecodeError, Message};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = Store)]
 pub struct JsStore(pub(super) Store);
 
-fn kind_named(name: &str) -> Result<Kind, Error> {
+pub(super) fn kind_named(name: &str) -> Result<Kind, Error> {
     Kind::named(name).ok_or_else(|| Error::value("INTERNAL", format!("there is no kind \"{name}\"")))
 }
 
@@ -26,6 +26,20 @@ fn payload(kind: Kind, payload: &Payload) -> JsValue {
         ("strings", array(&mut texts)),
         ("labels", array(&mut payload.labels.iter().map(JsValue::from))),
     ])
+}
+
+fn place_in(file: FileId, place: Place) -> JsValue {
+    object(&[
+        ("file", (file as u32).into()),
+        ("offset", (place.offset as f64).into()),
+        ("length", place.length.into()),
+        ("checksum", place.checksum.into()),
+        ("index", place.index.into()),
+    ])
+}
+
+fn undecodable(cause: DecodeError) -> Error {
+    Error::value("INTERNAL", format!("a batch does not decode: {cause}"))
 }
 
 #[wasm_bindgen(js_class = Store)]
@@ -46,9 +60,32 @@ impl JsStore {
     }
 
     pub fn ingest(&mut self, id: usize, batch: Vec<u8>) -> Result<JsValue, JsValue> {
-        let batch = Batch::decode(Bytes::from(batch))
-            .map_err(|cause| Error::value("INTERNAL", format!("a batch does not decode: {cause}")))?;
-        to_js(&self.0.ingest(id, batch)?)
+        to_js(&self.0.ingest(id, Batch::decode(Bytes::from(batch)).map_err(undecodable)?)?)
+    }
+
+    #[wasm_bindgen(js_name = setBudget)]
+    pub fn set_budget(&mut self, id: usize, bytes: f64) {
+        self.0.set_budget(id, bytes as usize);
+    }
+
+    /// The places of a series' payloads that are only in their files.
+    pub fn missing(&self, run: &str, tag: &str, kind: &str) -> Result<JsValue, JsValue> {
+        Ok(array(&mut self.find(run, tag, kind)?.missing().map(|(file, place)| place_in(file, place))))
+    }
+
+    /// `column` is what `reread` gave for `count` of those places in one file.
+    pub fn supply(
+        &mut self,
+        run: &str,
+        tag: &str,
+        kind: &str,
+        file: usize,
+        count: usize,
+        column: &Uint8Array,
+    ) -> Result<(), JsValue> {
+        check_room_to_supply(count, column.length() as usize)?;
+        let payloads = Column::decode(Bytes::from(column.to_vec())).map_err(undecodable)?.payloads;
+        Ok(self.0.supply(run, tag, kind_named(kind)?, file, payloads)?)
     }
 
     pub fn append(
@@ -117,13 +154,7 @@ impl JsStore {
             return Ok(JsValue::UNDEFINED);
         };
         let Some(place) = payload.place else { return Ok(Uint8Array::from(payload.strings[sample].as_slice()).into()) };
-        Ok(object(&[
-            ("file", (file as u32).into()),
-            ("offset", (place.offset as f64).into()),
-            ("length", place.length.into()),
-            ("checksum", place.checksum.into()),
-            ("index", place.index.into()),
-        ]))
+        Ok(place_in(file, place))
     }
 }
 

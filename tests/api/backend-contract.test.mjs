@@ -302,7 +302,7 @@ test('queries that are cancelled while they wait never reach the worker', async 
   stop.abort();
   await Promise.allSettled(replies);
   await backend.query(request, lifetimeOf(t));
-  const sent = posted.filter((method) => method === 'series').length;
+  const sent = posted.filter((method) => method === 'scalars').length;
   assert.ok(sent >= 1 && sent < 50, `${sent} were sent`);
 });
 

@@ -7,6 +7,7 @@ import { sourceNames } from './mount.js';
 import { toAudio, toImage, toPrCurve, toText } from './payloads.js';
 import { problemsOf } from './problems.js';
 import { expectWhole, type Member, toMember, toQuery, toScoreQuery } from './query.js';
+import { inFile, withPayloads } from './rereading.js';
 import { factsOf } from './run-facts.js';
 import type { Payload } from './workers/service.js';
 
@@ -25,7 +26,7 @@ function memberOf({ run, tag }: { run: RunRef; tag: string }): Member {
 }
 
 async function scalars(holdings: Holdings, request: Request<'scalars'>): Promise<Series<Float64Array>> {
-  return (await holdings.store().call('series', memberOf(request), 'scalar')) as Series<Float64Array>;
+  return holdings.store().call('scalars', memberOf(request));
 }
 
 async function records<Value>(
@@ -34,8 +35,11 @@ async function records<Value>(
   kind: Kind,
   convert: (payload: Payload) => Value,
 ): Promise<Series<Value[]>> {
-  const series = await holdings.store().call('series', memberOf(request), kind);
-  return { ...series, values: (series.values as Payload[]).map(convert) };
+  const member = memberOf(request);
+  const series = await withPayloads(holdings, { ...member, kind }, (need) =>
+    holdings.store().call('records', need, member),
+  );
+  return { ...series, values: series.values.map(convert) };
 }
 
 /** The store keeps only where a sample is, unless it came from a report. */
@@ -47,17 +51,12 @@ async function media(holdings: Holdings, request: Request<'media'>): Promise<Uin
   expectWhole('sample', sample, 0, 2 ** 31);
   const place = await holdings.store().call('media', member, kind, index, sample, step);
   if (place instanceof Uint8Array) return place;
-  const file = holdings.loader.files.find(({ id }) => id === place?.file);
-  if (!place || !file) {
+  if (!place) {
     throw failure('KeyError', 'UNKNOWN_SAMPLE', `"${tag}" of run "${run}" has no sample ${sample} at index ${index}`);
   }
-  const { location, path } = file.found;
-  try {
-    return await holdings.pool.lane().call('readMedia', location, place, kind === 'image', sample);
-  } catch (error) {
-    if (error instanceof Error) error.message = `${path}: ${error.message}`;
-    throw error;
-  }
+  return inFile(holdings, place.file, ({ location }) =>
+    holdings.pool.lane().call('readMedia', location, place, kind === 'image', sample),
+  );
 }
 
 /** A worker reads it, since joining a large file's pieces would hold up a page. */
@@ -108,11 +107,16 @@ const ANSWERS: Answers = {
   distribution(holdings, { bins = DEFAULT_BINS, everyPoint, ...ofTag }) {
     const member = memberOf(ofTag);
     expectWhole('bins', bins, 1, 1000);
-    return holdings.store().call('distribution', member, bins, Boolean(everyPoint));
+    return withPayloads(holdings, { ...member, kind: 'histogram' }, (need) =>
+      holdings.store().call('distribution', need, member, bins, Boolean(everyPoint)),
+    );
   },
 
   packStart: (holdings, { runs }) => holdings.store().call('packStart', runs),
-  packSeries: (holdings, { series }) => holdings.store().call('packSeries', series),
+  packSeries(holdings, { series }) {
+    if (series.length === 0) return { bytes: new Uint8Array(), count: 0 };
+    return withPayloads(holdings, series[0], (need) => holdings.store().call('packSeries', need, series));
+  },
   packEnd: (holdings, { note }) => holdings.store().call('packEnd', note),
 
   task(_, { panel, name }) {

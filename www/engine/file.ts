@@ -3,6 +3,7 @@ import { messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
 import { logsCore } from '../core/logs.js';
 import type { JsonValue } from '../protocol/data.js';
+import { isCheapToReread } from '../sources/rereading.js';
 import { emptyPart, type PartChecksum } from './archives/checksum.js';
 import { FileProblems } from './file-problems.js';
 import { type Found, runOf } from './found.js';
@@ -142,7 +143,7 @@ export class LogFile {
     this.header = undefined;
     // Until the store has taken all of it, the cursor is not to be trusted.
     this.cursor = undefined;
-    const problems = await context.store.call('ingest', this.id, header, batches);
+    const problems = await context.store.call('ingest', this.id, header, batches, isCheapToReread(this.found.location));
     if (header) {
       this.reported.clear();
       this.namedRuns.clear();

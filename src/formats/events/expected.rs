@@ -3,8 +3,8 @@
 //! Only its wall time, step and number can differ from the last such record. Every other bit is compared, and their
 //! share of the checksum is worked out once. That leaves 16 table look-ups a record, however long its tag is.
 
-use super::crc::{CRC, Crc};
 use super::framing::{FRAME, HEADER};
+use crate::base::crc32c::{CRC, Crc};
 use crate::base::simd::F64x2;
 use crate::batch::Point;
 use std::ops::Range;

@@ -2,7 +2,7 @@
 //!
 //! A record is its length (u64), the checksum of that (u32), the payload and the checksum of that (u32).
 
-use super::crc::{CRC, Crc};
+use crate::base::crc32c::{CRC, Crc};
 use crate::base::error::Result;
 use crate::base::limits::EVENT_RECORD_BYTES;
 use crate::batch::{Output, ProblemKind};

@@ -1,6 +1,5 @@
 //! TensorBoard's event files: checksummed records, each an `Event` protocol buffer.
 
-pub mod crc;
 mod expected;
 mod framing;
 mod proto;
@@ -24,6 +23,7 @@ pub const FORMAT: FileFormat = FileFormat {
     runs: Runs::Folder,
     splitting: Splitting::Anywhere,
     append_only: true,
+    reread: Some(value::reread),
     ..FileFormat::new("events", Role::Log(open), recognise)
 };
 

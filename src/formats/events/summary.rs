@@ -3,7 +3,8 @@
 use super::framing::{Record, RecordReader};
 use super::proto::{Event, SESSION_START, Value};
 use super::template::{Templates, VALUE_KEY, field, plain_event};
-use super::value::Content;
+use super::value::{Content, VALUE_ALONE};
+use crate::base::crc32c::CRC;
 use crate::base::error::{Error, Result};
 use crate::base::names::Names;
 use crate::batch::{Column, ColumnId, Kind, Output, Payload, Place, ProblemKind};
@@ -25,11 +26,23 @@ pub struct Summaries {
 struct Origin {
     step: f64,
     time: f64,
+    /// Of the record's payload.
+    offset: u64,
     place: Place,
 }
 
 fn place(record: &Record, index: u32) -> Place {
     Place { offset: record.payload_offset, length: record.payload.len() as u32, checksum: record.checksum, index }
+}
+
+/// TensorFlow 1 puts all the summaries of a step in one record, and reading one tag again must not read them all.
+/// `after` is how much of the record follows the value.
+fn narrow_place(record: &Record, index: u32, value: &[u8], after: usize) -> Place {
+    if record.payload.len() - value.len() < 4096 {
+        return place(record, index);
+    }
+    let offset = record.payload_offset + (record.payload.len() - after - value.len()) as u64;
+    Place { offset, length: value.len() as u32, checksum: CRC.masked(value), index: VALUE_ALONE }
 }
 
 impl RecordReader for Summaries {
@@ -52,7 +65,10 @@ impl RecordReader for Summaries {
                         self.templates.expect_again(record.payload);
                     }
                 }
-                None => self.read_value(value, Origin { step, time, place: place(&record, index) }, out)?,
+                None => {
+                    let place = narrow_place(&record, index, value, rest.len());
+                    self.read_value(value, Origin { step, time, offset: record.payload_offset, place }, out)?;
+                }
             }
             values = rest;
             index += 1;
@@ -95,7 +111,11 @@ impl Summaries {
             )?;
         }
         for (value, index) in event.summary.unwrap_or_default().values.iter().zip(0..) {
-            self.read_value(value, Origin { step, time, place: place(record, index) }, out)?;
+            self.read_value(
+                value,
+                Origin { step, time, offset: record.payload_offset, place: place(record, index) },
+                out,
+            )?;
         }
         Ok(())
     }
@@ -104,7 +124,7 @@ impl Summaries {
     fn read_value(&mut self, encoded: &[u8], origin: Origin, out: &mut Output) -> Result<()> {
         let Ok(value) = Value::decode(Bytes::copy_from_slice(encoded)) else {
             let message = format!("a summary value does not decode; skipped it, at step {}", origin.step as i64);
-            out.report(ProblemKind::Damage, origin.place.offset, message);
+            out.report(ProblemKind::Damage, origin.offset, message);
             return Ok(());
         };
         let tag = value.name();
@@ -141,7 +161,7 @@ fn describe(value: &Value, column: ColumnId, out: &mut Output) {
 
 /// Files a value under its plugin. Returns its column if it is a plain number.
 fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Result<Option<ColumnId>> {
-    let Origin { step, time, place } = origin;
+    let Origin { step, time, offset, place } = origin;
     let tag = value.name();
     match value.content(plugin, place) {
         Ok(Content::Scalar(number)) => {
@@ -163,7 +183,7 @@ fn put(value: &Value, plugin: &str, origin: Origin, out: &mut Output) -> Result<
         }
         Err(cause) => {
             let message = format!("skipped the value of \"{tag}\" at step {}: {cause}", step as i64);
-            out.report(ProblemKind::Damage, place.offset, message);
+            out.report(ProblemKind::Damage, offset, message);
         }
     }
     Ok(None)
@@ -191,7 +211,8 @@ pub fn decode_bare_tensors(column: Column, plugin: &str, out: &mut Output) -> Re
             let encoded = Bytes::from(payload.strings.pop().unwrap_or_default());
             let value = Value::decode(encoded)
                 .map_err(|cause| Error::value("INTERNAL", format!("a value no longer decodes: {cause}")))?;
-            put(&value, plugin, Origin { step, time, place: payload.place.unwrap_or_default() }, out)?;
+            let place = payload.place.unwrap_or_default();
+            put(&value, plugin, Origin { step, time, offset: place.offset, place }, out)?;
         }
     }
     Ok(())

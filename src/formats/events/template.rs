@@ -3,8 +3,8 @@
 //! A tag's encoded values differ only in the bytes of the number. Once prost has decoded one of them, the rest are
 //! recognised by comparing bytes, and tags recur in the same order, so the first comparison is nearly always right.
 
-use super::crc::CRC;
 use super::expected::Expected;
+use crate::base::crc32c::CRC;
 use crate::base::limits;
 use crate::base::names::Names;
 use crate::batch::{Builder, ColumnId};

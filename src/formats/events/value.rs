@@ -1,12 +1,16 @@
 //! What one summary value means, in its legacy or its tensor encoding.
 
-use super::crc::CRC;
 use super::proto::{Event, Histogram, HparamsPluginData, Tensor, Value};
 use super::tensor::STRING;
-use crate::base::error::{Error, Result};
+use crate::base::crc32c::CRC;
+use crate::base::error::Result;
 use crate::batch::{HparamSet, Kind, Layout, Packed, Payload, Place};
+use crate::formats::file_format::file_changed;
 use prost::Message;
 use prost::bytes::Bytes;
+
+/// As a place's index: the bytes are one value, and not a whole event.
+pub const VALUE_ALONE: u32 = u32::MAX;
 
 pub enum Content {
     Scalar(f64),
@@ -67,7 +71,7 @@ impl Value {
                 let ([width, height], samples) = self.media(kind)?;
                 let shape = vec![width, height, samples.len() as u32];
                 let labels = if kind == Kind::Audio { self.clip_labels() } else { Vec::new() };
-                (kind, Payload { shape, labels, place: Some(place), ..Payload::default() })
+                (kind, Payload { shape, labels, ..Payload::default() })
             }
             "hparams" => {
                 let content = self.metadata.as_ref().and_then(|metadata| metadata.plugin.as_ref());
@@ -82,7 +86,7 @@ impl Value {
             }
             _ => return Ok(Content::Other),
         };
-        Ok(Content::Payload(kind, payload))
+        Ok(Content::Payload(kind, Payload { place: Some(place), ..payload }))
     }
 
     fn matrix(&self, fits: fn(&[u32]) -> bool) -> Outcome<Payload> {
@@ -139,25 +143,43 @@ fn legacy_histogram(histogram: &Histogram) -> Outcome<Payload> {
         if right_edges.len() < last {
             return Err("it has fewer edges than buckets");
         }
-        for i in first..=last {
-            let left = if i == first { *min } else { right_edges[i - 1] };
-            let right = if i == last { *max } else { right_edges[i] };
-            numbers.extend([left, right, counts[i]].map(|number| f64::from(number as f32)));
+        let single = |number: f64| f64::from(number as f32);
+        numbers.resize(3 * (last + 1 - first), 0.0);
+        let mut left = single(*min);
+        for (bucket, i) in numbers.as_chunks_mut().0.iter_mut().zip(first..) {
+            let right = single(if i == last { *max } else { right_edges[i] });
+            *bucket = [left, right, single(counts[i])];
+            left = right;
         }
     }
     Ok(Payload { shape: vec![numbers.len() as u32 / 3, 3], numbers: Some(Packed::of(&numbers)), ..Payload::default() })
 }
 
-/// One image or clip out of a record's payload, read again from the file.
-pub fn media_sample(payload: Vec<u8>, place: Place, kind: Kind, sample: usize) -> Result<Vec<u8>> {
-    let changed = || Error::value("FILE_CHANGED", "the file has changed since it was read");
-    if CRC.masked(&payload) != place.checksum {
-        return Err(changed());
+/// It decoded when the file was first read, so a failure means other bytes with the same checksum.
+fn value_at(bytes: Vec<u8>, place: Place) -> Option<Value> {
+    let mut encoded = Bytes::from(bytes);
+    if place.index != VALUE_ALONE {
+        encoded = Event::decode(encoded).ok()?.summary?.values.get(place.index as usize)?.clone();
     }
-    // All of this succeeded when the file was read, so a failure means other bytes with the same checksum.
-    let summary = Event::decode(Bytes::from(payload)).map_err(|_| changed())?.summary.ok_or_else(changed)?;
-    let encoded = summary.values.get(place.index as usize).ok_or_else(changed)?;
-    let value = Value::decode(encoded.clone()).map_err(|_| changed())?;
-    let (_, samples) = value.media(kind).map_err(|_| changed())?;
-    samples.get(sample).map(|bytes| bytes.to_vec()).ok_or_else(changed)
+    Value::decode(encoded).ok()
+}
+
+pub(super) fn reread(bytes: Vec<u8>, place: Place, kind: Kind) -> Option<Payload> {
+    let plugin = match kind {
+        Kind::Histogram => "histograms",
+        Kind::PrCurve => "pr_curves",
+        Kind::Text => "text",
+        _ => return None,
+    };
+    let Ok(Content::Payload(_, payload)) = value_at(bytes, place)?.content(plugin, place) else { return None };
+    Some(payload)
+}
+
+/// One image or clip out of the bytes at its place, read again from the file.
+pub fn media_sample(bytes: Vec<u8>, place: Place, kind: Kind, sample: usize) -> Result<Vec<u8>> {
+    if CRC.masked(&bytes) != place.checksum {
+        return Err(file_changed());
+    }
+    let (_, samples) = value_at(bytes, place).and_then(|value| value.media(kind).ok()).ok_or_else(file_changed)?;
+    samples.get(sample).map(|bytes| bytes.to_vec()).ok_or_else(file_changed)
 }

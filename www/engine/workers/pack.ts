@@ -12,12 +12,14 @@ export function packStart(runs: readonly string[]): Uint8Array {
   return logsCore().Packer.start([...runs]);
 }
 
+/** It stops before a series that has to be read from its files first. */
 export function packSeries(store: Store, series: readonly SeriesToPack[]): { bytes: Uint8Array; count: number } {
   const packer = new (logsCore().Packer)();
   const pieces: Uint8Array[] = [];
   let size = 0;
   try {
     for (const { run, repeat, tag, kind, media } of series) {
+      if ((store.missing(run, tag, kind) as unknown[]).length > 0) break;
       const piece = packer.series(store, run, tag, kind, media, repeat?.name, repeat?.index);
       pieces.push(piece);
       size += piece.length;

@@ -12,20 +12,14 @@ import { gunzip } from '../archives/gunzip.js';
 import { storedFacts } from './facts.js';
 import { packEnd, packSeries, packStart } from './pack.js';
 import { hasAnchors, type Job, parse, type Piece, type ReadProblem } from './parse.js';
+import { type Place, reread } from './reread.js';
+import { attempt, budgetFor, type Need } from './supply.js';
 
 export interface Payload {
   shape: number[];
   numbers: Float64Array;
   strings: string[];
   labels: string[];
-}
-
-export interface MediaPlace {
-  file: number;
-  offset: number;
-  length: number;
-  checksum: number;
-  index: number;
 }
 
 /** What the store needs to start a file. */
@@ -45,6 +39,7 @@ export function createService() {
   provideGunzip(gunzip);
   const jobs = new Map<number, AsyncGenerator<Piece, Piece>>();
   let store: Store;
+  let memoryLimit: number;
 
   return {
     /** Starts a job, or with none given goes on with it. */
@@ -62,17 +57,20 @@ export function createService() {
     hasAnchors,
     checksumOf,
     readRange,
-    async readMedia(location: Location, place: MediaPlace, image: boolean, sample: number): Promise<Uint8Array> {
+    reread,
+    async readMedia(location: Location, place: Place, image: boolean, sample: number): Promise<Uint8Array> {
       const payload = await readRange(location, place.offset, place.offset + place.length);
       return logsCore().mediaSample(payload, place.checksum, place.index, image, sample);
     },
 
     createStore(limit: number): void {
       store = new (logsCore().Store)(limit);
+      memoryLimit = limit;
     },
     /** With a header, the file starts empty. */
-    ingest(id: number, header: FileHeader | undefined, batches: Uint8Array[]): ReadProblem[] {
+    ingest(id: number, header: FileHeader | undefined, batches: Uint8Array[], isCheapToReread = false): ReadProblem[] {
       if (header) store.openFile(id, header.name, header.run, header.prefix, header.listed);
+      store.setBudget(id, budgetFor(isCheapToReread, memoryLimit));
       return batches.flatMap((batch) => store.ingest(id, batch) as ReadProblem[]);
     },
     removeFile: (id: number) => store.removeFile(id),
@@ -92,17 +90,20 @@ export function createService() {
       const structure = store.structure();
       return structure === known ? undefined : { structure, catalog: store.catalog() as Catalog };
     },
-    series: (member: object, kind: Kind) => store.series(member, kind) as Series<Float64Array | Payload[]>,
+    scalars: (member: object) => store.series(member, 'scalar') as Series<Float64Array>,
+    records: (need: Need, member: object) =>
+      attempt(store, need, () => store.series(member, need.kind) as Series<Payload[]>),
     media: (member: object, kind: Kind, index: number, sample: number, step?: number) =>
-      store.media(member, kind, index, sample, step) as Uint8Array | MediaPlace | undefined,
+      store.media(member, kind, index, sample, step) as Uint8Array | Place | undefined,
     facts: (runs: string[]) => runs.map((run) => storedFacts(store, run)),
     curves: (query: object) => store.curves(query) as Curves,
     summarize: (query: object) => store.summarize(query) as LineSummary[],
     scores: (query: object) => store.scores(query) as Score[],
-    distribution: (member: object, bins: number, everyPoint: boolean) =>
-      store.distribution(member, bins, everyPoint) as Distribution,
+    distribution: (need: Need, member: object, bins: number, everyPoint: boolean) =>
+      attempt(store, need, () => store.distribution(member, bins, everyPoint) as Distribution),
     packStart,
-    packSeries: (series: readonly SeriesToPack[]) => packSeries(store, series),
+    /** `need` is that of the first. */
+    packSeries: (need: Need, series: readonly SeriesToPack[]) => attempt(store, need, () => packSeries(store, series)),
     packEnd,
     memoryBytes: () => logsModule.memoryBytes(),
 
