@@ -19,6 +19,30 @@ export function ranged(bytes, range) {
   return { status: 206, headers: { 'Content-Range': sent }, body };
 }
 
+/**
+ * A host whose every answer `respond(request, response, count)` writes. `requests` has each one's path with its query,
+ * headers and time.
+ */
+export async function scriptedHost(t, respond) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push({ url: request.url, headers: request.headers, at: performance.now() });
+    respond(request, response, requests.length);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => new Promise((resolve) => server.close(resolve).closeAllConnections()));
+  return { url: `http://127.0.0.1:${server.address().port}/`, requests };
+}
+
+/** Answers by RFC 9110, section 13.1.5: the range only if `If-Range` is absent or matches strongly. */
+export function sendFile(request, response, bytes, validators = {}, cap = Infinity) {
+  const condition = request.headers['if-range'];
+  const holds = !condition || (!condition.startsWith('W/') && Object.values(validators).includes(condition));
+  const [first, last = Infinity] = (holds && request.headers.range?.match(/\d+/g).map(Number)) || [];
+  const { status, headers, body } = ranged(bytes, first !== undefined && [first, Math.min(last, first + cap - 1)]);
+  response.writeHead(status, { ...headers, ...validators, 'Content-Length': body.length }).end(body);
+}
+
 export const LOGS = {
   [`run/${EVENTS}`]: Buffer.concat([header(), curve('loss', range(2000, Math.sin))]),
   'run/hparams.yaml': Buffer.from('rate: 0.1\n'),

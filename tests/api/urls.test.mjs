@@ -48,7 +48,7 @@ test('a URL that cannot be opened rejects with its address and the cause', async
   const manifest = (rest) => Buffer.from(`{"format": "tensorpane-manifest", ${rest}`);
   const { url, close } = await serve(t, {
     cut: manifest('"files": ['),
-    newer: manifest('"version": 2}'),
+    newer: manifest('"version": 3}'),
     sizeless: manifest('"files": [{"path": "a"}]}'),
     private: { status: 403 },
   });
@@ -56,7 +56,7 @@ test('a URL that cannot be opened rejects with its address and the cause', async
     missing: ['NOT_FOUND', 'the server answered 404 \\(not found\\)'],
     private: ['NETWORK', 'the server answered 403'],
     cut: ['BAD_MANIFEST', 'the manifest is not valid JSON'],
-    newer: ['NEWER_FORMAT', 'the manifest has version 2'],
+    newer: ['NEWER_FORMAT', 'the manifest has version 3'],
     sizeless: ['BAD_MANIFEST', 'the manifest needs a path and a size for file 1'],
   };
   for (const [path, [code, message]] of Object.entries(cases))
@@ -84,7 +84,7 @@ test('a listed file that is missing or shorter is a problem, and the others load
   const { runs, problems } = await load(url);
   assert.ok(runs.run.loss.length > 0 && runs.run.loss.every(([step, value]) => value === Math.sin(step)));
   assert.deepEqual(problems, [
-    `error run/${EVENTS}: it became shorter while it was read, ending at byte 5000`,
+    `error run/${EVENTS}: the manifest gives its size as ${LOGS[`run/${EVENTS}`].length} bytes, but the host has 5000`,
     'error big 100%.csv: the server answered 404 (not found)',
   ]);
 });
@@ -121,11 +121,11 @@ test('a server that goes away leaves what was loaded, and is followed again when
 
   // The manifest is back, and lists a change, before the file is.
   const grown = publish('step,a\n1,5\n2,6\n');
-  Object.assign(files, grown, { 't.csv': { status: 503 } });
+  Object.assign(files, grown, { 't.csv': { status: 500 } });
   await server.listen();
   await logs.refresh();
   assert.deepEqual(await scalarsOf(logs), before);
-  assert.deepEqual(await problemsOf(logs), ['error t.csv: the server answered 503']);
+  assert.deepEqual(await problemsOf(logs), ['error t.csv: the server answered 500']);
 
   Object.assign(files, grown);
   await logs.refresh();

@@ -72,7 +72,7 @@ export class LocalBackend implements Backend, Loading<Source> {
   }
 
   async add(source: Source, options: ReadOptions = {}, guide?: Guide): Promise<void> {
-    const { origins, memory } = resolveSource(source, this.environment.openPath);
+    const { origins, memory } = resolveSource(source, this.holdings.loader.client, this.environment.openPath);
     await this.holdings.add(origins, memory, options, guide);
   }
 

@@ -7,6 +7,7 @@ import { isCheapToReread } from '../sources/rereading.js';
 import { emptyPart, type PartChecksum } from './archives/checksum.js';
 import { FileProblems } from './file-problems.js';
 import { type Found, runOf } from './found.js';
+import { readUnspliced } from './hosted.js';
 import { readRest } from './reading.js';
 import { type Fingerprint, isUnchanged } from './unchanged.js';
 import type { Anchor, Outcome, Piece } from './workers/parse.js';
@@ -100,13 +101,15 @@ export class LogFile {
   async read(context: ReadContext): Promise<void> {
     const { found } = this;
     try {
-      if (!(await this.hasOnlyGrown(context))) {
-        this.forget();
-        const listed = found.format.runs === 'folder';
-        this.header = { name: found.path, run: runOf(found), prefix: context.prefix, listed };
-      }
+      if (!(await this.hasOnlyGrown(context))) this.startAfresh(context);
       this.seen = undefined;
-      if (await this.readContents(context)) this.seen = found;
+      const read = (file: Found) => this.readContents(context, file);
+      const discard = async () => {
+        this.startAfresh(context);
+        if (!found.format.read) await this.store(context, { batches: [], runs: [] }, 0);
+        this.startAfresh(context);
+      };
+      if (await readUnspliced({ found, fingerprint: this.fingerprint, read, discard })) this.seen = found;
     } catch (error) {
       const { name, code } = error as { name?: string; code?: string };
       if (context.signal.aborted || code === 'OUT_OF_MEMORY' || context.store.ended) throw error;
@@ -116,6 +119,12 @@ export class LogFile {
     }
   }
 
+  private startAfresh({ prefix }: ReadContext): void {
+    const { found } = this;
+    this.forget();
+    this.header = { name: found.path, run: runOf(found), prefix, listed: found.format.runs === 'folder' };
+  }
+
   private async hasOnlyGrown({ pool, signal }: ReadContext): Promise<boolean> {
     const { fingerprint, found } = this;
     if (!fingerprint || !this.couldGrowTo(found.size)) return false;
@@ -123,8 +132,7 @@ export class LogFile {
   }
 
   /** Resolves to whether the file was read to its end. */
-  private async readContents(context: ReadContext): Promise<boolean> {
-    const { found } = this;
+  private async readContents(context: ReadContext, found: Found): Promise<boolean> {
     if (!found.format.read) {
       const { pool, signal, stepColumn } = context;
       const store = (piece: Piece, offset: number) => this.store(context, piece, offset);

@@ -6,6 +6,7 @@ import { neverAborted } from '../base/signals.js';
 import type { Progress } from '../protocol/data.js';
 import type { ReadOptions } from '../protocol/loading.js';
 import type { Guide } from '../protocol/sources.js';
+import { newClient } from '../sources/clients.js';
 import { type Entry, type Origin, withPrefix } from '../sources/origin.js';
 import { Admission } from './admission.js';
 import { LogFile } from './file.js';
@@ -36,6 +37,8 @@ async function listAll(origins: readonly Origin[]): Promise<Listed[]> {
 }
 
 export class Loader {
+  /** Whose requests to hosts these are. */
+  readonly client = newClient();
   readonly mounts: Mount[] = [];
   /** Set while a read runs. */
   progress: Progress | undefined;
@@ -119,7 +122,7 @@ export class Loader {
     this.reads.add(controller);
     const done = this.queue.then(() => {
       signal.throwIfAborted();
-      return work(signal);
+      return this.host.pool.withRequests(this.client, signal, () => work(signal));
     });
     // A failure goes to this read's caller, and does not stop the next read.
     this.queue = Promise.allSettled([done]).then(() => {

@@ -10,7 +10,7 @@ import type { Job, Outcome, Piece } from './workers/parse.js';
 import type { Pool } from './workers/pool.js';
 
 /** Workers share a large file in parts of this size. */
-const SEGMENT = 8 << 20;
+export const SEGMENT = 8 << 20;
 /** The first part, where a format needs it read before the others. */
 const HEAD = 1 << 20;
 

@@ -5,7 +5,7 @@ import { messageOf } from '../base/errors.js';
 import { concat } from '../base/streams.js';
 import { CONFIG_ID, DATA_TYPE, type PageConfig } from '../export/document.js';
 import type { FileBytes } from '../lib/logs/types.js';
-import { addressOf } from '../sources/manifest.js';
+import { addressOf } from '../sources/address.js';
 import '../viewer.js';
 import type { PageHooks } from '../viewer/shell/page-hooks.js';
 import type { Pane } from '../viewer/shell/pane.js';

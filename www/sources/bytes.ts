@@ -1,15 +1,14 @@
 /** One small interface for bytes: a location that can be posted to a worker, and a ranged read of it. */
 import { failure } from '../base/errors.js';
 import { collect, lentChunksOf, within } from '../base/streams.js';
-import { readUrl } from './http.js';
+import type { UrlLocation } from './http/types.js';
 import { inflate } from './inflate.js';
 import { verified, type ZipMember } from './member.js';
 
 export type Location =
   | { type: 'blob'; blob: Blob }
   | { type: 'handle'; handle: FileSystemFileHandle }
-  /** With `parser`, its server also sends segments that this build of the package has parsed. */
-  | { type: 'url'; url: string; ranges: boolean; parser?: string }
+  | UrlLocation
   | { type: 'disk'; path: string }
   | { type: 'slice'; of: Location; start: number }
   /** A zip member that is not compressed. A read of all of it is verified; whoever reads it in parts must do that. */
@@ -82,6 +81,23 @@ async function* readBlob(open: () => Blob | Promise<Blob>, start: number, end: n
   }
 }
 
+const http = () => import('./http/read.js');
+
+async function* readUrl(location: UrlLocation, start: number, end: number, lend: boolean): AsyncGenerator<Uint8Array> {
+  yield* (await http()).readUrl(location, start, end, lend);
+}
+
+/** For reading a file in several parts: if its host replaces it, a read fails with `FILE_REPLACED`. It may grow. */
+export async function pinned(location: Location, size: number): Promise<Location> {
+  if (location.type !== 'url' || location.pin || size === 0) return location;
+  return { ...location, pin: await (await http()).pinOf(location, size) };
+}
+
+/** No read would show that a file is not empty, as its manifest says it is. */
+export async function expectEmpty(location: UrlLocation): Promise<void> {
+  await collect(readUrl(location, 0, 0, false));
+}
+
 /** Ends early if the file does. */
 export function read(location: Location, start: number, end: number): AsyncGenerator<Uint8Array>;
 export function read(
@@ -104,7 +120,7 @@ function chunksAt(location: Location, start: number, end: number, space?: Space)
     case 'handle':
       return (lend ? streamBlob : readBlob)(() => location.handle.getFile(), start, end);
     case 'url':
-      return readUrl(location.url, start, end, lend);
+      return readUrl(location, start, end, lend);
     case 'disk':
       return readDisk?.(location.path, start, end, space) ?? [];
     case 'slice':

@@ -1,8 +1,8 @@
 /** Sorts whatever the user passed into origins. It is synchronous, because dropped items expire with their event. */
 import { failure } from '../base/errors.js';
 import type { FileBytes, Source } from '../base/source.js';
+import { urlOrigin } from './address.js';
 import { droppedOrigin, entryOrigin, fileOrigins, handleOrigin } from './browser.js';
-import { urlOrigin } from './manifest.js';
 import type { Entry, Origin } from './origin.js';
 
 let additions = 0;
@@ -26,6 +26,7 @@ function memoryEntry({ path: given, bytes }: FileBytes, alone: boolean): Entry {
 /** Files in memory come apart from the origins: they share one folder, whichever call added them. */
 export function resolveSource(
   source: Source,
+  client: number,
   openPath?: (path: string | URL) => Origin,
 ): { origins: Origin[]; memory: Entry[] } {
   const origins: Origin[] = [];
@@ -35,7 +36,7 @@ export function resolveSource(
     const has = (key: string) => typeof item === 'object' && item !== null && key in item;
     if (typeof item === 'string' || item instanceof URL) {
       const remote = /^https?:/i.test(String(item));
-      origins.push(openPath && !remote ? openPath(item) : urlOrigin(item));
+      origins.push(openPath && !remote ? openPath(item) : urlOrigin(item, client));
     } else if (item instanceof Blob && has('name')) {
       files.push(item as File);
     } else if (has('webkitGetAsEntry')) {

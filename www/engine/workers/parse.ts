@@ -4,6 +4,7 @@ import type { Problem } from '../../base/problem.js';
 import { logsCore } from '../../core/logs.js';
 import { release } from '../../core/release.js';
 import { type Location, read, readRange } from '../../sources/bytes.js';
+import type { Anchor } from '../../sources/http/types.js';
 import { emptyPart, extendPart, outOfCore, type PartChecksum } from '../archives/checksum.js';
 
 export interface FileOptions {
@@ -124,8 +125,11 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
       }
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) throw error;
+      const { code } = error as { code?: string };
+      // The bytes that came may be of two files.
+      if (code === 'FILE_REPLACED') throw error;
       // Bytes that the reader had no use for are no loss.
-      if (wanted) interrupted = messageOf(error);
+      if (wanted || code === 'WRONG_SIZE') interrupted = messageOf(error);
     }
     if (wanted) reader.advance(0, true);
     const outcome = { ...(reader.outcome() as Outcome), end: at, atEnd: wanted, interrupted, checksum };
@@ -135,10 +139,7 @@ export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
   }
 }
 
-export interface Anchor {
-  offset: number;
-  bytes: Uint8Array;
-}
+export type { Anchor };
 
 /** Whether the file still has these bytes at these places. */
 export async function hasAnchors(location: Location, anchors: readonly Anchor[]): Promise<boolean> {

@@ -2,6 +2,7 @@
 import { closedError } from '../../base/signals.js';
 import type { Platform } from '../../core/platform.js';
 import { logsModule } from '../../core/logs.js';
+import { resumeRequests, stopRequests } from '../../sources/clients.js';
 import { type Role, WorkerLane } from './lane.js';
 import { createService, type Service } from './service.js';
 
@@ -49,6 +50,22 @@ export class Pool {
     const lane = startLane(this.platform);
     this.lanes.push(lane);
     return lane;
+  }
+
+  /** Runs `work`. If the signal aborts, the client's requests to hosts end, in this thread and in every worker. */
+  async withRequests(client: number, signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+    const stop = () => {
+      stopRequests(client);
+      for (const lane of this.lanes) lane.tell('stopRequests', client);
+    };
+    signal.addEventListener('abort', stop);
+    try {
+      await work();
+    } finally {
+      signal.removeEventListener('abort', stop);
+      resumeRequests(client);
+      for (const lane of this.lanes) lane.tell('resumeRequests', client);
+    }
   }
 
   close(): void {

@@ -5,6 +5,7 @@ import type { Curves, Distribution, Kind, LineSummary, Score, Series } from '../
 import type { SeriesToPack } from '../../protocol/pack.js';
 import type { Catalog } from '../../protocol/state.js';
 import { type Location, readRange } from '../../sources/bytes.js';
+import { resumeRequests, stopRequests } from '../../sources/clients.js';
 import { provideGunzip } from '../../sources/inflate.js';
 import { provideCrc32 } from '../../sources/member.js';
 import { checksumOf, extendCrc32 } from '../archives/checksum.js';
@@ -54,6 +55,8 @@ export function createService() {
       await jobs.get(id)?.return({ batches: [], runs: [] });
       jobs.delete(id);
     },
+    stopRequests,
+    resumeRequests,
     hasAnchors,
     checksumOf,
     readRange,
