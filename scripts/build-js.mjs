@@ -101,7 +101,8 @@ export async function buildJs() {
   // Nothing is downloaded in Node, and the page is one file, so both have the whole module inlined.
   const nodeWorker = await workerScript('www/engine/workers/node-main.ts', [wholeWasm], 'cjs');
   writeString('workers/node', 'script', nodeWorker);
-  await writeEntries(['node', 'cli'], [wholeWasm, nodeUnpack]);
+  writeString('workers/node-tasks', 'script', await workerScript('www/task-worker-node.ts', [wholeWasm], 'cjs'));
+  await writeEntries(['node', 'cli'], [wholeWasm, nodeUnpack, withoutElements]);
   chmodSync(join(dist, 'cli.js'), 0o755);
   await writePage();
 

@@ -9,6 +9,7 @@ import { describe, test } from 'node:test';
 import { createLogs } from '../../dist/node.js';
 import { expectedOf, fixture, logsOf } from './cli-support.mjs';
 import { curve, EVENTS, folderOf, open, points, range, write } from './logs-support.mjs';
+import { overHttp } from './remote-support.mjs';
 import { importSource } from './source-support.mjs';
 
 const source = await importSource('lib/logs/connection', 'remote/channel', 'remote/serve', 'tasks/with-tasks');
@@ -41,6 +42,7 @@ function withTestTasks(t, backend) {
 const BACKENDS = {
   'the local backend': (t, local) => withTestTasks(t, local),
   'a backend behind a message channel': (t, local) => behindChannel(t, withTestTasks(t, local)),
+  'a backend behind HTTP': async (t, local) => (await overHttp(t, withTestTasks(t, local))).connect(),
 };
 
 const ARRAY = fixture('vectors/samples/digits-labels.npy');
@@ -51,7 +53,7 @@ for (const [name, connect] of Object.entries(BACKENDS)) {
     const logs = createLogs();
     t.after(() => logs.close());
     await logs.add(folder);
-    const backend = connect(t, connectionOf(logs).backend);
+    const backend = await connect(t, connectionOf(logs).backend);
     const signal = lifetimeOf(t);
     const watch = (until = signal) => backend.watch(until)[Symbol.asyncIterator]();
     return { logs, backend, watch, ask: (request) => backend.query(request, signal) };

@@ -1,15 +1,21 @@
 /** `tensorpane DIR` */
 import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
+import { configurePage } from '../export/document.js';
 import { encodePath, MANIFEST_FILE } from '../sources/manifest.js';
 import { originOf } from './open.js';
 import { numberOption, type Options, UsageError } from './options.js';
 import { expectLogs, Publisher } from './published.js';
-import { logServer } from './server.js';
-import { pageWith } from './template.js';
+import { hostPattern, Token } from './server/access.js';
+import { Api } from './server/api.js';
+import { logServer } from './server/routes.js';
+import { Document } from './server/send.js';
+import { openStore } from './server/store.js';
+import { pageTemplate } from './template.js';
 import { say } from './terminal.js';
 
 const DEFAULT_PORT = 6006;
@@ -48,25 +54,40 @@ export async function serve(options: Options): Promise<void> {
   const everywhere = options.bind_all || options.host === '0.0.0.0' || options.host === '::';
   const address = options.bind_all ? undefined : (options.host ?? '127.0.0.1');
   const name = address && !everywhere ? (address.includes(':') ? `[${address}]` : address) : hostname();
+  const allowed = (options.allow_host ?? []).map(hostPattern);
   const hosts = everywhere
     ? undefined
-    : [...LOOPBACK, name, ...(options.allow_host ?? [])].map((host) => host.toLowerCase());
+    : [...[...LOOPBACK, name].map((host) => ({ name: host.toLowerCase() })), ...allowed];
+  const secret = (options as { token?: string }).token;
+  const token = secret === undefined ? undefined : new Token(secret);
 
   const origin = await originOf(options);
   const publisher = new Publisher(origin, options.step_column);
-  const published = await publisher.list();
+  const [published, template] = await Promise.all([publisher.list(), pageTemplate()]);
   expectLogs(published, origin);
-  const page = await pageWith({ src: MANIFEST_FILE, title: options.window_title });
-  const server = logServer(publisher, published, { page, prefix, interval, hosts });
-  const url = `http://${name}:${await listen(server, address, asked)}${encodePath(prefix)}/`;
+  const lifetime = new AbortController();
+  try {
+    const logs = openStore(publisher, published, { stepColumn: options.step_column, interval }, lifetime.signal);
+    const build = createHash('sha256').update(template).digest('hex').slice(0, 16);
+    const config = { src: MANIFEST_FILE, title: options.window_title, command: { build, name: published.name } };
+    const page = new Document(configurePage(template, config).join(''), 'text/html');
+    void page.pack();
+    const api = new Api(logs, build);
+    const server = logServer(publisher, published, { page, api, prefix, interval, hosts, token });
+    lifetime.signal.addEventListener('abort', () => server.close().closeAllConnections());
+    const query = secret === undefined ? '' : `?token=${encodeURIComponent(secret)}`;
+    const url = `http://${name}:${await listen(server, address, asked)}${encodePath(prefix)}/${query}`;
 
-  if (!LOOPBACK.includes(name) || everywhere) say('warning: anyone who can reach this address can read the logs');
-  if (published.files.size === 0) say(`${origin.name} has no logs yet; waiting for logs`);
-  // Formatting the number for a locale would load ICU's data, the slowest part of starting.
-  const logs = [...published.files.values()].filter(({ isCleaned }) => !isCleaned);
-  const files = `${logs.length} log file${logs.length === 1 ? '' : 's'}`;
-  console.log(`tensorpane is serving ${files} at ${url} (Ctrl+C to stop)`);
-  if (!options.no_open && process.stdout.isTTY) openBrowser(url);
-  await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-  server.close().closeAllConnections();
+    if (!token && (!LOOPBACK.includes(name) || everywhere)) {
+      say('warning: anyone who can reach this address can read the logs; add --token to require a secret');
+    }
+    if (published.files.size === 0) say(`${origin.name} has no logs yet; waiting for logs`);
+    // Formatting the number for a locale would load ICU's data, the slowest part of starting.
+    const count = [...published.files.values()].filter(({ isCleaned }) => !isCleaned).length;
+    console.log(`tensorpane is serving ${count} log file${count === 1 ? '' : 's'} at ${url} (Ctrl+C to stop)`);
+    if (!options.no_open && process.stdout.isTTY) openBrowser(url);
+    await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  } finally {
+    lifetime.abort();
+  }
 }

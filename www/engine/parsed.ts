@@ -68,7 +68,8 @@ async function askServer<Answer>(
   decode: (response: Response) => Promise<Answer>,
 ): Promise<Answer | undefined> {
   try {
-    const response = await fetch(`${url}?parse=${[build, ...fields].join()}`, { cache: 'no-store', signal });
+    const address = `${url}${url.includes('?') ? '&' : '?'}parse=${[build, ...fields].join()}`;
+    const response = await fetch(address, { cache: 'no-store', signal });
     return response.ok ? await decode(response) : undefined;
   } catch (error) {
     signal.throwIfAborted();

@@ -10,6 +10,7 @@ import '../viewer.js';
 import type { PageHooks } from '../viewer/shell/page-hooks.js';
 import type { Pane } from '../viewer/shell/pane.js';
 import { viewFromHash } from './address.js';
+import { useCommand } from './command.js';
 import { ViewHistory } from './history.js';
 import { type OwnSource, Restorer } from './restorer.js';
 
@@ -62,6 +63,7 @@ function start(): void {
     pane.say('This report is from a newer tensorpane, and parts of it may be missing.');
 
   const blank = document.documentElement.cloneNode(true) as HTMLElement;
+  useCommand(pane, config);
   const viewHistory = new ViewHistory(pane, config.view);
   const src = new URLSearchParams(location.search).get('src') ?? config.src;
   const reportName = files.length > 0 ? config.title || 'report' : undefined;

@@ -22,7 +22,7 @@ type TabSource = StoredSource & { handleKey?: HandleKey };
 /** No page hears that its tab has closed for good, so handles expire. */
 const HANDLE_LIFE_MS = 90 * 24 * 3600 * 1000;
 
-function resultOf<Result>(request: IDBRequest<Result>): Promise<Result> {
+export function resultOf<Result>(request: IDBRequest<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error ?? new DOMException('the request failed'));

@@ -4,7 +4,6 @@ import type {
   Center,
   Clips,
   CurveOptions,
-  Curves,
   Distribution,
   LineSpec,
   LineSummary,
@@ -16,6 +15,7 @@ import type {
   Series,
 } from './data.js';
 import type { SeriesToPack } from './pack.js';
+import type { Picture, SketchedCurves } from './sketch.js';
 import type { Attachment, Catalog, RunFacts } from './state.js';
 
 /** Besides the public forms: a run with its repeats joined end to end. */
@@ -52,7 +52,8 @@ export interface Queries {
   /** An attachment's bytes. */
   attachment: { takes: { path: string }; gives: Uint8Array };
 
-  curves: { takes: { lines: readonly LineRef[]; options?: CurveOptions }; gives: Curves };
+  /** With `sketch`, the points are only to be drawn in that picture, and may come rounded. */
+  curves: { takes: { lines: readonly LineRef[]; options?: CurveOptions; sketch?: Picture }; gives: SketchedCurves };
   summarize: { takes: { lines: readonly LineRef[]; options?: { center?: Center } }; gives: LineSummary[] };
   scores: { takes: { lines: readonly LineRef[]; options: ScoreOptions }; gives: Score[] };
   distribution: { takes: OfTag & { bins?: number; everyPoint?: boolean }; gives: Distribution };

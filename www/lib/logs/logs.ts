@@ -1,14 +1,21 @@
 /** `Logs`: the public face of a backend. */
 import { expectNames } from '../../engine/answers.js';
 import { type Environment, LocalBackend } from '../../engine/backend.js';
+import type { Backend } from '../../protocol/backend.js';
 import { tagsIn } from '../../protocol/catalog.js';
+import type { Loading } from '../../protocol/loading.js';
 import type { Request } from '../../protocol/queries.js';
 import { toAppendedStep } from './append.js';
 import { type Connection, CONNECTION } from './connection.js';
 import type { Logs, LogsOptions, ReadOptions, Source } from './types.js';
 
+/** What `Logs` needs of a backend. */
+export type LogsBackend = Backend &
+  Loading<Source> &
+  Pick<LocalBackend, 'queryNow' | 'subscribe' | 'isClosed' | 'close'>;
+
 /** Closures rather than a class, so that it works through a framework's proxy. */
-function facadeOver(backend: LocalBackend): Logs & { [CONNECTION]: () => Connection } {
+export function facadeOver(backend: LogsBackend): Logs & { [CONNECTION]: () => Connection } {
   const ask = <Asked extends Request>(request: Asked) => backend.queryNow(request);
   /** The backend would also take one repeat of a run. */
   async function askOfRun<Asked extends Request & { run: string; tag: string }>(request: Asked) {

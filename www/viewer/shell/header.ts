@@ -74,7 +74,7 @@ export const headerStyles = css`
   }
 `;
 
-function renderProgress(session: Session): TemplateResult | undefined {
+function renderProgress(session: Session, canCancel: boolean): TemplateResult | undefined {
   const progress = session.status?.progress;
   if (!progress) return undefined;
   const { loadedBytes, totalBytes, totalFiles } = progress;
@@ -82,7 +82,7 @@ function renderProgress(session: Session): TemplateResult | undefined {
     <span class="muted clip wide-only"
       >${formatBytes(loadedBytes)} of ${formatBytes(totalBytes)} in ${count(totalFiles, 'file')}</span
     >
-    <button class="quiet" @click=${() => session.cancel()}>Cancel</button>
+    ${canCancel ? html`<button class="quiet" @click=${() => session.cancel()}>Cancel</button>` : nothing}
     <progress aria-label="Loading" max=${totalBytes || 1} value=${loadedBytes}></progress>
   </span>`;
 }
@@ -91,6 +91,8 @@ export interface HeaderParts {
   session: Session;
   opener: Opener;
   page: PageHooks | undefined;
+  /** Set while the logs are the command's, whose reads are for every tab. */
+  command: { trouble?: string } | undefined;
   title: string;
   /** What is being exported, which takes the title's place. */
   busy: string | undefined;
@@ -103,6 +105,7 @@ export function renderHeader({
   session,
   opener,
   page,
+  command,
   title,
   busy,
   exports,
@@ -110,7 +113,7 @@ export function renderHeader({
   close,
 }: HeaderParts): TemplateResult {
   const { status, live, logs, canOpen, sources } = session;
-  const failing = session.snapshot?.problems.some(({ kind }) => kind === 'error');
+  const failing = command?.trouble ?? session.snapshot?.problems.some(({ kind }) => kind === 'error');
   const face = (name: 'folder' | 'download', text: string) => html`${icon(name)}<span class="wide-only">${text}</span>`;
   const opens = () =>
     html`${item('Add a folder', opener.pickFolder)}${item('Add files', opener.pickFiles)}
@@ -123,7 +126,7 @@ export function renderHeader({
         ? html`<span class="grow row">${renderSourceMenu(title, sources, remove)}</span>`
         : html`<span class="grow clip muted" title=${busy ?? title}>${busy ?? title}</span>`
     }
-    ${renderProgress(session)}
+    ${renderProgress(session, !command)}
     ${
       status?.interval
         ? html`<button

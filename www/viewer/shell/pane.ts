@@ -59,6 +59,8 @@ export class Pane extends Root implements TensorPaneElement {
   ];
 
   @property({ attribute: false }) page: PageHooks | undefined;
+  /** Gives something while the logs are in the command's process, with why that cannot be reached just now. */
+  command: (() => { trouble?: string } | undefined) | undefined;
   @state() private drawerOpen = false;
   private panelsBefore: string[] | undefined;
   private readonly opener = new Opener(
@@ -104,6 +106,10 @@ export class Pane extends Root implements TensorPaneElement {
   /** Opens what the page came with, or had before a reload. The view stays as it is. */
   restore(source: Source, guide?: Guide): Promise<void> {
     return this.session.open(source, guide);
+  }
+
+  get isLive(): boolean {
+    return this.session.live;
   }
 
   placedSources(): PlacedSource[] {
@@ -174,12 +180,14 @@ export class Pane extends Root implements TensorPaneElement {
   protected override render(): TemplateResult {
     const { session, context, opener, page, notice } = this;
     const tabs = context && this.tabsOf(context);
+    const command = this.command?.();
     const title = session.logs ? (page?.title ?? session.status?.sources.join(', ') ?? '') : '';
     const stepProblem = session.snapshot?.problems.find(({ file }) => file === STEP_COLUMN);
     const exports =
       context && tabs?.open ? () => this.exportMenu.render(context, tabs.open, title || 'tensorpane', page) : undefined;
     return html`<div class="frame">
-        ${renderHeader({ session, opener, page, title, busy: this.busy, exports, remove: (name) => this.removeSource(name), close: () => this.close() })}
+        ${renderHeader({ session, opener, page, command, title, busy: this.busy, exports, remove: (name) => this.removeSource(name), close: () => this.close() })}
+        ${command?.trouble ? html`<p class="notice error row" role="alert">${command.trouble}</p>` : nothing}
         ${session.error ? html`<p class="notice error row" role="alert">${session.error}</p>` : nothing}
         ${notice ? html`<p class="notice row" role="status"><span class="grow">${notice}</span>${iconButton('close', 'Dismiss', () => this.dismiss())}</p>` : nothing}
         ${renderAbsent(page?.absent, opener)}

@@ -1,9 +1,9 @@
 /** The server's half of `engine/parsed.ts`. */
-import { nodePlatform } from '../core/node.js';
-import { build, encodePiece, isParsedByServers } from '../engine/parsed.js';
-import type { Job } from '../engine/workers/parse.js';
-import { Pool } from '../engine/workers/pool.js';
-import type { Published, PublishedFile } from './published.js';
+import { nodePlatform } from '../../core/node.js';
+import { build, encodePiece, isParsedByServers } from '../../engine/parsed.js';
+import type { Job } from '../../engine/workers/parse.js';
+import { Pool } from '../../engine/workers/pool.js';
+import type { PublishedFile } from '../published.js';
 
 const MAX_SEGMENT = 64 << 20;
 
@@ -13,21 +13,8 @@ export class Parser {
   private readonly pool = new Pool(nodePlatform);
   private jobs = 0;
 
-  /** For large logs, the workers start now, while the browser does. */
-  constructor({ files }: Published) {
-    const bytes = [...files.values()].reduce((sum, { size }) => sum + size, 0);
+  constructor() {
     this.pool.sizeFor(Infinity);
-    if (bytes < MAX_SEGMENT) return;
-    for (let i = 0; i < this.pool.width; i++) setImmediate(() => this.startWorker());
-  }
-
-  /** A call keeps the new lane busy, so that the pool starts another for the next. */
-  private startWorker(): void {
-    const lane = this.pool.lane();
-    lane.call('memoryBytes').catch((error: unknown) => {
-      // The pool replaces a worker that has crashed.
-      if (!lane.ended) throw error;
-    });
   }
 
   /** Nothing if the request is malformed, is from another build, or is for a file that is not parsed here. */
