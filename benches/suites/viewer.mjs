@@ -1,23 +1,12 @@
 // From the command to charts, and using them.
 import { generated } from '../logs.mjs';
 import { median, python } from '../measure.mjs';
+import { tensorBoardHasRuns, untilTensorBoardDraws } from '../tensorboard.mjs';
 import { longTasks, redraws, withPage, withViewer } from '../viewer.mjs';
 
 /** @typedef {import('../measure.mjs').Report} Report */
 
 const RUNS = 16;
-
-/** @param {number[]} png Runs in the page. */
-async function hasColor(png) {
-  const image = await createImageBitmap(new Blob([Uint8Array.from(png)]));
-  const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (
-    new OffscreenCanvas(image.width, image.height).getContext('2d')
-  );
-  canvas.drawImage(image, 0, 0);
-  // The middle of the plot, away from its buttons and labels.
-  const { data } = canvas.getImageData(image.width / 4, 0, image.width / 2, image.height * 0.8);
-  return data.some((red, i) => i % 4 === 0 && Math.abs(red - data[i + 2]) > 60);
-}
 
 /**
  * TensorBoard's page does not update by itself, so it is opened at the earliest moment when it would show every run.
@@ -29,19 +18,9 @@ async function startTensorBoard(folder) {
   return withPage(async (page, start) => {
     const began = performance.now();
     const url = await start(interpreter, ['-m', 'tensorboard.main', '--logdir', folder, '--port', '0']);
-    const loaded = async () =>
-      Object.keys((await (await fetch(`${url}data/plugin/timeseries/tags`)).json()).scalars.runTagInfo).length;
-    while ((await loaded()) < RUNS) await new Promise((resolve) => setTimeout(resolve, 250));
+    await tensorBoardHasRuns(url, RUNS);
     await page.goto(url, { waitUntil: 'commit' });
-    await page.locator('scalar-card line-chart').first().waitFor();
-    await page.locator('scalar-card mat-spinner').first().waitFor({ state: 'detached' });
-    // Its lines are drawn later, by a worker. The time counts up to asking for the first picture that has them.
-    const clip = (await page.locator('scalar-card line-chart').first().boundingBox()) ?? undefined;
-    for (const deadline = performance.now() + 60_000; performance.now() < deadline;) {
-      const asked = performance.now();
-      if (await page.evaluate(hasColor, [...(await page.screenshot({ clip }))])) return asked - began;
-    }
-    throw new Error('TensorBoard drew no lines');
+    return (await untilTensorBoardDraws(page)) - began;
   });
 }
 

@@ -11,7 +11,7 @@ import type { Reply, Request } from '../protocol/queries.js';
 import type { Guide, PlacedSource, Placement, SourceFacts } from '../protocol/sources.js';
 import type { Change } from '../protocol/state.js';
 import { HttpBackend, type HttpOptions } from '../remote/http.js';
-import { addressOf } from '../sources/manifest.js';
+import { addressOf } from '../sources/address.js';
 
 export interface Command {
   /** Its manifest, as the page's configuration gives it. */

@@ -1,6 +1,7 @@
 /** What a scalar chart is drawn from. */
 import type { Curve, CurveOptions, Points } from '../../protocol/data.js';
 import type { LineRef } from '../../protocol/queries.js';
+import type { Sketch } from '../../protocol/sketch.js';
 import type { CardTag } from '../model/cards.js';
 import type { Run } from '../model/runs.js';
 
@@ -24,4 +25,6 @@ export interface ScalarData {
   yRange?: [number, number];
   /** The weight that the lines were smoothed with. */
   smoothing?: number;
+  /** Set if the points are rounded, and so are only for drawing. */
+  sketch?: Sketch;
 }

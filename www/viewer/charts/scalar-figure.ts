@@ -82,7 +82,7 @@ function isSpeck({ x, y }: Points, start: number, across: Axis): boolean {
 function marksOf(
   { x, y, raw, nonFinite, branches }: Curve,
   across: Axis,
-  { min, max }: Axis,
+  [min, max]: [number, number],
 ): Map<Glyph, [number, number?][]> {
   const marks = new Map<Glyph, [number, number?][]>();
   const mark = (glyph: Glyph, at: [number, number?]) => {
@@ -140,6 +140,9 @@ export function scalarFigure(
   lit: (trace: Trace) => boolean,
 ): Figure {
   const { x, y } = scalarAxes(data, label, limits);
+  // A mark states its value, so a rounded point gets none. Only a zoom that is still being answered clips any.
+  const [low, high] = data.sketch?.rounded ?? [NaN, NaN];
+  const unmarked: [number, number] = [low < y.min ? low : y.min, high > y.max ? high : y.max];
   const anyLit = data.traces.some(lit);
   const back: Shape[] = [];
   const front: Shape[] = [];
@@ -190,7 +193,7 @@ export function scalarFigure(
         alpha: Math.round(100 * strength * part.strength) / 100,
       });
     }
-    for (const [glyph, at] of marksOf(curve, x, y)) {
+    for (const [glyph, at] of marksOf(curve, x, unmarked)) {
       glyphs.add(glyph);
       over.push({ type: 'marks', glyph, at, owner, color, alpha: strength });
     }

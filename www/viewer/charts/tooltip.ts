@@ -18,6 +18,8 @@ export interface Tip {
   spot?: [x: number, y: number];
   /** The runs whose line the pointer is on. */
   touched?: readonly Run[];
+  /** The values under the pointer are still on their way. */
+  isPending?: boolean;
 }
 
 export const tooltipStyles = css`

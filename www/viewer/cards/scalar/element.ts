@@ -1,7 +1,8 @@
 /** Scalars over time: a line for each run or group, and for each tag on the card. */
 import { html, nothing, type TemplateResult } from 'lit';
 import type { CurveOptions } from '../../../protocol/data.js';
-import { scaleOf } from '../../charts/axis.js';
+import type { Picture } from '../../../protocol/sketch.js';
+import { type Axis, scaleOf } from '../../charts/axis.js';
 import type { Figure, Frame } from '../../charts/figure.js';
 import type { Mark } from '../../charts/marks.js';
 import { PICTURE_WIDTH } from '../../charts/picture.js';
@@ -23,6 +24,7 @@ import { picker } from '../../ui/picker.js';
 import { smoothingControl } from '../../ui/smoothing.js';
 import { renderNote } from '../shared/card.js';
 import { PlotCard, type Pointer } from '../shared/plot-card.js';
+import { ExactPoints, type Found, waitingTip } from './exact-points.js';
 import { chartCsv, groupsCsv, hasGroups } from './csv.js';
 import {
   culpritsOf,
@@ -39,6 +41,8 @@ import { ScalarZoomer } from './zoomer.js';
 const MAX_KEYS = 12;
 /** At least this much of a card's width is not the plot's. */
 const AXIS_WIDTH = 50;
+/** A plot's height is rounded up to this, so that a note under it does not make it ask again. */
+const ROWS_STEP = 320;
 
 @define('tensorpane-chart')
 export class ScalarCard extends PlotCard {
@@ -47,6 +51,7 @@ export class ScalarCard extends PlotCard {
     id: this.card.id,
     data: this.data.value,
   }));
+  private readonly exactPoints = new ExactPoints(this, () => this.pointAgain());
   private readonly data = new Latest<ScalarData>(this);
   private readonly exactTip = new Latest<Tip>(this, () => this.pointAgain());
   /** What the mark that was last followed stands for. It is said for as long as its zoom lasts. */
@@ -62,18 +67,21 @@ export class ScalarCard extends PlotCard {
     return this.data.value ? countsOf(this.data.value) : [];
   }
 
-  private load(columns: number, signal: AbortSignal, changes?: CurveOptions): Promise<ScalarData> {
+  private load(columns: number, signal: AbortSignal, changes?: CurveOptions, sketch?: Picture): Promise<ScalarData> {
     const { context } = this;
     const options = { ...curveOptions(context.view, this.settings), ...changes };
-    return loadTraces(context.backend, planTraces(this.cardTags, context), options, columns, signal);
+    return loadTraces(context.backend, planTraces(this.cardTags, context), options, columns, signal, sketch);
   }
 
   protected override willUpdate(): void {
     const { backend, revision, drawn, view } = this.context;
     const columns = Math.ceil(((this.room.width - AXIS_WIDTH) * Math.min(devicePixelRatio, 2)) / 32) * 32;
     if (columns <= 0) return;
-    const wanted = JSON.stringify([this.cardTags, curveOptions(view, this.settings)]);
-    this.data.ask([backend, revision, drawn, columns, wanted], (signal) => this.load(columns, signal));
+    const { yMin, yMax } = this.settings;
+    const rows = Math.ceil((this.room.height * Math.min(devicePixelRatio, 2) + 1) / ROWS_STEP) * ROWS_STEP;
+    const picture = { columns, rows, yMin, yMax };
+    const wanted = JSON.stringify([this.cardTags, curveOptions(view, this.settings), picture]);
+    this.data.ask([backend, revision, drawn, columns, wanted], (signal) => this.load(columns, signal, {}, picture));
   }
 
   protected inputs(): unknown[] | undefined {
@@ -138,6 +146,15 @@ export class ScalarCard extends PlotCard {
     const axis = this.plot?.figure?.x;
     const pointed = data && pointedAt(data, frame, pointer, mark);
     if (!pointed || !axis) return undefined;
+    if (!data.sketch) return this.tipAt({ data, pointed, mark }, axis);
+    const found = this.exactPoints.under(backend, { data, pointed, mark });
+    return found
+      ? { ...this.tipAt(found, axis), isPending: this.exactPoints.isPending }
+      : waitingTip(data, pointed, ink);
+  }
+
+  private tipAt({ data, pointed, mark }: Found, axis: Axis): Tip {
+    const { backend, ink } = this.context;
     const [at] = pointed.spot;
     const listed = pointed.order.slice(0, MAX_ROWS);
     const tipOf = (data: ScalarData, culprits?: string[]): Tip => {
@@ -160,6 +177,7 @@ export class ScalarCard extends PlotCard {
   protected override onTip(tip: Tip | undefined): void {
     const { link } = this.context;
     if (!tip) this.exactTip.forget();
+    if (!tip) this.exactPoints.forget();
     if (tip?.spot || link.cursor?.source === this) link.moveCursor(tip?.spot && { x: tip.spot[0], source: this });
   }
 

@@ -8,6 +8,7 @@ import type { CardTag } from '../../model/cards.js';
 import type { Model } from '../../model/model.js';
 import { hasTag, type Run, specOf } from '../../model/runs.js';
 import type { ChartSettings, View } from '../../model/view.js';
+import type { Picture } from '../../../protocol/sketch.js';
 
 /** A trace before its points have come. A margin chart's has three lines. */
 export type Planned = Omit<Trace, 'line' | 'curve' | 'margin'> & { lines: LineRef[] };
@@ -67,17 +68,19 @@ export function curveOptions(view: View, settings: ChartSettings): CurveOptions 
   return { x, range: rangeOf(view), logX, logY, smoothing, clipOutliers, superseded, everyPoint, band, center };
 }
 
-/** Decimated for a plot that is `columns` pixels wide. */
+/** Decimated for a plot that is `columns` pixels wide. With `sketch`, the points may also be rounded to it. */
 export async function loadTraces(
   backend: Backend,
   planned: Planned[],
   options: CurveOptions,
   columns: number,
   signal: AbortSignal,
+  sketch?: Picture,
 ): Promise<ScalarData> {
   const pixels = Math.ceil(Math.max(40, Math.min(columns, MAX_COLUMNS / planned.length)));
   const lines = planned.flatMap((trace) => trace.lines);
-  const { curves, ...ranges } = await backend.query({ type: 'curves', lines, options: { ...options, pixels } }, signal);
+  const request = { type: 'curves', lines, options: { ...options, pixels }, sketch } as const;
+  const { curves, ...ranges } = await backend.query(request, signal);
   let next = 0;
   const traces = planned.map(({ lines, ...trace }): Trace => {
     const [curve, lower, upper] = curves.slice(next, next + lines.length);

@@ -36,6 +36,8 @@ export class Pointing {
   private byFinger = false;
   /** A mark that was clicked. The tooltip follows its point through the zoom. */
   private followed: Mark | undefined;
+  /** The keys have moved the pointer, and its values have not come yet. */
+  private owesWords = false;
   private dwell: ReturnType<typeof setTimeout> | undefined;
   private readonly gestures: Gestures;
   private readonly layout = memo((figure: Figure, width: number, height: number) => {
@@ -68,7 +70,8 @@ export class Pointing {
     if (!this.pointer) return;
     const { followed, scene } = this;
     if (followed && scene && !isWithin([scene.frame.x(followed.x), 0], scene.frame, 1)) this.followed = undefined;
-    this.show();
+    const tip = this.show();
+    if (this.owesWords) this.say(tip);
   }
 
   stop(): void {
@@ -96,6 +99,7 @@ export class Pointing {
     if (!pointer && !this.pointer) return undefined;
     this.pointer = pointer;
     this.byFinger = byFinger;
+    this.owesWords = false;
     this.followed = undefined;
     if (pointer && byFinger) addEventListener('pointerdown', this.onPressAnywhere, true);
     else removeEventListener('pointerdown', this.onPressAnywhere, true);
@@ -144,6 +148,11 @@ export class Pointing {
     return isWithin([left, top], frame, 1) ? { left, top, color } : undefined;
   }
 
+  private say(tip: Tip | undefined): void {
+    this.owesWords = tip?.isPending === true;
+    if (!this.owesWords) this.card.say(tip ? spokenTip(tip) : 'No points here');
+  }
+
   private onKey(event: KeyboardEvent): void {
     const { scene, followed } = this;
     const { zoomer } = this.card;
@@ -154,11 +163,10 @@ export class Pointing {
     const region = zoomer && regionByKey(event, from, area, zoomer.zoomed);
     const moved = movedByKey(event.key, from, area);
     const mark = event.key.toLowerCase() === 'm' ? nextMark(marks, here, event.shiftKey) : undefined;
-    const say = (tip: Tip | undefined) => this.card.say(tip ? spokenTip(tip) : 'No points here');
     if (region) zoomer.grip()?.show(region);
-    else if (moved) say(this.point(moved));
-    else if (mark) say(this.point([mark.left, mark.top]));
-    else if (event.key === 'Enter' && here) say(this.click(here, false));
+    else if (moved) this.say(this.point(moved));
+    else if (mark) this.say(this.point([mark.left, mark.top]));
+    else if (event.key === 'Enter' && here) this.say(this.click(here, false));
     else if (event.key === '0' && zoomer) zoomer.reset();
     else if (event.key === 'Escape' && here) this.point(undefined);
     else return;
