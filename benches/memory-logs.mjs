@@ -36,7 +36,7 @@ function defaultHistogram(deviation, random) {
     const left = edges[i - 1] ?? right;
     const density = Math.exp(-(((left + right) / 2 / deviation) ** 2) / 2) / deviation / Math.sqrt(2 * Math.PI);
     const expected = 65_536 * density * (right - left);
-    return Math.round(expected + Math.sqrt(expected) * 2 * (random() - 0.5));
+    return Math.max(0, Math.round(expected + Math.sqrt(expected) * 2 * (random() - 0.5)));
   });
   const extremes = [[0x09], doubles([-extreme]), [0x11], doubles([extreme])];
   return field(5, ...extremes, field(6, doubles(edges)), field(7, doubles(counts)));

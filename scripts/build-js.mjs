@@ -2,7 +2,16 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { bundle, bundledPackages, bundleScript, givenWasm, nodeUnpack, wholeWasm, withoutElements } from './bundle.mjs';
+import {
+  bundle,
+  bundledPackages,
+  bundleScript,
+  givenWasm,
+  nodeUnpack,
+  wholeWasm,
+  withoutElements,
+  withoutUnpack,
+} from './bundle.mjs';
 import { generated, WHOLE, writeString } from './generated.mjs';
 import { pkg } from './setup.mjs';
 import { root } from './shell.mjs';
@@ -24,7 +33,11 @@ function workerScript(entry, plugins, format = 'iife') {
 
 /** @param {Plugin[]} plugins Which wasm modules the bundles that inline these scripts have. */
 async function writeBrowserWorkers(plugins) {
-  writeString('workers/browser', 'script', await workerScript('www/engine/workers/browser-main.ts', plugins));
+  writeString(
+    'workers/browser',
+    'script',
+    await workerScript('www/engine/workers/browser-main.ts', [...plugins, withoutUnpack]),
+  );
   writeString('workers/tasks', 'script', await workerScript('www/task-worker.ts', plugins));
 }
 
@@ -95,11 +108,11 @@ export async function buildJs() {
 
   // The slim entries have one wasm file and one worker script, for the user to host.
   await writeEntries(['slim', 'slim-viewer'], [wholeWasm, givenWasm]);
-  writeFileSync(join(dist, 'worker.js'), await workerScript('www/slim-worker.ts', [wholeWasm]));
+  writeFileSync(join(dist, 'worker.js'), await workerScript('www/slim-worker.ts', [wholeWasm, withoutUnpack]));
   copyFileSync(wholeFile, join(dist, 'tensorpane.wasm'));
 
   // Nothing is downloaded in Node, and the page is one file, so both have the whole module inlined.
-  const nodeWorker = await workerScript('www/engine/workers/node-main.ts', [wholeWasm], 'cjs');
+  const nodeWorker = await workerScript('www/engine/workers/node-main.ts', [wholeWasm, withoutUnpack], 'cjs');
   writeString('workers/node', 'script', nodeWorker);
   writeString('workers/node-tasks', 'script', await workerScript('www/task-worker-node.ts', [wholeWasm], 'cjs'));
   await writeEntries(['node', 'cli'], [wholeWasm, nodeUnpack, withoutElements]);

@@ -9,6 +9,11 @@ import { cache, output, root, run } from './shell.mjs';
 const { profile, modules } = pkg.wasm;
 const { target } = pkg.toolchain;
 const QUIETLY = ['--locked', '--quiet'];
+const WASM_OPT = join(root, 'node_modules/binaryen/bin/wasm-opt');
+/** A second pass gains a little more. The first kilobyte of memory is the far end of Rust's stack. */
+const OPTIMISATIONS = ['-Os', '-Os', '--zero-filled-memory', '--low-memory-unused'];
+/** Those that rustc's output uses. The oldest browsers that we support have them all. */
+const FEATURES = ['simd', 'bulk-memory', 'nontrapping-float-to-int', 'reference-types', 'multivalue', 'sign-ext'];
 
 /**
  * Returns the path of the wasm file.
@@ -27,6 +32,11 @@ function compile(features) {
   return join(targetDir, target, profile, 'tensorpane.wasm');
 }
 
+/** @param {string[]} args */
+function bindgen(...args) {
+  run('cargo', ['run', ...QUIETLY, '--package', 'bindgen', '--target-dir', join(cache, 'bindgen'), '--', ...args]);
+}
+
 /**
  * With TENSORPANE_WASM_NAMES set, function names stay in the wasm file, for profilers.
  * @param {string} name
@@ -35,9 +45,12 @@ function compile(features) {
 function buildModule(name, features) {
   const wasm = compile(features);
   const folder = join(generated, name);
-  const names = process.env.TENSORPANE_WASM_NAMES ? ['--names'] : [];
-  const tool = ['--package', 'bindgen', '--target-dir', join(cache, 'bindgen')];
-  run('cargo', ['run', ...QUIETLY, ...tool, '--', wasm, folder, ...names]);
+  const keepsNames = Boolean(process.env.TENSORPANE_WASM_NAMES);
+  bindgen('glue', wasm, folder, ...(keepsNames ? ['--names'] : []));
+  const file = join(folder, 'glue_bg.wasm');
+  const options = [...OPTIMISATIONS, ...FEATURES.map((feature) => `--enable-${feature}`)];
+  run(process.execPath, [WASM_OPT, file, '-o', file, ...options, ...(keepsNames ? ['--debuginfo'] : [])]);
+  bindgen('pack', folder);
   const packed = readFileSync(join(folder, 'glue_bg.zlib'));
   writeString(`${name}/packed`, 'packed', packed.toString('base64'));
 }

@@ -59,6 +59,13 @@ export const givenWasm = rewriting(
   () => "export const packed = '';",
 );
 
+/** For a worker that is given all its wasm. The inflater builds tables as it loads, which is a third of a worker's start. */
+export const withoutUnpack = rewriting(
+  'without-unpack',
+  /core[\\/]unpack\.ts$/,
+  () => 'export const unpack = undefined;',
+);
+
 /** A worker has the list of panels for their tasks, and never loads an element. */
 export const withoutElements = rewriting('without-elements', /panels[\\/][^\\/]+[\\/]element\.ts$/, () => '');
 

@@ -23,9 +23,15 @@ fn any_column() -> impl Strategy<Value = Vec<f64>> {
         (any::<f64>(), any::<f64>(), 0..40).prop_map(|(a, b, n)| (0..n).map(|i| a + b * f64::from(i)).collect()),
         vec(0.0..1.0, 0..40).prop_map(|noise| noise.iter().zip(0..).map(|(x, i)| 1.7e9 + f64::from(i) + x).collect()),
         (vec(any::<i64>(), 0..40), 0..64).prop_map(|(all, shift)| all.iter().map(|x| (x >> shift) as f64).collect()),
+        (vec(-99_999..99_999, 0..40), 0..10u32)
+            .prop_map(|(all, places)| all.iter().map(|&x| decimal(x, places)).collect()),
         (vec(any_edge(), 0..14), any_count()).prop_map(|(edges, count)| buckets(&edges, |_| count)),
         (-1e3..1e3f32, 0..14).prop_map(|(first, n)| buckets(&growing_edges(first.into(), n), |i| (i * i) as f64)),
     ]
+}
+
+fn decimal(digits: i32, places: u32) -> f64 {
+    format!("{digits}e-{places}").parse().unwrap()
 }
 
 fn any_edge() -> impl Strategy<Value = f64> {
@@ -92,6 +98,12 @@ fn irregular_steps_take_two_bytes_even_past_float32() {
     // Episodes of 100 to 300 steps, which stay within 65,536 of their average line.
     let step = |i: i32| 1e9 + f64::from(200 * i + i * i % 101);
     let points: Vec<[f64; 3]> = (0..1000).map(|i| [step(i) + 1000.0 * f64::from(i / 500), 0.0, 0.0]).collect();
+    assert!(Chunk::new(&points, 0).heap_bytes() < 2100);
+}
+
+#[test]
+fn values_below_one_at_four_decimals_take_two_bytes() {
+    let points: Vec<[f64; 3]> = (0..1000).map(|i| [0.0, 0.0, decimal(i * i % 9973, 4)]).collect();
     assert!(Chunk::new(&points, 0).heap_bytes() < 2100);
 }
 

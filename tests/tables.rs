@@ -93,6 +93,32 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(Config { cases: 6, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    /// Here too, padding sends a row the long way.
+    #[test]
+    fn long_rows_read_as_any_others(
+        tag in "tag|name",
+        rows in prop::collection::vec(
+            "(a|b|7|\"a\"|'=a|),(loss|a long name/of a tag|3|nan|\"x\"\"y\"|\"loss\"|x\"y|),([0-9]{1,2}|x),([0-9]\\.5|-|),\
+             (-?[0-9](\\.[0-9])?|nan|),(false|false|true|TRUE|1|1.0|)(,9)?\r?\n|run,tag,step,wall_time,value,superseded\n",
+            200,
+        ),
+    ) {
+        let head = format!("run,{tag},step,wall_time,value,superseded\n{}", "a,loss,0,1,2,false\n".repeat(SAMPLE_ROWS));
+        let batches = |file: String| {
+            let mut reader = Reader::new(Box::new(table(&[])), 0);
+            reader.feed(file.as_bytes());
+            reader.advance(true);
+            let problems: Vec<_> = reader.out.problems.iter().map(|problem| problem.message.clone()).collect();
+            (reader.take_batches(), problems)
+        };
+        let body = rows.concat();
+        prop_assert_eq!(batches(format!("{head}{body}")), batches(format!("{head}{}", body.replace(',', ", "))));
+    }
+}
+
 #[test]
 fn numbers_around_powers_of_two_are_rounded_correctly() {
     let around =

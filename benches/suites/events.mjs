@@ -31,8 +31,8 @@ async function readOnly() {
 /** @param {import('../measure.mjs').Report} report */
 export default async function events(report) {
   for (const [style, atLeast] of /** @type {const} */ ([
-    ['simple', 4],
-    ['tensor', 10],
+    ['simple', 8],
+    ['tensor', 14],
   ])) {
     const folder = generated(16, 25, 25_000, style);
     const [peer, node, browser, floor] = await race([
@@ -44,8 +44,13 @@ export default async function events(report) {
     const work = `Load 10 million points, \`${style}\``;
     const native = { peerName: "TensorBoard's native loader", peer: peer || undefined };
     report({ work: `${work}, in Node`, ours: node, ...native, atLeast });
-    report({ work: `${work}, in Chromium`, ours: browser, peerName: 'Node', peer: node, atMost: 1.5 });
-    report({ work: `${work}, in Chromium`, ours: browser, peerName: 'Only reading the files there', peer: floor });
+    report({
+      work: `${work}, in Chromium`,
+      ours: browser,
+      peerName: 'Only reading the files there',
+      peer: floor,
+      atMost: 1.25,
+    });
   }
   const [one, sixteen] = await race(
     [generated(1, 25, 400_000), generated(16, 25, 25_000)].map((folder) => () => loadInNode(folder, POINTS).ms),

@@ -10,7 +10,7 @@ import { writeEpisodes, writeHistograms } from '../memory-logs.mjs';
 const SHRINK = process.env.TENSORPANE_BENCH_SMALL ? 10 : 1;
 
 /**
- * Loads the histograms, and asks for each layer's card. Its text also runs in a page, so it stands alone.
+ * Loads the histograms, and asks for the cards of 40 layers. Its text also runs in a page, so it stands alone.
  * @param {string} entry
  * @param {import('../../www/lib/logs/types.js').Source} source
  */
@@ -22,7 +22,7 @@ async function browse(entry, source) {
   const memory = () => backend.query({ type: 'memory' }, new AbortController().signal);
   const loaded = await memory();
   const cards = [];
-  for (const { tag } of await logs.tags('run')) {
+  for (const { tag } of (await logs.tags('run')).slice(0, 40)) {
     const asked = performance.now();
     const { steps } = await logs.distribution('run', tag, { bins: 40 });
     cards.push(performance.now() - asked);
@@ -54,7 +54,7 @@ async function histograms(report) {
     report({ work: `Load histograms of ${layers} layers × 2,000 steps, ${where}`, ours: ms });
     report({ work: "The store's memory for them", ours: loaded / 1e6, unit: 'MB' });
     report({ work: "The query for one layer's card", ours: median(cards) });
-    report({ work: "The store's memory after every layer's card", ours: browsed / 1e6, unit: 'MB' });
+    report({ work: "The store's memory after 40 such cards", ours: browsed / 1e6, unit: 'MB' });
   }
 }
 

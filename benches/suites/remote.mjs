@@ -62,8 +62,8 @@ async function visit(page, url, drawn, more) {
 const inTensorpane = (folder, runs, steps) =>
   withPage(async (page, start) => {
     const url = await start(process.execPath, [join(root, 'dist/cli.js'), folder, '--port', '0', '--no-open']);
-    const drawn = async (on = page) => {
-      await on.waitForFunction(`globalThis.isComplete?.(${runs})`, undefined, { polling: 25 });
+    const drawn = async () => {
+      await page.waitForFunction(`globalThis.isComplete?.(${runs})`, undefined, { polling: 25 });
       return performance.now();
     };
     // Another origin, so it shares no cache. With another width, it leaves the server no reply to reuse either.

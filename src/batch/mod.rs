@@ -3,6 +3,7 @@
 mod about;
 mod builder;
 mod chunk;
+mod finished;
 mod layout;
 mod numbers;
 mod output;
@@ -12,6 +13,7 @@ mod records;
 pub use about::About;
 pub use builder::{Builder, ColumnId};
 pub use chunk::{CHUNK_POINTS, Chunk, KEPT, Point, SUPERSEDED};
+pub use finished::Finished;
 pub use layout::Layout;
 pub use numbers::Numbers;
 pub use output::{Output, Problem, ProblemKind};

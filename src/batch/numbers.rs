@@ -1,4 +1,4 @@
-//! A column of doubles, bit for bit, in the smallest of four forms.
+//! A column of doubles, bit for bit, in the smallest of several forms.
 //!
 //! It starts with a byte for its form and one for the width of each number. All forms but `SINGLE` go on with a base and
 //! a stride, of eight bytes each. Then come the numbers.
@@ -13,6 +13,8 @@ const SINGLE: u8 = 1;
 const RESIDUE: u8 = 2;
 /// As `RESIDUE`, of each number plus `BIAS`. Irregular steps need one to three bytes.
 const WHOLE: u8 = 3;
+/// The forms after `WHOLE` are as that one, of each number times the scale at that index: for tables with few decimals.
+const SCALES: [f64; 9] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
 
 /// From 2^52 to 2^53, whole numbers have consecutive bit patterns. This is halfway.
 const BIAS: f64 = (3u64 << 51) as f64;
@@ -37,11 +39,12 @@ pub fn pack(numbers: &[f64], out: &mut Vec<u8>) {
     if is_linear(numbers, first, stride) {
         return write_header(LINEAR, 0, first.to_bits(), stride.to_bits(), out);
     }
-    if numbers.iter().all(|&number| is_whole(number)) {
-        let biased: Vec<f64> = numbers.iter().map(|number| number + BIAS).collect();
-        let fit = Fit::of(&biased);
+    if let Some(decimals) = likely_decimals(numbers)
+        && let Some(wholes) = to_wholes(numbers, SCALES[decimals])
+    {
+        let fit = Fit::of(&wholes);
         if fit.width < 4 || !write_singles(numbers, out) {
-            fit.write(WHOLE, &biased, out);
+            fit.write(WHOLE + decimals as u8, &wholes, out);
         }
     } else if !write_singles(numbers, out) {
         Fit::of(numbers).write(RESIDUE, numbers, out);
@@ -49,8 +52,40 @@ pub fn pack(numbers: &[f64], out: &mut Vec<u8>) {
 }
 
 #[inline(always)]
-fn is_whole(number: f64) -> bool {
-    !number.is_nan() && (number + BIAS - BIAS).to_bits() == number.to_bits()
+fn from_whole(whole: f64, scale: f64) -> f64 {
+    (whole - BIAS) / scale
+}
+
+/// Judged by a few of the numbers.
+fn likely_decimals(numbers: &[f64]) -> Option<usize> {
+    let mut decimals = 0;
+    for &number in numbers.iter().step_by(numbers.len().div_ceil(8)) {
+        while from_whole(number * SCALES[decimals] + BIAS, SCALES[decimals]) != number {
+            decimals += 1;
+            // With enough digits any number fits, and nothing is saved.
+            if number.abs() * SCALES.get(decimals)? > 1e12 {
+                return None;
+            }
+        }
+    }
+    Some(decimals)
+}
+
+/// Each number times `scale`, plus `BIAS`. Nothing if that loses a bit.
+fn to_wholes(numbers: &[f64], scale: f64) -> Option<Vec<f64>> {
+    let mut wholes = Vec::with_capacity(numbers.len() + 1);
+    wholes.extend_from_slice(numbers);
+    wholes.push(0.0);
+    let (scale, bias) = (F64x2::splat(scale), F64x2::splat(BIAS));
+    let mut faults = F64x2::splat(0.0);
+    for pair in wholes.as_chunks_mut().0 {
+        let exact = F64x2::load(pair);
+        let whole = exact.times(scale).plus(bias);
+        faults = faults.or(whole.minus(bias).over(scale).xor(exact)).or(exact.nan_unless_finite());
+        whole.store(pair);
+    }
+    wholes.pop();
+    (!faults.any_bit()).then_some(wholes)
 }
 
 fn is_linear(numbers: &[f64], base: f64, stride: f64) -> bool {
@@ -170,6 +205,10 @@ impl<'a> Numbers<'a> {
         Self::at_start_of(&self.bytes[self.count * self.width..], self.count)
     }
 
+    fn scale(self) -> f64 {
+        SCALES[usize::from(self.form.saturating_sub(WHOLE))]
+    }
+
     pub fn get(self, i: usize) -> f64 {
         if self.form == LINEAR {
             return linear(f64::from_bits(self.base), f64::from_bits(self.stride), i);
@@ -180,7 +219,7 @@ impl<'a> Numbers<'a> {
             return f32::from_bits(word as u32).into();
         }
         let number = f64::from_bits(self.base.wrapping_add(self.stride.wrapping_mul(i as u64)).wrapping_add(word));
-        if self.form == WHOLE { number - BIAS } else { number }
+        if self.form == RESIDUE { number } else { from_whole(number, self.scale()) }
     }
 
     /// `out` is as long as this.
@@ -230,13 +269,20 @@ impl<'a> Numbers<'a> {
         let order = F64x2::from_bytes(&order);
         let mut line = F64x2::new([f64::from_bits(base), f64::from_bits(base.wrapping_add(stride))]);
         let two_strides = F64x2::splat(f64::from_bits(stride.wrapping_mul(2)));
+        let scale = F64x2::splat(self.scale());
         let mut rest = self.bytes;
         let mut done = 0;
         while done < pairs.len()
             && let Some(block) = rest.first_chunk()
         {
-            let pair = F64x2::from_bytes(block).pick_bytes(order).plus_bits(line);
-            if form == WHOLE { pair.minus(F64x2::splat(BIAS)) } else { pair }.store(&mut pairs[done]);
+            let mut pair = F64x2::from_bytes(block).pick_bytes(order).plus_bits(line);
+            if form >= WHOLE {
+                pair = pair.minus(F64x2::splat(BIAS));
+            }
+            if form > WHOLE {
+                pair = pair.over(scale);
+            }
+            pair.store(&mut pairs[done]);
             line = line.plus_bits(two_strides);
             rest = &rest[(2 * width).min(16)..];
             done += 1;

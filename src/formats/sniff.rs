@@ -21,9 +21,6 @@ const OTHER_ARCHIVES: [&[u8]; 4] = [b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b
 
 /// What to tell the user about a well-known kind of file that is not read.
 fn refusal(bytes: &[u8]) -> Option<&'static str> {
-    if bytes.starts_with(b"PAR1") {
-        return Some("Parquet is not read; write the table as CSV or JSON Lines");
-    }
     let is_tar = bytes.get(256..262) == Some(b"\0ustar");
     let is_archive = is_tar || OTHER_ARCHIVES.iter().any(|signature| bytes.starts_with(signature));
     is_archive.then_some("of archives, only zip and gzipped single files are read; unpack it first")

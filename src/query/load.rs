@@ -6,6 +6,7 @@ use super::request::{Axis, Member};
 use super::scan::all_finite;
 use super::smooth::{Length, smooth, smooth_above_zero};
 use crate::base::error::{Error, Result};
+use crate::base::order::sort_indices;
 use crate::batch::Kind;
 use crate::store::{Counts, Scope, SeriesRef, Standing, Store, has_room};
 
@@ -58,8 +59,7 @@ pub fn split(series: SeriesRef, scope: Scope, every_point: bool) -> Split {
         }
     }
     if !main.is_sorted_by_key(|&i| steps[i]) {
-        // This sort is stable, and takes little time over steps that are nearly in order.
-        main.sort_by(|&a, &b| steps[a].total_cmp(&steps[b]));
+        sort_indices(&mut main, &|a, b| steps[a].total_cmp(&steps[b]));
     }
     Split { steps, main, superseded, counts: judged.counts }
 }

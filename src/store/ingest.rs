@@ -82,6 +82,7 @@ impl Store {
         *file = File::default();
         for run in self.runs.iter_mut().filter(|run| run.files.contains(&id)) {
             run.forget_conclusions();
+            run.given_repeats.take_if(|(file, _)| *file == id);
             run.files.retain(|&file| file != id);
             run.series.retain_mut(|series| {
                 series.parts.retain(|part| part.file != id);
@@ -195,7 +196,7 @@ impl Store {
         }
     }
 
-    fn join_run(&mut self, id: FileId, named: Option<&str>) -> usize {
+    pub(super) fn join_run(&mut self, id: FileId, named: Option<&str>) -> usize {
         let file = &self.files[id];
         let name = named.map_or_else(|| file.run.clone(), |run| [&file.prefix, run].concat());
         let run = self.run_names.intern(&[name.as_bytes()]);

@@ -4,16 +4,20 @@ mod catalog;
 mod facts;
 mod ingest;
 mod kept;
+mod pages;
 mod payloads;
 mod repeats;
 mod restarts;
 mod standings;
 mod stretches;
+mod tally;
+mod verdicts;
 
 pub use catalog::{AboutEntry, Catalog, RunEntry, TagEntry};
 pub use facts::FileHparams;
 pub use payloads::check_room_to_supply;
 pub use standings::{Counts, Scope, Standing, Standings};
+pub use verdicts::Verdict;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::names::Names;
@@ -82,6 +86,8 @@ struct Run {
     repeats: OnceCell<Vec<Repeats>>,
     /// How many repeats it had when `Store::structure` was last asked.
     counted_repeats: u32,
+    /// A file that brings verdicts also says how many repeats there are.
+    given_repeats: Option<(FileId, u32)>,
 }
 
 struct StoredSeries {
@@ -103,6 +109,7 @@ struct Extras {
     /// One for each point, if the kind has payloads.
     slots: Vec<Slot>,
     about: About,
+    verdicts: Vec<Verdict>,
 }
 
 #[derive(Default)]

@@ -6,7 +6,7 @@
 use super::facts::is_hparam_table;
 use super::{File, FileId, Part, SeriesRef, Store, Tag, has_room};
 use crate::base::error::{Error, Result};
-use crate::batch::{Column, Kind, Payload, Place};
+use crate::batch::{Chunk, Column, Kind, Payload, Place};
 use prost::Message;
 
 /// Besides the series that is being asked for. It is enough for a few screens of cards.
@@ -58,6 +58,17 @@ impl Part {
 
     fn slots_mut(&mut self) -> &mut [Slot] {
         self.extras.as_mut().map_or(&mut [], |extras| &mut extras.slots)
+    }
+
+    /// Gives the bytes that this frees. It is for a file with no budget, whose payloads are all held.
+    pub(super) fn clear(&mut self) -> usize {
+        let mut bytes: usize = std::mem::take(&mut self.chunks).iter().map(Chunk::heap_bytes).sum();
+        if let Some(extras) = &mut self.extras {
+            extras.verdicts.clear();
+            let slots = std::mem::take(&mut extras.slots);
+            bytes += slots.iter().map(|slot| size_of::<Slot>() + slot.payload().map_or(0, size)).sum::<usize>();
+        }
+        bytes
     }
 
     /// `held` counts the bytes of all files' payloads that could have been left in them.

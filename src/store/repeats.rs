@@ -100,6 +100,9 @@ impl Store {
     }
 
     pub(super) fn repeat_count(&self, run: &Run) -> u32 {
+        if let Some((_, repeats)) = run.given_repeats.filter(|&(file, _)| run.files == [file]) {
+            return repeats;
+        }
         self.repeats(run).last().map_or(1, |repeats| repeats.last + 1)
     }
 }

@@ -30,6 +30,19 @@ pub(super) struct Restarts {
 }
 
 impl Store {
+    /// What one of the run's tags can change of the others' restarts, as numbers to compare.
+    pub(super) fn shared_conclusions(&self, run: &Run) -> Vec<f64> {
+        let Restarts { markers, redone_from, .. } = self.restarts(run);
+        let mut numbers: Vec<f64> = markers.iter().map(|marker| f64::from(u8::from(marker.confirmed))).collect();
+        numbers.extend(redone_from.iter().map(|step| step.unwrap_or(f64::INFINITY)));
+        let spans: Vec<_> = run.files.iter().filter_map(|&file| self.files[file].span).collect();
+        // Spans only widen, so their overlaps differ only if their number does.
+        let overlaps = spans.iter().map(|a| spans.iter().filter(|b| a.from < b.to && b.from < a.to).count());
+        let own_overlaps = spans.iter().filter(|span| span.from < span.to).count();
+        numbers.push((overlaps.sum::<usize>() - own_overlaps) as f64);
+        numbers
+    }
+
     fn restarts<'a>(&self, run: &'a Run) -> &'a Restarts {
         run.restarts.get_or_init(|| {
             let markers = run.files.iter().enumerate().flat_map(|(file, &id)| {

@@ -80,6 +80,9 @@ impl<'a> SeriesRef<'a> {
     }
 
     pub fn standings(self, scope: Scope) -> Standings {
+        if let Some(given) = self.given_standings(scope) {
+            return given;
+        }
         let mut steps = self.steps();
         let mut standings = vec![Standing::Kept; steps.len()];
         if scope == Scope::Whole && self.is_plain() {
@@ -102,7 +105,7 @@ impl<'a> SeriesRef<'a> {
     }
 
     /// Reports and exports say themselves which points are superseded.
-    fn apply_stored_marks(self, standings: &mut [Standing]) {
+    pub(super) fn apply_stored_marks(self, standings: &mut [Standing]) {
         let mut start = 0;
         for chunk in self.chunks() {
             let own = &mut standings[start..start + chunk.count()];

@@ -46,6 +46,16 @@ impl JsStore {
         to_js(&self.0.layout(run)?.categories)
     }
 
+    pub fn tally(&self, run: &str) -> Vec<f64> {
+        self.0.tally(run)
+    }
+
+    #[wasm_bindgen(js_name = tagsChangedSince)]
+    pub fn tags_changed_since(&self, run: &str, tally: &[f64]) -> JsValue {
+        let tags = self.0.tags_changed_since(run, tally);
+        tags.map(|tags| array(&mut tags.into_iter().map(JsValue::from))).into()
+    }
+
     #[wasm_bindgen(js_name = stepName)]
     pub fn step_name(&self, run: &str) -> Result<Option<String>, JsValue> {
         Ok(self.0.step_name(run)?.map(String::from))

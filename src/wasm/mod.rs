@@ -16,6 +16,8 @@ mod gzip;
 #[cfg(feature = "logs")]
 mod half_floats;
 #[cfg(feature = "logs")]
+mod pages;
+#[cfg(feature = "logs")]
 mod query;
 #[cfg(feature = "logs")]
 mod reader;

@@ -42,6 +42,10 @@ fn undecodable(cause: DecodeError) -> Error {
     Error::value("INTERNAL", format!("a batch does not decode: {cause}"))
 }
 
+pub(super) fn decode_batch(bytes: Vec<u8>) -> Result<Batch, Error> {
+    Batch::decode(Bytes::from(bytes)).map_err(undecodable)
+}
+
 #[wasm_bindgen(js_class = Store)]
 impl JsStore {
     #[wasm_bindgen(constructor)]
@@ -60,7 +64,7 @@ impl JsStore {
     }
 
     pub fn ingest(&mut self, id: usize, batch: Vec<u8>) -> Result<JsValue, JsValue> {
-        to_js(&self.0.ingest(id, Batch::decode(Bytes::from(batch)).map_err(undecodable)?)?)
+        to_js(&self.0.ingest(id, decode_batch(batch)?)?)
     }
 
     #[wasm_bindgen(js_name = setBudget)]

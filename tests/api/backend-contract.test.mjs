@@ -102,14 +102,19 @@ for (const [name, connect] of Object.entries(BACKENDS)) {
       await changes.next();
       appendFileSync(join(folder, 'a', EVENTS), points('loss', [[3, 9]]));
       await logs.refresh();
-      assert.deepEqual((await changes.next()).value, {});
+      const { revisions, ...parts } = (await changes.next()).value;
+      assert.deepEqual(parts, {});
+      assert.deepEqual(
+        revisions.map(({ run, tags }) => [run, tags.map(([tag]) => tag)]),
+        [['a', ['loss']]],
+      );
       assert.deepEqual([...(await ask({ type: 'scalars', run: 'a', tag: 'loss' })).values], [4, 2, 3, 9]);
 
       await logs.append('c', 0, { loss: 1 });
       rmSync(join(folder, 'b'), { recursive: true });
       await logs.refresh();
       const { value: change } = await changes.next();
-      assert.deepEqual(Object.keys(change), ['catalog']);
+      assert.deepEqual(Object.keys(change), ['catalog', 'revisions']);
       assert.deepEqual(
         change.catalog.runs.map(({ name }) => name),
         ['a', 'c'],
@@ -128,7 +133,7 @@ for (const [name, connect] of Object.entries(BACKENDS)) {
       const changes = watch();
       await changes.next();
       await logs.remove('more');
-      assert.deepEqual((await changes.next()).value, before);
+      assert.deepEqual({ ...(await changes.next()).value, revisions: [] }, { ...before, revisions: [] });
       await assert.rejects(ask({ type: 'attachment', path: 'more/labels.npy' }), { code: 'NOT_FOUND' });
     });
 

@@ -74,6 +74,11 @@ test('an earlier export among the logs is named as one, and what is never read i
   for (const [command, name] of Object.entries({ export: 'points.parquet', report: 'report.html' }))
     for (const time of ['first', 'second'])
       assert.equal((await tensorpane(command, dir, '-o', join(dir, name))).code, 0, `${name}, ${time} time`);
+  const { stdout } = await tensorpane('inspect', dir);
+  assert.match(stdout, /points\.parquet: an export/);
+  const alone = folderOf(t);
+  fs.cpSync(join(dir, 'points.parquet'), join(alone, 'points.parquet'));
+  await refused(alone, IS_READ, 'export', alone, '-o', join(alone, 'points.parquet'));
 });
 
 test('output goes through a link to a file that is no log', posix, async (t) => {
@@ -92,10 +97,10 @@ test('a site is not written around its logs, and removes none of them', posix, a
     await refused(dir, /holds logs that the site is made from/, 'site', dir, '-o', output);
 
   const site = join(other, 'site');
-  assert.equal((await tensorpane('site', join(dir, 'a'), '-o', site)).code, 0);
+  assert.equal((await tensorpane('site', join(dir, 'a'), '-o', site, '--copy-logs')).code, 0);
   await refused(site, /holds logs/, 'site', join(site, 'logs'), dir, '-o', site);
   fs.symlinkSync(join(site, 'logs', fs.readdirSync(join(site, 'logs'))[0]), join(dir, 'run', EVENTS));
-  await refused(site, IS_READ, 'site', dir, '-o', site);
+  await refused(site, /holds logs/, 'site', dir, '-o', site);
 });
 
 test('no signal leaves a partial file', posix, async (t) => {

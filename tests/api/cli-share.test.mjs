@@ -102,13 +102,13 @@ test('data of a later version asks for an update', async (t) => {
   assert.match(problem.message, /version 2; update tensorpane/);
 });
 
-test('a site holds the logs and nothing else, and is replaced in place', async (t) => {
+test('a site of copies holds the logs and nothing else, and is replaced in place', async (t) => {
   const source = folderOf(t, { a: curve('loss', [1]), b: curve('loss', [2]) });
   write(source, 'private-notes.txt', Buffer.from('hello'));
   // Inside the logs, so that the second run must not take the first one's copies for logs.
   const folder = join(source, 'public');
   const published = async () => {
-    assert.equal((await tensorpane('site', source, '-o', folder)).code, 0);
+    assert.equal((await tensorpane('site', source, '-o', folder, '--copy-logs')).code, 0);
     const text = readFileSync(join(folder, 'manifest.json'), 'utf8');
     const { files } = JSON.parse(text);
     assert.ok(!text.includes('private-notes') && !text.includes(source));

@@ -44,12 +44,14 @@ test('a missing directory and a file that is no log exit with 1, naming the path
   const notes = write(folder, 'notes.txt', Buffer.from('buy milk\n'));
   const output = ['-o', join(folder, 'out')];
   for (const command of [['--port=0'], ['inspect'], ['export'], ['report', ...output], ['site', ...output]]) {
-    const [missing, wrong] = await Promise.all(
-      [join(folder, 'absent'), notes].map((path) => tensorpane(...command, path)),
-    );
-    assert.deepEqual([missing.code, wrong.code], [1, 1], command[0]);
-    assert.match(missing.stderr, /absent: no such file or directory/);
+    const wrong = await tensorpane(...command, notes);
+    assert.equal(wrong.code, 1, command[0]);
     assert.match(wrong.stderr, /notes\.txt: not a log/);
+    // The server waits for a directory.
+    if (command[0] === '--port=0') continue;
+    const missing = await tensorpane(...command, join(folder, 'absent'));
+    assert.equal(missing.code, 1, command[0]);
+    assert.match(missing.stderr, /absent: no such file or directory/);
   }
 });
 

@@ -58,7 +58,7 @@ test('from a folder, an archive and the server', async (t) => {
 test('a site lists them without their vectors, and so does inspect', async (t) => {
   const folder = logsWithEmbeddings(t);
   const site = join(folderOf(t), 'site');
-  assert.equal((await tensorpane('site', folder, '-o', site)).code, 0);
+  assert.equal((await tensorpane('site', folder, '-o', site, '--copy-logs')).code, 0);
   assert.equal(readdirSync(join(site, 'logs')).length, 3);
   const { stdout } = await tensorpane('inspect', folder);
   assert.match(stdout, /café:00007 +other +not drawn \(projector\)/);

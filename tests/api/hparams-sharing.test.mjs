@@ -1,6 +1,6 @@
 // The server, a site and a report give out the values of settings files, and not one byte of their secrets.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -8,6 +8,7 @@ import { unzipSync, zipSync } from 'fflate';
 import { ask, embeddedIn, rowsIn, serve, tensorpane } from './cli-support.mjs';
 import { factByRun, writeTexts } from './hparams-support.mjs';
 import { curve, event, EVENTS, folderOf, header, open, value } from './logs-support.mjs';
+import { filesOf } from './site-support.mjs';
 import { serve as host } from './urls-support.mjs';
 
 const SECRET = 'hunter2hunter2';
@@ -130,24 +131,27 @@ test('an archive that is served by itself keeps its runs, and is sent whole only
 
 test('a site holds cleaned values, and no secret', async (t) => {
   const folder = folderWithSecrets(t);
-  const site = join(folderOf(t), 'site');
-  const { code, stderr } = await tensorpane('site', folder, '-o', site);
-  assert.equal(code, 0, stderr);
-  assertNoSecret(Buffer.from(stderr), 'its messages');
-  const names = readdirSync(site, { recursive: true }).filter((name) => statSync(join(site, name)).isFile());
-  const files = Object.fromEntries(names.map((name) => [name, readFileSync(join(site, name))]));
-  for (const [name, bytes] of Object.entries(files)) assertNoSecret(bytes, name);
-  const { url } = await host(t, files);
-  await assertShowsAll(t, await open(t, url), folder);
+  for (const flags of [[], ['--copy-logs']]) {
+    const site = join(folderOf(t), 'site');
+    const { code, stderr } = await tensorpane('site', folder, '-o', site, ...flags);
+    assert.equal(code, 0, stderr);
+    assertNoSecret(Buffer.from(stderr), 'its messages');
+    const files = filesOf(site);
+    for (const [name, bytes] of Object.entries(files)) {
+      assertNoSecret(name.startsWith('data/') && bytes[0] === 0x1f ? gunzipSync(bytes) : bytes, name);
+    }
+    const { url } = await host(t, files);
+    await assertShowsAll(t, await open(t, url), folder);
+  }
 });
 
 test('a site that is written again drops the values of a settings file that is gone', async (t) => {
   const folder = writeTexts(folderOf(t, { a: training }), { 'a/config.json': json({ lr: 1 }) });
   const site = join(folderOf(t), 'site');
-  await tensorpane('site', folder, '-o', site);
+  await tensorpane('site', folder, '-o', site, '--copy-logs');
   assert.equal(readdirSync(join(site, 'logs')).length, 2);
   rmSync(join(folder, 'a/config.json'));
-  await tensorpane('site', folder, '-o', site);
+  await tensorpane('site', folder, '-o', site, '--copy-logs');
   assert.equal(readdirSync(join(site, 'logs')).length, 1);
 });
 

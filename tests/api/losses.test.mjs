@@ -172,10 +172,8 @@ async function outputsOf(t, folder, ...flags) {
     if (command === 'site' && flags.length > 0) continue;
     const path = join(folderOf(t), name);
     const result = await tensorpane(command, folder, '-o', path, ...flags);
-    const text = readFileSync(command === 'site' ? join(path, 'manifest.json') : path, 'utf8');
-    const hasGood =
-      command === 'report' ? (await (await open(t, embeddedIn(text))).runs()).includes('good') : text.includes('good');
-    assert.ok(hasGood, `${command} wrote what could be read`);
+    const written = await open(t, command === 'report' ? embeddedIn(readFileSync(path, 'utf8')) : path);
+    assert.ok((await written.runs()).includes('good'), `${command} wrote what could be read`);
     outputs.push(result);
   }
   return outputs;

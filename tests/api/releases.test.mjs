@@ -158,7 +158,7 @@ for (const release of readdirSync(fixture('releases')).filter((name) => !name.en
       assert.deepEqual((await contents(logs)).all, (await contents(await open(t, storedCases(t)))).all);
     });
 
-    for (const name of ['export.csv', 'export.jsonl']) {
+    for (const name of ['export.csv', 'export.jsonl', 'export.parquet']) {
       test(`${name} has every point, with its marks`, async (t) => {
         const logs = await open(t, pathOf(name));
         assert.deepEqual(await rowsIn(logs), expectedRows('edge-resumed'));

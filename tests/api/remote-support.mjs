@@ -4,8 +4,10 @@ import { createServer } from 'node:http';
 import { importSource } from './source-support.mjs';
 
 export const remote = await importSource(
-  ...['http', 'wire', 'calls', 'sketch', 'check'].map((name) => `remote/${name}`),
+  ...['http', 'calls', 'check'].map((name) => `remote/${name}`),
+  ...['wire', 'sketch'].map((name) => `protocol/codecs/${name}`),
   ...['api', 'reads', 'send'].map((name) => `cli/server/${name}`),
+  'lib/logs/connection',
 );
 
 export const BUILD = 'test';
@@ -38,4 +40,12 @@ export function tabOn(t, options) {
   const tab = new remote.HttpBackend(options);
   t.after(() => tab.close());
   return tab;
+}
+
+/** Sends these bytes as a call's body. */
+export async function post(url, body, headers = { 'Content-Type': remote.MEDIA_TYPE }) {
+  const response = await fetch(url, { method: 'POST', headers, body });
+  const answers = [];
+  if (response.ok) for await (const answer of remote.decodeFrames(response.body)) answers.push(answer);
+  return { status: response.status, text: response.ok ? '' : await response.text(), answers };
 }

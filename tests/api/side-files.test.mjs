@@ -132,6 +132,6 @@ test('side files are neither served nor put into a site', async (t) => {
   assert.deepEqual(pathsIn((await ask(server, '/manifest.json')).body), Object.keys(ORIGINALS));
   assert.equal((await ask(server, `/logs/run/.${EVENTS}.Ab12Cd`)).status, 404);
   const site = folderOf(t);
-  assert.equal((await tensorpane('site', folder, '-o', site)).code, 0);
+  assert.equal((await tensorpane('site', folder, '-o', site, '--copy-logs')).code, 0);
   assert.deepEqual(pathsIn(readFileSync(join(site, 'manifest.json'))), Object.keys(ORIGINALS));
 });

@@ -4,6 +4,7 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { contents, corpus, folderOf, open, range, write } from './logs-support.mjs';
+import { parquetOf } from './parquet-support.mjs';
 import { load, problemsOf } from './tables-support.mjs';
 
 function folderWith(t, files) {
@@ -33,7 +34,7 @@ test('data sets, configs and checkpoints are listed as skipped', async (t) => {
     'data/iris.csv': ['length,width,label\n5.1,3.5,setosa\n', /no step column/],
     'data/matrix.csv': ['1,2\n3,4\n', /no header/],
     'data/prompts.jsonl': ['{"text": "a", "label": 1}\n{"text": "b", "label": 0}\n', /no step column/],
-    'data/table.parquet': ['PAR1\0\0\0\0', /Parquet is not read/],
+    'data/table.parquet': [parquetOf({ label: [1, 0] }), /no step column/],
     'model.bin': [new Uint8Array(1000), /neither an event file nor text/],
     'model.safetensors': ['step,loss\n1,5\n', /by its name/],
     'settings.csv': ['key,value\nrate,0.1\nseed,1\n', /no step column/],

@@ -52,7 +52,7 @@ test('the samples folder opens on quantized against float, with labels', async (
   await panel.getByRole('button', { name: 'Output reconstruction' }).click();
   await panel.getByText('the 10 of 64 that differ most').waitFor();
   await panel.getByRole('button', { name: 'Swap' }).click();
-  await panel.getByText('96% against 95.5%').waitFor();
+  await outputRow(panel, 'logits').getByText('96% against 95.5%').waitFor();
 });
 
 test('raw int8 outputs are dequantised', async (t) => {

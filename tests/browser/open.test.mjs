@@ -13,6 +13,7 @@ import {
   expected,
   fixture,
   hasLines,
+  IN_PAGE,
   openTab,
   openViewer,
   scratch,
@@ -140,7 +141,7 @@ test('a file that is not a log is named, with the reason', async (t) => {
 
 test('a load shows progress and early charts, and cancelling it leaves them working', async (t) => {
   const dir = sweep(scratch(t));
-  const page = await openViewer(t, { dir });
+  const page = await openViewer(t, { dir, query: IN_PAGE });
   // One request is never answered.
   await page.context().route(/lr0\.1\/seed3\/events/, () => undefined);
   await page.reload();
@@ -158,7 +159,7 @@ test('a load shows progress and early charts, and cancelling it leaves them work
 });
 
 test('a crashed store is reported, and the charts come back', async (t) => {
-  const page = await openViewer(t, { dir: sweep(scratch(t)) });
+  const page = await openViewer(t, { dir: sweep(scratch(t)), query: IN_PAGE });
   await hasLines(card(page, 'val/loss'), 12);
   for (const worker of page.workers()) await worker.evaluate(() => setTimeout(() => null.crash)).catch(() => undefined);
   await page

@@ -59,11 +59,14 @@ export async function newPage(t, url, options = {}) {
   return page;
 }
 
-/** Serves `dir`, or picks `files` or a `folder` in the page on disk. `view` goes in the address. */
-export async function openViewer(t, { dir, flags = [], files, folder, view, ...options } = {}) {
+/** Makes the command's page download the logs, as it does from any host of a manifest. */
+export const IN_PAGE = '?src=./manifest.json';
+
+/** Serves `dir`, or picks `files` or a `folder` in the page on disk. `query` and `view` go in the address. */
+export async function openViewer(t, { dir, flags = [], files, folder, query = '', view, ...options } = {}) {
   const url = dir ? (await serve(t, dir, ...flags)).url : pathToFileURL(inCheckout('dist/tensorpane.html')).href;
   const hash = view ? `#view=${encodeURIComponent(JSON.stringify({ version: 1, ...view }))}` : '';
-  const page = await newPage(t, url + hash, options);
+  const page = await newPage(t, url + query + hash, options);
   if (files) await page.locator('#files').setInputFiles(files);
   if (folder) await page.locator('#folder').setInputFiles(folder);
   return page;
@@ -99,7 +102,7 @@ export const hasLines = (chart, count) => eventually(() => chart.getAttribute('d
 /** The tooltip's rows of cells, with the pointer at these shares of the plot's width and height. */
 export async function tooltipAt(chart, across, down = 0.5) {
   const area = chart.locator('.u-over');
-  const { width, height } = await area.boundingBox();
+  const { width, height } = await eventually(() => area.boundingBox(), Boolean);
   await area.hover({
     position: {
       x: Math.max(1, Math.min(width - 1, across * width)),
@@ -107,7 +110,10 @@ export async function tooltipAt(chart, across, down = 0.5) {
     },
   });
   const rows = chart.getByRole('tooltip').locator('tr');
-  return rows.evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+  const cells = () =>
+    rows.evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+  // The true values of a rounded line are fetched as the pointer comes.
+  return eventually(cells, (rows) => rows[0]?.[0] !== '…');
 }
 
 /** The bytes and the name of the file that `click` downloads. */

@@ -13,6 +13,7 @@ import {
   exportChart,
   fixture,
   hasLines,
+  IN_PAGE,
   newPage,
   openTab,
   openViewer,
@@ -82,9 +83,9 @@ test('any Unicode name works in a link', async (t) => {
   assert.equal(await other.getByRole('checkbox', { name: '__proto__' }).isChecked(), false);
 });
 
-test('new points, new runs and a replaced file appear, and the live view equals a fresh load', async (t) => {
+async function followsLiveLogs(t, query, isData) {
   const dir = scratch(t);
-  const page = await openViewer(t, { dir, flags: LIVE, view: { smoothing: 0.5 } });
+  const page = await openViewer(t, { dir, flags: LIVE, query, view: { smoothing: 0.5 } });
   const chart = card(page, 'loss');
   const last = async () => (await tooltipAt(chart, 1))[0]?.[0];
   await page.getByRole('heading', { name: 'Waiting for logs' }).waitFor();
@@ -96,15 +97,16 @@ test('new points, new runs and a replaced file appear, and the live view equals 
     page.getByRole('checkbox', { name: 'b', exact: true }).evaluate((box) => getComputedStyle(box).borderColor);
   const before = await color();
   let fetched = 0;
-  page
-    .context()
-    .on(
-      'response',
-      (response) => response.url().includes(EVENTS) && (fetched += Number(response.headers()['content-length'])),
-    );
+  page.context().on('requestfinished', async (request) => {
+    if (!isData(request.url())) return;
+    // The page may have closed by now.
+    const sizes = await request.sizes().catch(() => undefined);
+    fetched += sizes?.responseBodySize ?? 0;
+  });
   log(dir, 'b', scalars([20_000, 30_000], { loss: Math.sqrt }));
   await eventually(last, 'Step 30,000');
-  assert.ok(fetched > 0 && fetched < 5000, `${fetched} bytes were fetched`);
+  await eventually(() => fetched > 0, true);
+  assert.ok(fetched < 5000, `${fetched} bytes were fetched`);
   log(dir, 'a', scalars([0, 9], { loss: Number }));
   await hasLines(chart, 2);
   assert.equal(await color(), before);
@@ -116,7 +118,13 @@ test('new points, new runs and a replaced file appear, and the live view equals 
   await hasLines(card(fresh, 'loss'), 2);
   assert.equal((await viewOf(page)).smoothing, 0.5);
   assert.ok((await exportChart(page, chart, 'CSV')).equals(await exportChart(fresh, card(fresh, 'loss'), 'CSV')));
-});
+}
+
+test('new points, new runs and a replaced file appear, and the live view equals a fresh load', (t) =>
+  followsLiveLogs(t, '', (url) => url.endsWith('/api')));
+
+test('the same holds where the page reads the logs itself', (t) =>
+  followsLiveLogs(t, IN_PAGE, (url) => url.includes(EVENTS)));
 
 test('a directory handle is followed as it grows', async (t) => {
   const page = await newPage(t, `${(await serve(t, scratch(t))).url}?src=`);
@@ -145,9 +153,9 @@ test('a directory handle is followed as it grows', async (t) => {
   );
 });
 
-test('when the server goes away, the page says so and keeps its charts', async (t) => {
+test('when the host of downloaded logs goes away, the page says so and keeps all its charts', async (t) => {
   const { url, server } = await serve(t, sweep(scratch(t)), ...LIVE);
-  const page = await newPage(t, url);
+  const page = await newPage(t, url + IN_PAGE);
   await hasLines(card(page, 'val/loss'), 12);
   server.kill();
   await page.getByText(/showing what was loaded/).waitFor();

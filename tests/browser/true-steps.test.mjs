@@ -93,7 +93,7 @@ test('while the next sample loads, the old picture says which it is, and the old
   await page.getByLabel('y of a at step 20, sample 1').waitFor();
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await page.context().route(/tfevents/, (route) => released.then(() => route.continue()));
+  await page.context().route(/\/api$/, (route) => released.then(() => route.continue()));
   for (const tag of ['x', 'y']) await dragSliderHome(page, card(page, tag).getByRole('slider'));
   await card(page, 'x').getByText('This is still step 20').waitFor();
   await card(page, 'y').getByText('said at 10').waitFor();

@@ -44,8 +44,8 @@ async function works(t, url, { workers = true, ...options } = {}) {
   await showsSample(page);
   const last = expectedOf('tff-fedavg')['fedavg/seed0'].scalars[TAG].values.at(-1);
   assert.deepEqual(JSON.parse(await page.locator('output').first().innerText()), [2, last]);
-  // One parses, one stores and one has run the panel's task.
-  if (workers) assert.ok(page.workers().length >= 3, `${page.workers().length} workers`);
+  // One stores, and one has run the panel's task.
+  if (workers) assert.ok(page.workers().length >= 2, `${page.workers().length} workers`);
   else await workersEnded(page);
   return page;
 }

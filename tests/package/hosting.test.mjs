@@ -12,8 +12,9 @@ import { host } from './host.mjs';
 import { install, sampleLogs, scratch, writeFiles } from './support.mjs';
 
 const { command, tensorpane } = await install();
-const [sweep, site] = [sampleLogs(), join(scratch, 'site')];
+const [sweep, site, copies] = [sampleLogs(), join(scratch, 'site'), join(scratch, 'copies')];
 await tensorpane('site', sweep, '-o', site);
+await tensorpane('site', sweep, '-o', copies, '--copy-logs');
 await tensorpane('page', '-o', join(site, 'viewer.html'));
 
 const eventsOf = (run) => readFileSync(join(logsOf('keras'), run, readdirSync(join(logsOf('keras'), run))[0]));
@@ -24,7 +25,7 @@ writeFiles(site, {
   }),
   [EVENTS]: eventsOf('train'),
 });
-const { files } = JSON.parse(readFileSync(join(site, 'manifest.json')));
+const { files } = JSON.parse(readFileSync(join(copies, 'manifest.json')));
 const victim = files.find(({ path }) => path.startsWith('fedavg/seed1/'));
 
 /** The browser itself logs every request that fails. */
@@ -65,7 +66,7 @@ for (const ranges of [true, false]) {
     const filler = value.image('filler', Buffer.alloc(10_000));
     const records = range(1000, (step) => event(step, step, value.simple('loss', step), filler));
     const folder = writeFiles(join(scratch, `large-${ranges}`), { [`logs/run/${EVENTS}`]: Buffer.concat(records) });
-    await tensorpane('site', join(folder, 'logs'), '-o', join(folder, 'site'));
+    await tensorpane('site', join(folder, 'logs'), '-o', join(folder, 'site'), '--copy-logs');
     const page = await visit(t, (await host(t, join(folder, 'site'), { ranges })).url);
     await drawn(page, 1);
     await page.getByRole('button', { name: 'Cancel' }).waitFor({ state: 'detached' });
@@ -78,7 +79,7 @@ for (const ranges of [true, false]) {
 
 test('a 404 names what is missing, and the rest is shown', async (t) => {
   const intercept = ({ name, response }) => name === victim.url && response.writeHead(404).end();
-  const { url } = await host(t, site, { intercept });
+  const { url } = await host(t, copies, { intercept });
   const page = await visit(t, url, FAILING);
   await drawn(page, 5);
   await problems(page)
@@ -99,7 +100,7 @@ test('a dropped connection is resumed, and told if it keeps dropping', async (t)
     response.write(body.subarray(0, 20_000), () => response.destroy());
     return true;
   };
-  const page = await visit(t, (await host(t, site, { intercept })).url, FAILING);
+  const page = await visit(t, (await host(t, copies, { intercept })).url, FAILING);
   await drawn(page, Object.keys(expectedOf('tff-fedavg')).length);
   await page.getByRole('button', { name: 'Cancel' }).waitFor({ state: 'detached' });
   assert.deepEqual(await rowsShown(t, page), expectedRows('tff-fedavg'));

@@ -30,8 +30,10 @@ export function toYaml(value: JsonValue): string {
 function copyOf(file: Found, yaml: string): Entry {
   const folder = describedFolder(file);
   const blob = new Blob([yaml]);
+  const cleanedPath = folder === '' ? CLEANED_SETTINGS : `${folder}/${CLEANED_SETTINGS}`;
   return {
-    path: folder === '' ? CLEANED_SETTINGS : `${folder}/${CLEANED_SETTINGS}`,
+    // Under its own name, a trainer's file counts for more.
+    path: file.format.isPrivate ? cleanedPath : file.path,
     location: { type: 'blob', blob },
     size: blob.size,
     // Not the file's own: in an archive that is a checksum, which depends on the secrets.

@@ -5,10 +5,11 @@ import { Surveyor } from '../engine/survey.js';
 import { CSV_HEADER } from '../export/points.js';
 import { readRange } from '../sources/bytes.js';
 import type { Entry, Origin } from '../sources/origin.js';
+import { withoutSideFiles } from '../sources/side-files.js';
 import { expandHome, originOf } from './open.js';
 import { type Options, UsageError } from './options.js';
 
-/** What the commands write, and no command reads. */
+/** What the commands write, and do not read among other logs. */
 const NEVER_READ = /\.(html?|parquet)$/i;
 const EXPORT_STARTS = [CSV_HEADER, '{"run":'];
 
@@ -33,9 +34,11 @@ export function liesAmongLogs(path: string, options: Options): boolean {
 const identityOf = (stats: BigIntStats | undefined) => stats && `${stats.dev} ${stats.ino}`;
 
 /** A file that was passed over may still be a log, such as a damaged one, or a table that lacks a step column. */
-async function mayBeRead(entry: Entry): Promise<boolean> {
+async function mayBeRead(entry: Entry, all: readonly Entry[]): Promise<boolean> {
   if (entry.direct || !NEVER_READ.test(entry.path)) return true;
-  return (await new Surveyor().survey([entry])).found.length > 0;
+  const [file] = (await new Surveyor().survey([entry])).found;
+  if (!file?.isExport) return file !== undefined;
+  return (await new Surveyor().survey(all)).found.some(({ path }) => path === entry.path);
 }
 
 async function refusal(name: string, { path, location, size }: Entry): Promise<Error> {
@@ -51,9 +54,10 @@ async function expectApart(origin: Origin, outputs: [name: string, stats: BigInt
     outputs.filter(([, stats]) => stats?.isFile()).map(([name, stats]) => [identityOf(stats), name]),
   );
   if (names.size === 0) return;
-  for (const entry of (await origin.list()).entries) {
+  const { entries } = withoutSideFiles(await origin.list());
+  for (const entry of entries) {
     const name = entry.location.type === 'disk' ? names.get(identityOf(statsOf(entry.location.path))) : undefined;
-    if (name !== undefined && (await mayBeRead(entry))) throw await refusal(name, entry);
+    if (name !== undefined && (await mayBeRead(entry, entries))) throw await refusal(name, entry);
   }
 }
 

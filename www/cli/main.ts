@@ -4,13 +4,14 @@ import { readFileSync } from 'node:fs';
 import { messageOf } from '../base/errors.js';
 import { provideDisk } from '../sources/bytes.js';
 import { readDisk } from '../sources/disk.js';
+import { exportCommand } from './export.js';
 import { inspect } from './inspect.js';
 import { HELP, parseOptions, UsageError } from './options.js';
 import { report } from './report.js';
 import { serve } from './serve.js';
 import { site } from './site.js';
 import { say } from './terminal.js';
-import { exportCommand, pageCommand } from './write.js';
+import { pageCommand } from './write.js';
 
 const COMMANDS = { serve, inspect, export: exportCommand, report, site, page: pageCommand };
 

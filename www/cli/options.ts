@@ -1,4 +1,5 @@
 /** The command line. TensorBoard's flags are accepted, with either underscores or hyphens. */
+import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../base/errors.js';
 
@@ -22,19 +23,21 @@ Logs
 Serving
   --port N                     default 6006 or the next free one; 0 picks any
   --host NAME                  default 127.0.0.1
-  --bind_all                   listen on every interface: anyone who can reach it can read the logs
-  --allow_host NAME            also answer to this host name, as behind a proxy
+  --bind_all                   listen on every interface; use it with --token
+  --token SECRET               answer only those who have it; the printed address does
+  --allow_host NAME            also answer to NAME, NAME:PORT or *.DOMAIN, as behind a proxy
   --path_prefix PATH           serve under this path
   --window_title TEXT          also for reports and sites
   --reload_interval SECONDS    default 5; 0 loads once
   --no-open                    do not open a browser
 
-Inspect, export and report
+Inspect, export, report and site
   -o, --output FILE            written whole or not at all; an export goes to standard output by default
   --format csv|jsonl|parquet   by default from the file name, or csv
   --run REGEX, --tag REGEX     only the runs and tags that match
   --attach REGEX               in a report of some runs or tags, also the arrays and snapshots that match
   --media_limit MIB            images, audio and arrays in a report; default 25, 0 leaves them out
+  --copy-logs                  a site holds copies of the logs, which a visitor downloads whole
   --thread_pool_size N         for a tf.data snapshot that does not show it
 
   -h, --help    --version
@@ -50,8 +53,8 @@ const IGNORED: Record<string, string> = {
   reload_multifile: FOLLOWS_ALL,
   reload_multifile_inactive_secs: FOLLOWS_ALL,
   detect_file_replacement: 'replaced files are always noticed',
-  max_reload_threads: 'the browser does the reading',
-  reload_task: 'the browser does the reading',
+  max_reload_threads: 'workers do the reading',
+  reload_task: 'workers do the reading',
   reuse_port: 'a free port is found instead',
   generic_data: 'there is one loader',
   extra_data_server_flags: 'there is one loader',
@@ -63,7 +66,8 @@ const flag = { type: 'boolean' } as const;
 const OPTIONS = {
   ...{ logdir: text, logdir_spec: text, event_file: text, step_column: text, port: text, host: text, bind_all: flag },
   ...{ path_prefix: text, window_title: text, reload_interval: text, no_open: flag, inspect: flag, json: flag },
-  ...{ format: text, run: text, tag: text, media_limit: text, attach: text, thread_pool_size: text, version: flag },
+  ...{ format: text, run: text, tag: text, media_limit: text, attach: text, thread_pool_size: text },
+  ...{ token: text, copy_logs: flag, version: flag, version_tb: flag },
   allow_host: { type: 'string', multiple: true },
   output: { type: 'string', short: 'o' },
   help: { type: 'boolean', short: 'h' },
@@ -82,6 +86,8 @@ const USED_BY: Record<string, readonly Command[]> = {
   tag: ['inspect', 'export', 'report'],
   media_limit: ['report'],
   attach: ['report'],
+  token: ['serve'],
+  copy_logs: ['site'],
 };
 
 export interface Root {
@@ -89,14 +95,24 @@ export interface Root {
   name?: string;
 }
 
-/** "name:path" or "path"; a Windows drive letter is no name. */
+export const isUrl = (path: string): boolean => /^[a-z][a-z0-9]+:\/\//i.test(path);
+
+/** Where there are no drives, `a:/logs` is the name "a" and a path, as it is to TensorBoard. */
+function startsWithDrive(item: string): boolean {
+  if (/^[a-z]:\\/i.test(item)) return true;
+  return /^[a-z]:\//i.test(item) && (process.platform === 'win32' || existsSync(item));
+}
+
+/** "name:path" or "path". */
 function parseSpec(spec: string): Root[] {
   return spec
     .split(',')
     .filter(Boolean)
     .map((item) => {
-      const named = /^([^/\\:]+):(.+)$/.exec(item);
-      return named && !/^[a-z]:\\/i.test(item) ? { name: named[1], path: named[2] } : { path: item };
+      const [, name, path] = /^([^/\\:]+):(.*)$/.exec(item) ?? [];
+      if (name === undefined || startsWithDrive(item) || isUrl(item)) return { path: item };
+      if (path === '') throw new Error(`--logdir_spec has no path after "${name}:"; is a variable unset?`);
+      return { name, path };
     });
 }
 
@@ -127,12 +143,15 @@ export function parseOptions(argv: readonly string[]) {
     const paths = [...positionals.slice(named ? 1 : 0), values.logdir, values.event_file].filter(
       (path) => path !== undefined,
     );
+    if (paths.includes(''))
+      throw new Error('the log directory is empty text; is a variable unset? Write "." for this one');
+    if (values.token === '') throw new Error('--token is empty text; is a variable unset?');
     const roots: Root[] = [...paths.map((path) => ({ path })), ...parseSpec(values.logdir_spec ?? '')];
     const command = named ?? (values.inspect ? 'inspect' : 'serve');
     const misplaced = Object.keys(values).find((name) => USED_BY[name]?.includes(command) === false);
     if (misplaced && !values.help) throw new Error(`--${misplaced} is only for ${USED_BY[misplaced].join(', ')}`);
     if (command === 'page' && roots.length > 0) throw new Error('page takes no logs; report puts them in a page');
-    return { ...values, command, roots, notices };
+    return { ...values, version: values.version ?? values.version_tb, command, roots, notices };
   } catch (error) {
     throw new UsageError(messageOf(error).split('. ')[0]);
   }

@@ -1,5 +1,4 @@
 /** Which files may leave the machine, by the server or in a site: the logs, and nothing else. */
-import { realpath } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { messageOf } from '../base/errors.js';
@@ -9,11 +8,11 @@ import type { FileFormat } from '../engine/formats/file-format.js';
 import { formatByName } from '../engine/formats/registry.js';
 import { byPath, type Found } from '../engine/found.js';
 import { resemblesSettings } from '../engine/settings-files.js';
-import { sniff } from '../engine/sniff.js';
 import { Surveyor } from '../engine/survey.js';
 import { isSeekable } from '../sources/bytes.js';
-import { type Manifest, MANIFEST_FORMAT, type ManifestFile } from '../sources/manifest.js';
-import { baseName, type Entry, type Origin } from '../sources/origin.js';
+import { type Manifest, MANIFEST_FORMAT, type ManifestFile, SITE_PAGE } from '../sources/manifest.js';
+import { baseName, type Entry, type Listing, type ListOptions, type Origin } from '../sources/origin.js';
+import { withoutSideFiles } from '../sources/side-files.js';
 import { SettingsCleaner } from './cleaned-settings.js';
 
 /** Its bytes are at its `location`. */
@@ -40,21 +39,9 @@ interface Container {
   found: Found[];
 }
 
-const isPrivateName = (name: string) => formatByName({ name, gunzipped: true })?.isPrivate === true;
 const isPrivate = ({ format }: Found) => format.isPrivate === true;
-
-/** Some files are taken for logs by name alone. A link of such a name has to lead to one, and no link to settings. */
-async function isWhatItSays(file: Found, onDisk: string): Promise<boolean> {
-  const { format } = file;
-  if (file.size === 0) return true;
-  const target = basename(await realpath(onDisk));
-  if (target === baseName(file.path)) return true;
-  if (isPrivateName(target) || isPrivate(file)) return isPrivateName(target) && isPrivate(file);
-  if (!format.isNamed) return true;
-  if (format.nameMark !== undefined && target.includes(format.nameMark)) return true;
-  const verdict = await sniff(file);
-  return verdict.type === 'file' && verdict.format === format;
-}
+/** A link may lead to any file, so only its values are given out. */
+const isLinkedSettings = ({ format, linkedTo }: Found) => format.role === 'settings' && linkedTo !== undefined;
 
 /** Hydra's other files, and an editor's copies, repeat the settings. An archive within may hold anything. */
 function mayHoldSettings(member: string): boolean {
@@ -70,11 +57,13 @@ function asItIsStored({ path, location, size, packedSize, modified, direct, loos
   return { ...entry, location: location.of, size: packedSize };
 }
 
+/** Its origin is one from `originOf`, which has checked the links. */
 export class Publisher {
   private readonly surveyor: Surveyor;
   private readonly cleaner = new SettingsCleaner();
   /** By path: whether the archive, at that stamp, may hold settings. */
   private readonly archives = new Map<string, { stamp: string; holdsSettings: boolean }>();
+  private latest: { listing: Listing; published: Published } | undefined;
 
   constructor(
     private readonly origin: Origin,
@@ -83,8 +72,17 @@ export class Publisher {
     this.surveyor = new Surveyor(stepColumn);
   }
 
-  async list(): Promise<Published> {
-    const listing = await this.origin.list();
+  /** The same object for as long as nothing changes. */
+  async list(options?: ListOptions): Promise<Published> {
+    const listing = await this.origin.list(options);
+    const hasFailed = this.latest?.published.problems.some(({ kind }) => kind === 'error');
+    if (this.latest?.listing === listing && !hasFailed) return this.latest.published;
+    const published = await this.publish(withoutSideFiles(listing));
+    this.latest = { listing, published };
+    return published;
+  }
+
+  private async publish(listing: Listing): Promise<Published> {
     const survey = await this.surveyor.survey(listing.entries);
     const entries = new Map(listing.entries.map((entry) => [entry.path, entry]));
     const containers = new Map<string, Container>();
@@ -99,10 +97,12 @@ export class Publisher {
     const wholeArchives: string[] = [];
     const admit = async ({ entry, onDisk, found }: Container) => {
       const [file] = found;
-      if (file.path === entry.path) {
-        if (!(await isWhatItSays(file, onDisk))) {
-          problems.push({ kind: 'skipped', file: file.path, message: 'it links to a file that is not a log' });
-        } else if (isPrivate(file)) settings.push(file);
+      if (file.siteFiles) {
+        for (const part of file.siteFiles.filter(({ path }) => baseName(path) !== SITE_PAGE)) {
+          if (part.location.type === 'disk') files.set(part.path, { ...part, onDisk: part.location.path });
+        }
+      } else if (file.path === entry.path) {
+        if (isPrivate(file) || isLinkedSettings(file)) settings.push(file);
         else files.set(entry.path, { ...entry, onDisk, format: file.format });
       } else if (found.some(isPrivate) || (await this.holdsSettings(entry))) {
         for (const member of found) {

@@ -58,10 +58,10 @@ export async function serve(options: Options): Promise<void> {
   const hosts = everywhere
     ? undefined
     : [...[...LOOPBACK, name].map((host) => ({ name: host.toLowerCase() })), ...allowed];
-  const secret = (options as { token?: string }).token;
+  const secret = options.token;
   const token = secret === undefined ? undefined : new Token(secret);
 
-  const origin = await originOf(options);
+  const origin = await originOf(options, { waits: true });
   const publisher = new Publisher(origin, options.step_column);
   const [published, template] = await Promise.all([publisher.list(), pageTemplate()]);
   expectLogs(published, origin);
@@ -81,7 +81,8 @@ export async function serve(options: Options): Promise<void> {
     if (!token && (!LOOPBACK.includes(name) || everywhere)) {
       say('warning: anyone who can reach this address can read the logs; add --token to require a secret');
     }
-    if (published.files.size === 0) say(`${origin.name} has no logs yet; waiting for logs`);
+    const isAwaited = published.problems.some(({ file }) => file === '.');
+    if (published.files.size === 0 && !isAwaited) say(`${origin.name} has no logs yet; waiting for logs`);
     // Formatting the number for a locale would load ICU's data, the slowest part of starting.
     const count = [...published.files.values()].filter(({ isCleaned }) => !isCleaned).length;
     console.log(`tensorpane is serving ${count} log file${count === 1 ? '' : 's'} at ${url} (Ctrl+C to stop)`);

@@ -1,55 +1,48 @@
 /** `tensorpane site` */
-import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
-import { mkdir, readFile, rename, rm } from 'node:fs/promises';
-import { join, relative, sep } from 'node:path';
-import { messageOf } from '../base/errors.js';
+import { mkdir, readdir, readFile, rename, rm, rmdir } from 'node:fs/promises';
+import { dirname, join, relative, sep } from 'node:path';
 import { count, formatBytes } from '../base/format.js';
-import { read } from '../sources/bytes.js';
-import { type Manifest, MANIFEST_FILE, MANIFEST_FORMAT } from '../sources/manifest.js';
+import type { Problem } from '../base/problem.js';
+import { isManifest, isSiteFile, MANIFEST_FILE, SITE_FOLDERS, SITE_PAGE } from '../sources/manifest.js';
 import type { Entry, Origin } from '../sources/origin.js';
 import { expectComplete, sayProblems } from './incomplete.js';
 import { expectNotListed, isWithin, realRoots } from './inputs.js';
-import { originOf, withOrigin } from './open.js';
+import { type Opened, originOf, withOrigin } from './open.js';
 import { type Options, UsageError } from './options.js';
 import { removingOnFailure, writeWhole } from './output.js';
-import { expectLogs, Publisher } from './published.js';
+import { expectLogs, type Published, Publisher } from './published.js';
+import { writeCopies } from './site/copies.js';
+import { writePaged } from './site/paged.js';
+import type { Written } from './site/written.js';
 import { pageWith } from './template.js';
-import { say } from './terminal.js';
+import { say, status } from './terminal.js';
 import { requireOutput } from './write.js';
 
-/** Plain names that no host hides, rewrites or compresses, and that change with the file, so that no cache is stale. */
-function urlOf({ path, size, modified }: Entry): string {
-  return `logs/${createHash('sha256').update(`${path} ${size} ${modified}`).digest('hex').slice(0, 20)}.bin`;
-}
-
-function parseManifest(text: string): Manifest | undefined {
-  try {
-    return JSON.parse(text) as Manifest;
-  } catch (error) {
-    // What is not JSON is not ours.
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
-
-/** The log files of the site that is in the folder already. Anything else of the same names is not ours to replace. */
+/** The data files of the site that is in the folder already. Anything else of the same names is not ours to replace. */
 async function earlierFiles(folder: string): Promise<string[]> {
   const manifestPath = join(folder, MANIFEST_FILE);
-  if (!existsSync(manifestPath) && !existsSync(join(folder, 'index.html'))) return [];
-  const manifest = existsSync(manifestPath) ? parseManifest(await readFile(manifestPath, 'utf8')) : undefined;
-  if (manifest?.format !== MANIFEST_FORMAT)
+  if (!existsSync(manifestPath) && !existsSync(join(folder, SITE_PAGE))) return [];
+  if (!existsSync(manifestPath) || !isManifest(await readFile(manifestPath, 'utf8')))
     throw new Error(`${folder} holds another site; choose an empty or new folder`);
-  const listed = [...manifest.files, ...(manifest.settings ?? [])];
-  return listed.map(({ url = '' }) => url).filter((url) => /^logs\/\w+\.bin$/.test(url));
+  const paths = [];
+  for (const inner of SITE_FOLDERS.filter((name) => existsSync(join(folder, name)))) {
+    paths.push((await readdir(join(folder, inner))).map((name) => `${inner}/${name}`));
+  }
+  // Also those that an interrupted run left, whose rows a query over all the Parquet files would count.
+  return paths.flat().filter(isSiteFile);
 }
 
-const SITE_FILE = /^(index\.html|manifest\.json|logs\/\w+\.bin(\.\d+\.partial)?)$/;
+const UNFINISHED = /^site\.\d+\.partial\//;
 
 /** The logs without the files of a site that lies among them. `folder` is a real path. */
 function withoutSite(origin: Origin, folder: string): Origin {
-  const isOfSite = ({ location }: Entry) =>
-    location.type === 'disk' && SITE_FILE.test(relative(folder, location.path).replaceAll(sep, '/'));
+  const isOfSite = ({ location, path: listed, linkedTo }: Entry) => {
+    const path = location.type === 'disk' ? relative(folder, location.path).replaceAll(sep, '/') : '';
+    // What the user has linked to is one of their logs.
+    if (linkedTo !== undefined || !listed.endsWith(path)) return false;
+    return isSiteFile(path.replace(/\.\d+\.partial$/, '')) || UNFINISHED.test(path);
+  };
   const list = async () => {
     const listing = await origin.list();
     return { ...listing, entries: listing.entries.filter((entry) => !isOfSite(entry)) };
@@ -57,23 +50,41 @@ function withoutSite(origin: Origin, folder: string): Origin {
   return { ...origin, list };
 }
 
-/** Copies as much as can be read. Gives the file as it was copied, and why that is not all of it, if it is not. */
-async function copy<File extends Entry>(file: File, folder: string): Promise<{ copied: File; failure?: string }> {
-  let failure: string | undefined;
-  async function* readable() {
-    try {
-      yield* read(file.location, 0, file.size);
-    } catch (error) {
-      failure = messageOf(error);
-    }
+/** The names of files that are not published stay private too. */
+function publicProblems({ problems, catalog }: Opened, { files }: Published): Problem[] {
+  const runs = new Set(catalog.runs.map(({ name }) => name));
+  return problems.filter(
+    ({ kind, file, offset }) => kind !== 'skipped' || offset !== undefined || files.has(file) || runs.has(file),
+  );
+}
+
+/** The data is written aside, and the manifest goes last, so an earlier site stays whole until the new one is. */
+async function replaceSite(folder: string, page: string, write: (aside: string) => Promise<Written>): Promise<Written> {
+  const aside = join(folder, `site.${process.pid}.partial`);
+  let written: Written = { manifest: '', files: [], errors: [] };
+  const replace = () =>
+    removingOnFailure(aside, async () => {
+      await mkdir(aside, { recursive: true });
+      written = await write(aside).finally(() => status(''));
+      for (const path of new Set(written.files.map(({ path }) => path))) {
+        await mkdir(dirname(join(folder, path)), { recursive: true });
+        await rename(join(aside, path), join(folder, path));
+      }
+      await writeWhole(join(folder, SITE_PAGE), [page]);
+      await writeWhole(join(folder, MANIFEST_FILE), [written.manifest]);
+      await rm(aside, { recursive: true });
+    });
+  await (existsSync(folder) ? replace() : removingOnFailure(folder, replace));
+  return written;
+}
+
+async function removeUnused(folder: string, earlier: readonly string[], { files }: Written): Promise<void> {
+  const current = new Set(files.map(({ path }) => path));
+  const unused = earlier.filter((path) => !current.has(path));
+  for (const path of unused) await rm(join(folder, path), { force: true });
+  for (const inner of new Set(unused.map((path) => join(folder, dirname(path))))) {
+    if ((await readdir(inner)).length === 0) await rmdir(inner);
   }
-  const target = join(folder, urlOf(file));
-  const copied = { ...file, size: await writeWhole(target, readable()) };
-  if (copied.size < file.size) {
-    failure ??= `it became shorter while it was read, ending at byte ${copied.size}`;
-    await rename(target, join(folder, urlOf(copied)));
-  }
-  return { copied, failure };
 }
 
 export async function site(options: Options): Promise<void> {
@@ -91,35 +102,25 @@ export async function site(options: Options): Promise<void> {
   }
   if (published.files.size === 0) throw new Error('no logs were found there');
   const earlier = await earlierFiles(folder);
-  const replaced = new Set(['index.html', MANIFEST_FILE, ...earlier, ...Array.from(published.files.values(), urlOf)]);
   await expectNotListed(
     origin,
-    Array.from(replaced, (url) => join(folder, url)),
+    [SITE_PAGE, MANIFEST_FILE, ...earlier].map((path) => join(folder, path)),
   );
-  // The files are only copied, so what a page will fail to read shows only by reading them as it does.
-  const ofReading = await withOrigin(origin, options, ({ problems }) => problems);
 
-  // The manifest goes last, so an earlier site stays whole until the new one is.
-  const write = async () => {
-    await mkdir(join(folder, 'logs'), { recursive: true });
-    for (const file of published.files.values()) {
-      const { copied, failure } = await copy(file, folder);
-      published.files.set(file.path, copied);
-      if (failure !== undefined) published.problems.push({ kind: 'error', file: file.path, message: failure });
-    }
-    await writeWhole(join(folder, 'index.html'), [await pageWith({ src: MANIFEST_FILE, title: options.window_title })]);
-    // The names of files that are not published stay private too.
-    const problems = published.problems.filter(({ kind }) => kind !== 'skipped');
-    await writeWhole(join(folder, MANIFEST_FILE), [publisher.manifest({ ...published, problems }, urlOf)]);
-  };
-  await (existsSync(folder) ? write() : removingOnFailure(folder, write));
-  const files = [...published.files.values()];
-  const problems = [...ofReading, ...published.problems];
-  sayProblems(problems);
-  const current = new Set(files.map(urlOf));
-  for (const url of earlier.filter((url) => !current.has(url))) await rm(join(folder, url), { force: true });
-  say(
-    `wrote ${folder} with ${count(files.length, 'log file')} (${formatBytes(files.reduce((sum, { size }) => sum + size, 0))})`,
-  );
-  expectComplete(problems);
+  const page = await pageWith({ src: MANIFEST_FILE, title: options.window_title });
+  // Files that are only copied are read too, since that is the only way to learn what a page will fail to read.
+  await withOrigin(origin, options, async (opened) => {
+    const written = await replaceSite(folder, page, (aside) =>
+      options.copy_logs
+        ? writeCopies(publisher, published, aside)
+        : writePaged(opened, aside, { name: published.name, problems: publicProblems(opened, published) }),
+    );
+    const problems = [...opened.problems, ...published.problems, ...written.errors];
+    sayProblems(problems);
+    await removeUnused(folder, earlier, written);
+    const size = formatBytes(written.files.reduce((sum, file) => sum + file.size, 0));
+    const what = options.copy_logs ? count(written.files.length, 'log file') : count(opened.catalog.runs.length, 'run');
+    say(`wrote ${folder} with ${what} (${size})`);
+    expectComplete(problems);
+  });
 }

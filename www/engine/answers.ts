@@ -66,6 +66,7 @@ async function attachment(holdings: Holdings, { path }: Request<'attachment'>): 
   if (file.size > MAX_ATTACHMENT_BYTES && file.size < Infinity) {
     throw failure('ValueError', 'LIMIT', `${path} is over the limit of 2 GiB`);
   }
+  if (file.bytes) return file.bytes();
   try {
     return await holdings.pool.lane().call('readRange', file.location, 0, Math.min(file.size, MAX_ATTACHMENT_BYTES));
   } catch (error) {

@@ -7,15 +7,16 @@ import type { Backend } from '../protocol/backend.js';
 import type { AppendedStep, Loading, ReadOptions } from '../protocol/loading.js';
 import type { Reply, Request } from '../protocol/queries.js';
 import type { Guide, PlacedSource } from '../protocol/sources.js';
-import type { Change, State, Status } from '../protocol/state.js';
+import type { Change } from '../protocol/state.js';
 import type { Origin } from '../sources/origin.js';
 import { resolveSource } from '../sources/resolve.js';
 import { answer, expectNames } from './answers.js';
+import type { Found } from './found.js';
 import { Holdings } from './holdings.js';
-import { placedSources, sourceNames } from './mount.js';
-import { problemsOf } from './problems.js';
+import { placedSources } from './mount.js';
 import { expect } from './query.js';
-import { factsOf } from './run-facts.js';
+import { revisionOf } from './request-revision.js';
+import { StateKeeper } from './state.js';
 import { Turns } from './turns.js';
 import { watchChanges } from './watch.js';
 
@@ -31,6 +32,7 @@ export interface Environment extends Platform {
 
 export class LocalBackend implements Backend, Loading<Source> {
   private readonly holdings: Holdings;
+  private readonly keeper: StateKeeper;
   private readonly storeTurns = new Turns(QUERIES_AT_ONCE);
   /** Apart, so that a slow server's images do not hold up the charts. */
   private readonly fileTurns = new Turns(QUERIES_AT_ONCE);
@@ -42,6 +44,7 @@ export class LocalBackend implements Backend, Loading<Source> {
   ) {
     expect(memoryLimit > 0, 'memoryLimit', memoryLimit, 'a positive number of bytes');
     this.holdings = new Holdings(environment, memoryLimit, () => this.notify());
+    this.keeper = new StateKeeper(this.holdings);
   }
 
   get isClosed(): boolean {
@@ -51,7 +54,8 @@ export class LocalBackend implements Backend, Loading<Source> {
   async *watch(signal: AbortSignal): AsyncGenerator<Change, void> {
     if (this.isClosed) throw closedError();
     const watched = {
-      state: () => this.state(),
+      state: () => this.keeper.state(),
+      revisions: this.holdings.changes.series,
       subscribe: (onChange: () => void) => this.subscribe(onChange),
       isReading: () => this.holdings.loader.progress !== undefined,
       isClosed: () => this.isClosed,
@@ -68,7 +72,14 @@ export class LocalBackend implements Backend, Loading<Source> {
   /** A query that cannot be cancelled need not wait its turn. Its arguments are read now, and it keeps its order. */
   async queryNow<Asked extends Request>(request: Asked): Promise<Reply<Asked>> {
     if (this.isClosed) throw closedError();
-    return answer(this.holdings, request);
+    const { holdings } = this;
+    if (!holdings.pager) return answer(holdings, request);
+    return holdings.pager.answer(request, (part) => answer(holdings, part));
+  }
+
+  /** Differs whenever the reply may, so read it before the query. Nothing if only asking can tell. */
+  revisionOf(request: Request): number | undefined {
+    return revisionOf(request, this.holdings.changes.series);
   }
 
   async add(source: Source, options: ReadOptions = {}, guide?: Guide): Promise<void> {
@@ -78,6 +89,11 @@ export class LocalBackend implements Backend, Loading<Source> {
 
   addOrigin(origin: Origin, options: ReadOptions): Promise<void> {
     return this.holdings.add([origin], [], options);
+  }
+
+  /** From now on only these logs are held, which lets an export go through more than fits in memory. */
+  focus(isWanted: (log: Found) => boolean, options: ReadOptions = {}): Promise<void> {
+    return this.holdings.loader.focus(isWanted, options);
   }
 
   remove(source: string): Promise<void> {
@@ -95,6 +111,10 @@ export class LocalBackend implements Backend, Loading<Source> {
 
   refresh(options: ReadOptions = {}): Promise<void> {
     return this.holdings.refresh(options);
+  }
+
+  poll(): Promise<void> {
+    return this.holdings.refresh({}, { isPoll: true });
   }
 
   async setStepColumn(name: string | undefined): Promise<void> {
@@ -130,36 +150,6 @@ export class LocalBackend implements Backend, Loading<Source> {
       queueMicrotask(() => {
         if (this.subscribers.has(subscription)) subscription();
       });
-    }
-  }
-
-  private status(): Status {
-    const { mounts, files, progress } = this.holdings.loader;
-    return {
-      sources: sourceNames(mounts),
-      progress,
-      interval: mounts.find((mount) => mount.interval)?.interval,
-      hasTables: files.some((file) => file.found.format.usesStepColumn),
-    };
-  }
-
-  private async state(): Promise<State | undefined> {
-    const { holdings } = this;
-    try {
-      // First, so that a state which says that no read runs has all that was read.
-      const status = this.status();
-      const catalog = await holdings.catalog();
-      const runs = catalog.runs.map(({ name }) => name);
-      const facts = await factsOf(holdings, runs);
-      const problems = await problemsOf(holdings);
-      return { catalog, facts, problems, attachments: holdings.attachments.all(), status };
-    } catch (error) {
-      const { name, code } = error as { name?: string; code?: string };
-      // A run has gone since the catalog was made.
-      if (name === 'KeyError') return this.state();
-      // A crashed store starts again and reports that itself, and closing ends the watch.
-      if (code === 'WORKER_CRASHED' || code === 'CLOSED') return undefined;
-      throw error;
     }
   }
 }

@@ -16,6 +16,8 @@ import { byPath, type Survey } from './found.js';
 import { sniff } from './sniff.js';
 
 const NESTED_ARCHIVE = 'it is an archive inside an archive; unpack it first';
+/** What macOS leaves in a folder, and Spark and Dask beside the parts of a table. */
+const BOOKKEEPING = /^(\._.*|\.DS_Store|_SUCCESS|_(common_)?metadata|\..*\.crc)$/s;
 
 export interface ExamineOptions {
   stepColumn: string | undefined;
@@ -54,14 +56,24 @@ class Examination {
 
   async look(entry: Entry, gunzipped = false): Promise<void> {
     const name = baseName(entry.path);
-    if (name.startsWith('._') || name === '.DS_Store') return;
+    if (BOOKKEEPING.test(name)) return;
     const format = formatByName({ name, direct: entry.direct, gunzipped });
-    if (format) return this.accept(entry, format);
-    if (NEVER_A_LOG.test(name) && !entry.direct) return this.refuse(entry, 'not a log, by its name');
+    if (!format && NEVER_A_LOG.test(name) && !entry.direct) return this.refuse(entry, 'not a log, by its name');
     try {
-      await this.lookAtBytes(entry, gunzipped);
+      await (format ? this.consider(entry, format) : this.lookAtBytes(entry, gunzipped));
     } catch (error) {
       this.noteFailure(entry.path, error);
+    }
+  }
+
+  /** A format that data sets come in too has a say, unless the user named the file. */
+  private async consider(entry: Entry, format: FileFormat): Promise<void> {
+    const finding = entry.direct ? undefined : await format.columns?.examine?.(entry, this.options.stepColumn);
+    if (finding && 'refusal' in finding) {
+      const kind = finding.isDamaged ? 'damage' : 'skipped';
+      this.survey.problems.push({ kind, file: entry.path, message: finding.refusal });
+    } else {
+      this.accept({ ...entry, ...finding }, format);
     }
   }
 
@@ -69,7 +81,7 @@ class Examination {
     const verdict = await sniff(entry, this.options.stepColumn);
     switch (verdict.type) {
       case 'file':
-        return this.accept(entry, verdict.format);
+        return this.consider(entry, verdict.format);
       case 'refused':
         return this.refuse(entry, verdict.reason);
       case 'gzip':

@@ -29,6 +29,11 @@ export function packNotes(file: LogFile): PackNote[] {
   });
 }
 
+/** What goes before the runs in a file's notes, given the prefix of its mount. A site's runs go under its folder. */
+export function notedPrefix({ found }: LogFile, prefix: string): string {
+  return found.format.columns && dirName(found.path) ? `${dirName(found.path)}/` : prefix;
+}
+
 /** Where a run's files are. */
 interface Place {
   folder: string;
@@ -68,13 +73,14 @@ export function fileFacts(files: readonly LogFile[], prefix: string): FileFacts 
     const secondary = format.oftenCopies === true && !direct && runFolders.has(folderOf(file));
     places.set(runOf(file.found), { folder: folderOf(file), isFolder: isFolderRun(file.found), secondary });
   }
-  const saved = logs
-    .flatMap(packNotes)
-    .flatMap((note) => note.runs)
-    .map((run) => ({
+  const saved = logs.flatMap((file) => {
+    const before = notedPrefix(file, prefix);
+    const runs = packNotes(file).flatMap((note) => note.runs);
+    return runs.map((run) => ({
       ...run,
-      name: prefix + run.name,
-      partOf: typeof run.partOf === 'string' ? prefix + run.partOf : undefined,
+      name: before + run.name,
+      partOf: typeof run.partOf === 'string' ? before + run.partOf : undefined,
     }));
+  });
   return { places, settings: folderSettings(files), saved };
 }

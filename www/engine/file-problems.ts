@@ -53,6 +53,13 @@ export class FileProblems {
     this.reported.push({ kind, message, provisional: true });
   }
 
+  /** Whether it is new. */
+  add(kind: Problem['kind'], message: string): boolean {
+    const isNew = !this.isCrowded && !this.reported.some((problem) => problem.message === message);
+    if (isNew) this.reported.push({ kind, message, provisional: false });
+    return isNew;
+  }
+
   /** Takes the store's problems with a piece and, if the piece ends a read, the reader's. */
   update(ofStore: ReadProblem[], outcome: Outcome | undefined): void {
     this.dropProvisional();

@@ -4,10 +4,12 @@ import type { Problem } from '../base/problem.js';
 import { logsCore } from '../core/logs.js';
 import type { JsonValue } from '../protocol/data.js';
 import { isCheapToReread } from '../sources/rereading.js';
+import { isSameFile } from '../sources/origin.js';
 import { emptyPart, type PartChecksum } from './archives/checksum.js';
 import { FileProblems } from './file-problems.js';
 import { type Found, runOf } from './found.js';
 import { readUnspliced } from './hosted.js';
+import type { ColumnFormat } from './paging/source.js';
 import { readRest } from './reading.js';
 import { type Fingerprint, isUnchanged } from './unchanged.js';
 import type { Anchor, Outcome, Piece } from './workers/parse.js';
@@ -23,6 +25,8 @@ export interface ReadContext {
   prefix: string;
   /** New data is in the store, and the file is read up to this offset. */
   onData(offset: number): void;
+  /** Lists the series of a file with random access. */
+  openColumns(file: LogFile, format: ColumnFormat, found: Found, context: ReadContext): Promise<void>;
 }
 
 interface Cursor {
@@ -45,6 +49,8 @@ export class LogFile {
   notes: string[] = [];
   /** The runs that the file itself names, with their prefix. */
   readonly namedRuns = new Set<string>();
+  /** How often the store has been told that the file starts afresh. */
+  starts = 0;
   private readonly reported = new FileProblems();
   private cursor: Cursor | undefined;
   /** Of all that lies before the cursor, unless the format is only ever appended to. */
@@ -65,7 +71,7 @@ export class LogFile {
 
   get isStale(): boolean {
     const { seen, found } = this;
-    return seen?.size !== found.size || seen.packedSize !== found.packedSize || seen.modified !== found.modified;
+    return !seen || !isSameFile(seen, found);
   }
 
   /** Of what has been read, if the format can resume. */
@@ -97,6 +103,11 @@ export class LogFile {
     this.reported.note(kind, message);
   }
 
+  /** For what shows only when a page is read. Gives whether it is new. */
+  report(kind: Problem['kind'], message: string): boolean {
+    return this.reported.add(kind, message);
+  }
+
   /** Rejects only if the whole load must stop. */
   async read(context: ReadContext): Promise<void> {
     const { found } = this;
@@ -106,7 +117,7 @@ export class LogFile {
       const read = (file: Found) => this.readContents(context, file);
       const discard = async () => {
         this.startAfresh(context);
-        if (!found.format.read) await this.store(context, { batches: [], runs: [] }, 0);
+        if (!found.format.read && !found.format.columns) await this.store(context, { batches: [], runs: [] }, 0);
         this.startAfresh(context);
       };
       if (await readUnspliced({ found, fingerprint: this.fingerprint, read, discard })) this.seen = found;
@@ -133,6 +144,12 @@ export class LogFile {
 
   /** Resolves to whether the file was read to its end. */
   private async readContents(context: ReadContext, found: Found): Promise<boolean> {
+    if (found.format.columns) {
+      this.reported.clear();
+      this.namedRuns.clear();
+      await context.openColumns(this, found.format.columns, found, context);
+      return true;
+    }
     if (!found.format.read) {
       const { pool, signal, stepColumn } = context;
       const store = (piece: Piece, offset: number) => this.store(context, piece, offset);
@@ -149,6 +166,7 @@ export class LogFile {
   private async store(context: ReadContext, { batches, runs, outcome }: Piece, offset: number): Promise<void> {
     const { header, cursor } = this;
     this.header = undefined;
+    if (header) this.starts += 1;
     // Until the store has taken all of it, the cursor is not to be trusted.
     this.cursor = undefined;
     const problems = await context.store.call('ingest', this.id, header, batches, isCheapToReread(this.found.location));

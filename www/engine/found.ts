@@ -10,6 +10,13 @@ export interface Found extends Entry {
   arrays?: string[];
   /** The listed file that it is, or is inside. */
   container: string;
+  /** Set for a file that `export` wrote, unless the user named it. */
+  isExport?: boolean;
+  /** If it is in a site: all of that site's files, and the step column that it was published with. */
+  siteFiles?: Entry[];
+  stepColumn?: string;
+  /** For an attachment that is not at its location. */
+  bytes?(): Promise<Uint8Array>;
 }
 
 export interface Survey {

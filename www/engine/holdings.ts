@@ -6,10 +6,12 @@ import type { Platform } from '../core/platform.js';
 import type { AppendedStep, ReadOptions } from '../protocol/loading.js';
 import type { Guide } from '../protocol/sources.js';
 import type { Catalog } from '../protocol/state.js';
-import type { Entry, Origin } from '../sources/origin.js';
+import type { Entry, ListOptions, Origin } from '../sources/origin.js';
 import { Attachments } from './attachments.js';
+import { Changes } from './changes.js';
 import { packNotes } from './facts.js';
 import { Loader } from './loader.js';
+import type { Pager } from './paging/pager.js';
 import { softened } from './settings-files.js';
 import { type Lane, Pool, startLane } from './workers/pool.js';
 import type { FileHeader } from './workers/service.js';
@@ -22,9 +24,10 @@ export class Holdings {
   readonly pool: Pool;
   readonly loader: Loader;
   readonly attachments: Attachments;
+  readonly changes: Changes;
+  /** Set once a file with random access has been opened. */
+  pager: Pager | undefined;
   closed = false;
-  /** Counts changes of any kind. */
-  revision = 0;
   /** For each run that was appended to, its file in the store. */
   private readonly appended = new Map<string, number>();
   /** Those that belong to no file. */
@@ -38,15 +41,18 @@ export class Holdings {
   constructor(
     private readonly platform: Platform,
     private readonly memoryLimit: number,
-    private readonly onChange: () => void,
+    onChange: () => void,
   ) {
+    this.changes = new Changes(onChange);
     this.pool = new Pool(platform);
     this.loader = new Loader({
       pool: this.pool,
       prepare: () => platform.prepare(),
       store: () => this.store(),
       newFileId: () => this.nextFileId++,
-      changed: () => this.changed(),
+      changes: this.changes,
+      pager: () => this.pager,
+      startPager: () => this.startPager(),
     });
     this.attachments = new Attachments(() => this.loader.mounts.map((mount) => mount.attachments));
   }
@@ -70,9 +76,9 @@ export class Holdings {
     await this.recovery;
   }
 
-  async refresh(options: ReadOptions): Promise<void> {
+  async refresh(options: ReadOptions, listOptions?: ListOptions): Promise<void> {
     if (this.closed) throw closedError();
-    await this.loader.refresh(options);
+    await this.loader.refresh(options, listOptions);
     await this.recovery;
   }
 
@@ -82,6 +88,7 @@ export class Holdings {
   }
 
   async append({ run, step, values, skipped, collided = [] }: AppendedStep): Promise<void> {
+    const knownProblems = this.ownProblems.size;
     for (const tag of skipped) {
       const message = `the appended "${tag}" is not a single number, so it gives no point`;
       this.ownProblems.set(JSON.stringify([run, tag]), { kind: 'skipped', file: run, message });
@@ -101,7 +108,10 @@ export class Holdings {
     for (const { message } of problems) {
       this.ownProblems.set(JSON.stringify([run, message]), { kind: 'skipped', file: run, message });
     }
-    this.changed();
+    // A step that goes back may change what is superseded in the run's other tags.
+    this.changes.series.touch(run);
+    if (this.ownProblems.size > knownProblems) this.changes.ofProblems();
+    else this.changes.notify();
   }
 
   /** The same object for as long as no run or tag comes or goes. */
@@ -126,9 +136,17 @@ export class Holdings {
     this.lane?.close();
   }
 
-  private changed(): void {
-    this.revision += 1;
-    this.onChange();
+  private async startPager(): Promise<Pager> {
+    const { Pager } = await import('./paging/pager.js');
+    this.pager ??= new Pager({
+      mounts: this.loader.mounts,
+      changes: this.changes,
+      memoryLimit: this.memoryLimit,
+      store: () => this.store(),
+      newFileId: () => this.nextFileId++,
+      refresh: () => this.refresh({}),
+    });
+    return this.pager;
   }
 
   /** The store's data went with its worker. Files are read again, once by itself and after that on `refresh`. */
@@ -138,9 +156,11 @@ export class Holdings {
     const lost = this.appended.size > 0 ? ', but appended points are lost' : '';
     const report = (outcome: string) => {
       this.ownProblems.set(CRASH, { kind: 'error', file: 'store', message: `${crash.message}; ${outcome}${lost}` });
-      this.changed();
+      this.changes.series.touch();
+      this.changes.ofFacts();
     };
     this.lane = undefined;
+    this.pager = undefined;
     this.known = undefined;
     this.appended.clear();
     this.loader.reset(again);

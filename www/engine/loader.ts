@@ -7,12 +7,15 @@ import type { Progress } from '../protocol/data.js';
 import type { ReadOptions } from '../protocol/loading.js';
 import type { Guide } from '../protocol/sources.js';
 import { newClient } from '../sources/clients.js';
-import { type Entry, type Origin, withPrefix } from '../sources/origin.js';
+import type { Entry, ListOptions, Origin } from '../sources/origin.js';
 import { Admission } from './admission.js';
-import { LogFile } from './file.js';
+import type { Changes } from './changes.js';
+import type { LogFile, ReadContext } from './file.js';
+import { hasGrownALittle, readNotingChanges, touchRunsOf } from './file-changes.js';
 import { type Found, runOf } from './found.js';
-import { foundIn, freePrefix, isFolder, type Listed, listingOf, type Mount, type MountedSource } from './mount.js';
-import { Surveyor } from './survey.js';
+import { foundIn, freePrefix, isFolder, type Listed, type Mount, type MountedSource } from './mount.js';
+import { surveyChanges, type SurveyContext, surveyMount } from './mount-survey.js';
+import type { Pager } from './paging/pager.js';
 import type { Lane, Pool } from './workers/pool.js';
 
 export interface LoaderHost {
@@ -20,10 +23,13 @@ export interface LoaderHost {
   prepare(): Promise<void>;
   store(): Lane;
   newFileId(): number;
-  changed(): void;
+  changes: Changes;
+  /** There is none until a file needs it. */
+  pager(): Pager | undefined;
+  startPager(): Promise<Pager>;
 }
 
-const isAttachment = ({ format }: Found) => format.role === 'attachment';
+const BRIEF_READ = 8 << 20;
 
 /** One that cannot be listed becomes a problem, unless none can. */
 async function listAll(origins: readonly Origin[]): Promise<Listed[]> {
@@ -44,6 +50,8 @@ export class Loader {
   progress: Progress | undefined;
   /** Overrides every mount's step column. */
   stepColumn: string | undefined;
+  /** Logs that it refuses are not read, and leave the store if they were. */
+  private isWanted: (log: Found) => boolean = () => true;
   private queue: Promise<unknown> = Promise.resolve();
   private readonly reads = new Set<AbortController>();
 
@@ -71,19 +79,21 @@ export class Loader {
       await admission.admit(added);
       const mounts = this.mounts.filter((mount) => admission.touched.has(mount));
       for (const mount of mounts) mount.stepColumn = options.stepColumn ?? mount.stepColumn;
-      if (mounts.length > 0) this.host.changed();
+      for (const mount of mounts) mount.surveyed = undefined;
+      if (mounts.length > 0) this.host.changes.ofProblems();
       for (const mount of mounts) await this.sync(mount, signal, options.onProgress);
       await this.keepApart(signal, options.onProgress);
     });
   }
 
-  refresh(options: ReadOptions): Promise<void> {
+  refresh(options: ReadOptions, listOptions?: ListOptions): Promise<void> {
     return this.enqueue(options.signal, async (signal) => {
+      const { facts } = this.host.changes;
       for (const mount of this.mounts) {
-        await Promise.all(mount.sources.map((source) => this.listAgain(source)));
+        await Promise.all(mount.sources.map((source) => this.listAgain(source, listOptions)));
         if (mount.sources.some(({ failure }) => !failure)) await this.sync(mount, signal, options.onProgress);
       }
-      await this.keepApart(signal, options.onProgress);
+      if (facts !== this.host.changes.facts) await this.keepApart(signal, options.onProgress);
     });
   }
 
@@ -95,8 +105,20 @@ export class Loader {
       mount.sources = mount.sources.filter((source) => source.name !== name);
       if (mount.sources.length === 0) this.mounts.splice(this.mounts.indexOf(mount), 1);
       // Its files are no longer listed, so this drops them. Stopping half way would leave runs that have no source.
-      await this.survey(mount, neverAborted());
-      this.host.changed();
+      await surveyMount(mount, this.surveyContext(mount, neverAborted()));
+      await this.host.pager()?.settle(neverAborted());
+      this.host.changes.ofFacts();
+    });
+  }
+
+  /** From now on only these logs are held. Nothing is listed again. */
+  focus(isWanted: (log: Found) => boolean, options: ReadOptions): Promise<void> {
+    this.isWanted = isWanted;
+    return this.enqueue(options.signal, async (signal) => {
+      for (const mount of this.mounts) {
+        mount.surveyed = undefined;
+        await this.sync(mount, signal, options.onProgress);
+      }
     });
   }
 
@@ -132,10 +154,10 @@ export class Loader {
     return unlessAborted(done, signal);
   }
 
-  private async listAgain(source: MountedSource): Promise<void> {
+  private async listAgain(source: MountedSource, options: ListOptions | undefined): Promise<void> {
     const { origin, listing: before, failure: failed } = source;
     try {
-      source.listing = await origin.list();
+      source.listing = await origin.list(options);
       source.failure = undefined;
       // Only one of several can be open without having been listed.
       if (!before) source.nested ||= isFolder(source);
@@ -144,7 +166,7 @@ export class Loader {
       const file = origin.key === undefined ? source.name : origin.name;
       source.failure = { kind: 'error', file, message: before ? `${cause}; showing what was loaded` : cause };
     }
-    if (source.failure?.message !== failed?.message) this.host.changed();
+    if (source.failure?.message !== failed?.message) this.host.changes.ofProblems();
   }
 
   private before(mount: Mount): Mount[] {
@@ -155,80 +177,47 @@ export class Loader {
   private async keepApart(signal: AbortSignal, onProgress: ReadOptions['onProgress']): Promise<void> {
     for (const mount of this.mounts.slice(1)) {
       const found = foundIn(mount).map((file) => ({ ...file, path: file.path.slice(mount.prefix.length) }));
-      if (freePrefix(mount, found, this.before(mount)) !== mount.prefix) await this.sync(mount, signal, onProgress);
+      if (freePrefix(mount, found, this.before(mount)) === mount.prefix) continue;
+      mount.surveyed = undefined;
+      await this.sync(mount, signal, onProgress);
     }
   }
 
-  private setProblems(mount: Mount, problems: Problem[]): void {
-    if (JSON.stringify(problems) === JSON.stringify(mount.problems)) return;
-    mount.problems = problems;
-    this.host.changed();
-  }
-
-  /** Brings the mount's list of files up to date. */
-  private async survey(mount: Mount, signal: AbortSignal): Promise<void> {
-    const listing = listingOf(mount.sources);
-    const stepColumn = this.stepColumn ?? mount.stepColumn ?? listing.stepColumn;
-    if (!mount.surveyor || stepColumn !== mount.stepColumnInUse) mount.surveyor = new Surveyor(stepColumn, mount.alone);
-    if (stepColumn !== mount.stepColumnInUse) {
-      for (const file of mount.files.values()) if (file.found.format.usesStepColumn) file.forget();
-    }
-    mount.stepColumnInUse = stepColumn;
-    mount.interval = listing.interval;
-
-    const survey = await mount.surveyor.survey(listing.entries, signal, ({ path, size }) => {
-      const file = mount.files.get(mount.prefix + path);
-      return file?.couldGrowTo(size) ? { ...file.found, container: path } : undefined;
-    });
-    mount.prefix = freePrefix(mount, survey.found, this.before(mount));
-    const { prefix } = mount;
-    const found = survey.found.map((file) => ({
-      ...file,
-      path: prefix + file.path,
-      container: prefix + file.container,
-    }));
-    this.setProblems(
-      mount,
-      withPrefix({ entries: [], problems: [...listing.problems, ...survey.problems] }, prefix).problems,
-    );
-
-    const attachments = found.filter(isAttachment);
-    const describe = (files: Found[]) => files.map(({ path, size, modified }) => `${path} ${size} ${modified}`).join();
-    if (describe(attachments) !== describe(mount.attachments)) {
-      mount.attachments = attachments;
-      this.host.changed();
-    }
-    const before = mount.files;
-    mount.files = new Map();
-    for (const log of found.filter((file) => !isAttachment(file))) {
-      const known = before.get(log.path);
-      // A log that has been replaced by settings is gone, and so are its points.
-      const file = known?.found.format.role === log.format.role ? known : new LogFile(this.host.newFileId(), log);
-      if (file === known) before.delete(log.path);
-      file.found = log;
-      mount.files.set(log.path, file);
-    }
-    for (const gone of before.values()) await this.host.store().call('removeFile', gone.id);
-    if (before.size > 0) this.host.changed();
+  private surveyContext(mount: Mount, signal: AbortSignal): SurveyContext {
+    const { host, stepColumn } = this;
+    const { changes } = host;
+    const remove = async (file: LogFile) => {
+      await host.store().call('removeFile', file.id);
+      touchRunsOf(file, changes);
+    };
+    const newFileId = () => host.newFileId();
+    return { changes, signal, stepColumn, earlier: this.before(mount), isWanted: this.isWanted, newFileId, remove };
   }
 
   private async sync(mount: Mount, signal: AbortSignal, onProgress: ReadOptions['onProgress']): Promise<void> {
-    const { pool } = this.host;
-    await this.survey(mount, signal);
+    const { pool, changes } = this.host;
+    const context = this.surveyContext(mount, signal);
+    if (!(await surveyChanges(mount, context))) await surveyMount(mount, context);
     const files = [...mount.files.values()];
     const stale = files.filter((file) => file.isStale);
     const totalBytes = stale.reduce((sum, file) => sum + file.unreadBytes, 0);
     const progress = { loadedBytes: 0, totalBytes, loadedFiles: 0, totalFiles: stale.length };
+    // Following a training is no load to show, and what is there meanwhile is not partial.
+    const isBrief = totalBytes <= BRIEF_READ && stale.every(hasGrownALittle);
     const report = () => {
-      this.progress = { ...progress };
       if (!signal.aborted) onProgress?.({ ...progress });
-      this.host.changed();
+      if (isBrief) return;
+      this.progress = { ...progress };
+      changes.notify();
     };
-    if (stale.length === 0) return onProgress?.(progress);
+    if (stale.length === 0) {
+      await this.host.pager()?.settle(signal);
+      return onProgress?.(progress);
+    }
     pool.sizeFor(totalBytes);
-    const alone = files.filter((file) => file.found.format.role === 'log').length === 1;
     const waiting = new Set(stale);
 
+    const openColumns: ReadContext['openColumns'] = async (...args) => (await this.host.startPager()).open(...args);
     const read = async (file: LogFile) => {
       signal.throwIfAborted();
       const { size, packedSize, path, format } = file.found;
@@ -243,8 +232,10 @@ export class Loader {
         count(packedSize === undefined ? Math.min(unread, offset - (size - unread)) : 0);
         report();
       };
-      const prefix = alone || format.runs === 'own' ? mount.prefix : `${path}/`;
-      await file.read({ pool, store: this.host.store(), signal, stepColumn: mount.stepColumnInUse, prefix, onData });
+      const prefix = mount.logCount === 1 || format.runs === 'own' ? mount.prefix : `${path}/`;
+      const stepColumn = mount.stepColumnInUse ?? file.found.stepColumn;
+      const reading = { pool, store: this.host.store(), signal, stepColumn, prefix, onData, openColumns };
+      await readNotingChanges(file, reading, changes);
       waiting.delete(file);
       count(unread);
       progress.loadedFiles++;
@@ -260,17 +251,19 @@ export class Loader {
           for (const file of run) await read(file);
         },
       );
+      await this.host.pager()?.settle(signal);
     } catch (error) {
       const { code } = error as { code?: string };
       const full = code === 'OUT_OF_MEMORY';
       const cause = signal.aborted ? 'loading was cancelled' : messageOf(error);
       waiting.forEach((file) => file.note(signal.aborted ? 'skipped' : 'error', `not read to its end: ${cause}`));
+      changes.ofFacts();
       // A crashed store reports itself, and a full one would only fill again.
       if (full) mount.interval = undefined;
       else if (code !== 'WORKER_CRASHED') throw error;
     } finally {
       this.progress = undefined;
-      this.host.changed();
+      changes.notify();
     }
   }
 }

@@ -2,13 +2,13 @@
 import { dirName } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
 import { baseName } from '../sources/origin.js';
-import { packNotes } from './facts.js';
+import { notedPrefix, packNotes } from './facts.js';
 import type { LogFile } from './file.js';
 import { isMarked } from './formats/registry.js';
 import { runOf } from './found.js';
 import type { Mount } from './mount.js';
 
-const isLoss = ({ kind }: Problem) => kind === 'damage' || kind === 'error';
+export const isLoss = ({ kind }: Problem): boolean => kind === 'damage' || kind === 'error';
 
 /** The run that a file gives its points to, as far as its path tells. */
 export const runOfPath = (path: string): string => (isMarked(baseName(path)) ? dirName(path) || '.' : path);
@@ -42,7 +42,7 @@ export function lossesByRun(mounts: readonly Mount[]): Map<string, readonly Prob
   };
   for (const { files, problems, prefix } of mounts) {
     for (const file of files.values()) {
-      for (const [run, ofFile] of lossesOfFile(file, prefix)) add(run, ofFile);
+      for (const [run, ofFile] of lossesOfFile(file, notedPrefix(file, prefix))) add(run, ofFile);
     }
     // These files could not even be examined, but others of their run may have been read.
     for (const problem of problems.filter(isLoss)) add(runOfPath(problem.file), [problem]);

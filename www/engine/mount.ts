@@ -32,7 +32,11 @@ export interface Mount {
   surveyor?: Surveyor;
   /** The step column that `surveyor` and the files were read with. */
   stepColumnInUse?: string;
+  /** What `files` follow from: a listing for each source, and the step column that the user asked for. */
+  surveyed?: { listings: (Listing | undefined)[]; stepColumn: string | undefined };
   interval?: number;
+  /** How many logs the survey found, whether or not they are wanted. */
+  logCount?: number;
   files: Map<string, LogFile>;
   attachments: Found[];
   problems: Problem[];

@@ -4,7 +4,7 @@ import type { Holdings } from './holdings.js';
 import { stepNamesOf } from './run-facts.js';
 
 /** A table that lacks the column keeps its usual one, so a misspelt name would otherwise go unnoticed. */
-async function unknownStepColumns(holdings: Holdings): Promise<Problem[]> {
+export async function unknownStepColumns(holdings: Holdings): Promise<Problem[]> {
   const { mounts, progress } = holdings.loader;
   const asked = new Set(mounts.flatMap(({ stepColumnInUse }) => stepColumnInUse || []));
   if (asked.size === 0 || progress) return [];

@@ -5,8 +5,6 @@ import type { Problem } from '../base/problem.js';
 import { baseName } from '../sources/origin.js';
 import type { ExamineOptions } from './examine.js';
 import { describedFolder, type Found, runOf, type Survey } from './found.js';
-import { isOneMap } from './hparams/json.js';
-import { mentionsSecret } from './hparams/secrets.js';
 import { readSettingsText } from './hparams/text.js';
 import { sniff } from './sniff.js';
 
@@ -29,8 +27,8 @@ async function isSecretTable(file: Found): Promise<boolean> {
   const isNamed = resemblesSettings(file.path);
   const isSmallJson = /\.json$/i.test(file.path) && file.size <= MAX_UNNAMED_BYTES && !file.direct;
   if (!file.format.usesStepColumn || !(isNamed || isSmallJson)) return false;
-  const { text } = await readSettingsText(file);
-  return (isNamed || isOneMap(text)) && mentionsSecret(text);
+  const { looksLikeSecrets } = await import('./hparams/json.js');
+  return looksLikeSecrets((await readSettingsText(file)).text, isNamed);
 }
 
 async function unmask(file: Found, { stepColumn, alone }: ExamineOptions): Promise<Found> {

@@ -2,19 +2,44 @@
 import { inParallel } from '../base/collections.js';
 import { dirName } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
-import type { Entry } from '../sources/origin.js';
+import { baseName, type Entry, isSameFile, MANIFEST_FILE } from '../sources/origin.js';
 import { withEmbeddingFiles, withoutEmbeddingFiles } from './embedding-files.js';
 import { examine } from './examine.js';
 import { byPath, type Found, type Survey } from './found.js';
+import { pagingTools } from './paging/tools.js';
 import { resemblesSettings, withLogsUnmasked, withoutIdleSettings } from './settings-files.js';
+import type { SiteFinder } from './site/finder.js';
 
 const MAX_LISTED_SKIPS = 1000;
 
-const stampOf = ({ size, modified }: Entry) => `${size} ${modified}`;
+/** Vouches for a known log that has merely become longer. */
+type IsGrowing = (entry: Entry) => Found | undefined;
+
+interface Verdict {
+  entry: Entry;
+  survey: Survey;
+}
+
+const isNamedAsManifest = ({ path }: Entry) => baseName(path) === MANIFEST_FILE;
+
+/** Whether the rules that concern several files would treat both alike, so that only its own logs are affected. */
+function isAlike(before: Survey, now: Survey): boolean {
+  const outline = ({ found, problems, embeddingFiles = [] }: Survey) =>
+    JSON.stringify([
+      found.map(({ path, format, isExport }) => [path, format.name, isExport]),
+      problems,
+      embeddingFiles,
+    ]);
+  return now.found.every(({ format }) => format.role === 'log') && outline(before) === outline(now);
+}
 
 /** Remembers its verdicts, so that a refresh looks only at files that changed. */
 export class Surveyor {
-  private verdicts = new Map<string, { stamp: string; survey: Survey }>();
+  private verdicts = new Map<string, Verdict>();
+  /** Those whose verdicts are not final. */
+  private failed: Entry[] = [];
+  private finder: SiteFinder | undefined;
+  private hasSites = false;
 
   /** `alone` settles whether a file counts as the only one, so that its runs keep their names as others come and go. */
   constructor(
@@ -22,24 +47,17 @@ export class Surveyor {
     private readonly alone?: boolean,
   ) {}
 
-  /** `isGrowing` vouches for a known log that has merely become longer. */
-  async survey(
-    entries: readonly Entry[],
-    signal?: AbortSignal,
-    isGrowing?: (entry: Entry) => Found | undefined,
-  ): Promise<Survey> {
+  async survey(entries: readonly Entry[], signal?: AbortSignal, isGrowing?: IsGrowing): Promise<Survey> {
     const verdicts: typeof this.verdicts = new Map();
-    const sorted = entries.toSorted(byPath);
+    const sites = await this.findSites(entries);
+    this.hasSites = sites.surveys.length > 0;
+    const sorted = sites.others.toSorted(byPath);
     await inParallel(sorted, 8, async (entry) => {
       signal?.throwIfAborted();
-      // A log that has the name of a settings file may have been replaced by one.
-      const growing = resemblesSettings(entry.path) ? undefined : isGrowing?.(entry);
-      const survey = growing
-        ? { found: [{ ...growing, ...entry }], problems: [] }
-        : await this.verdictOn(entry, this.alone ?? entries.length === 1);
-      verdicts.set(entry.path, { stamp: stampOf(entry), survey });
+      verdicts.set(entry.path, { entry, survey: await this.verdictOn(entry, entries.length, isGrowing) });
     });
     this.verdicts = verdicts;
+    this.failed = sorted.filter(({ path }) => verdicts.get(path)?.survey.failed);
     const surveys = sorted.flatMap(({ path }) => verdicts.get(path)?.survey ?? []);
     const all = {
       found: surveys.flatMap(({ found }) => found),
@@ -47,34 +65,74 @@ export class Surveyor {
       embeddingFiles: surveys.flatMap(({ embeddingFiles = [] }) => embeddingFiles),
     };
     const { found, problems } = withoutIdleSettings(withoutCopies(withoutEmbeddingFiles(all)));
-    return { found, problems: withFewerSkips(problems) };
+    return {
+      found: found.concat(sites.surveys.flatMap((site) => site.found)),
+      problems: withFewerSkips(problems.concat(sites.surveys.flatMap((site) => site.problems))),
+    };
   }
 
-  private async verdictOn(entry: Entry, alone: boolean): Promise<Survey> {
+  private async findSites(entries: readonly Entry[]): Promise<{ surveys: Survey[]; others: readonly Entry[] }> {
+    if (!entries.some(isNamedAsManifest)) return { surveys: [], others: entries };
+    const { SiteFinder } = await import('./site/finder.js');
+    this.finder ??= new SiteFinder((logs, stepColumn) => new Surveyor(stepColumn).survey(logs), pagingTools());
+    return this.finder.take(entries);
+  }
+
+  /**
+   * Given the files of the last survey that have changed, the logs among them as they are now. Nothing if the result of
+   * a survey could differ in more than that.
+   */
+  async revise(changed: readonly Entry[], signal: AbortSignal, isGrowing: IsGrowing): Promise<Found[] | undefined> {
+    if (this.hasSites || changed.some(isNamedAsManifest)) return undefined;
+    const entries = new Map([...this.failed, ...changed].map((entry) => [entry.path, entry]));
+    const found: Found[][] = [];
+    let isEnough = true;
+    await inParallel([...entries.values()], 8, async (entry) => {
+      signal.throwIfAborted();
+      const before = this.verdicts.get(entry.path);
+      // A side file was never surveyed.
+      if (!before) return;
+      const survey = await this.verdictOn(entry, this.verdicts.size, isGrowing);
+      this.verdicts.set(entry.path, { entry, survey });
+      isEnough &&= isAlike(before.survey, survey);
+      found.push(survey.found);
+    });
+    this.failed = [...entries.values()].filter(({ path }) => this.verdicts.get(path)?.survey.failed);
+    return isEnough ? found.flat() : undefined;
+  }
+
+  private async verdictOn(entry: Entry, listed: number, isGrowing?: IsGrowing): Promise<Survey> {
     const known = this.verdicts.get(entry.path);
-    if (known?.stamp === stampOf(entry) && !known.survey.failed) return known.survey;
-    const options = { stepColumn: this.stepColumn, alone };
+    if (known && isSameFile(known.entry, entry) && !known.survey.failed) return known.survey;
+    // A log that has the name of a settings file may have been replaced by one.
+    const growing = resemblesSettings(entry.path) ? undefined : isGrowing?.(entry);
+    if (growing) return { found: [{ ...growing, ...entry }], problems: [] };
+    const options = { stepColumn: this.stepColumn, alone: this.alone ?? listed === 1 };
     const survey = await withEmbeddingFiles(await withLogsUnmasked(await examine(entry, options), options));
     if (survey.failed && known) {
       // A file that cannot be reached for now keeps what was loaded from it.
       const paths = new Set(survey.found.map(({ path }) => path));
-      survey.found.push(...known.survey.found.filter(({ path }) => !paths.has(path)));
+      survey.found = survey.found.concat(known.survey.found.filter(({ path }) => !paths.has(path)));
     }
     return survey;
   }
 }
 
-/** Drops the copies of a log that trainers save with each checkpoint, unless they are all that training left. */
+function whyCopy({ format, path, isExport }: Found): string | undefined {
+  if (isExport) return 'an export, which may repeat the logs beside it; open it by itself to read it';
+  const isInCheckpoint = /(^|\/)checkpoint-[^/]*(\/|$)/.test(dirName(path));
+  return format.oftenCopies && isInCheckpoint ? 'a copy saved with a checkpoint' : undefined;
+}
+
+/** Drops exports, and the copies of a log that trainers save with each checkpoint, unless they are all that there is. */
 function withoutCopies({ found, problems }: Survey): Survey {
-  const isCopy = ({ format, path }: Found) => format.oftenCopies && /(^|\/)checkpoint-[^/]*(\/|$)/.test(dirName(path));
-  const isOriginal = (file: Found) => file.format.role === 'log' && file.format.runs !== 'own' && !isCopy(file);
+  const isOriginal = (file: Found) => file.format.role === 'log' && file.format.runs !== 'own' && !whyCopy(file);
   if (!found.some(isOriginal)) return { found, problems };
-  const skip = ({ path }: Found): Problem => ({
-    kind: 'skipped',
-    file: path,
-    message: 'a copy saved with a checkpoint',
+  const skips = found.flatMap((file): Problem[] => {
+    const message = whyCopy(file);
+    return message ? [{ kind: 'skipped', file: file.path, message }] : [];
   });
-  return { found: found.filter((file) => !isCopy(file)), problems: [...problems, ...found.filter(isCopy).map(skip)] };
+  return { found: found.filter((file) => !whyCopy(file)), problems: [...problems, ...skips] };
 }
 
 function withFewerSkips(problems: Problem[]): Problem[] {

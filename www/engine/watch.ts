@@ -1,9 +1,11 @@
 /** Turns "something changed" into a paced stream of what changed. */
+import type { Revisions } from '../protocol/revisions.js';
 import type { Change, State } from '../protocol/state.js';
 
 export interface Watched {
   /** Undefined if it cannot be told just now. A notification then follows. */
   state(): Promise<State | undefined>;
+  revisions: Revisions;
   subscribe(onChange: () => void): () => void;
   isReading(): boolean;
   isClosed(): boolean;
@@ -49,12 +51,17 @@ export async function* watchChanges(watched: Watched, signal: AbortSignal): Asyn
   });
   try {
     let known: State | undefined;
+    let told = 0;
     let busySince = performance.now();
     while (!isOver()) {
       stale = false;
       const state = await watched.state();
       if (isOver()) return;
-      if (state) yield changeBetween(known, state);
+      if (state) {
+        const revisions = watched.revisions.since(told);
+        told = watched.revisions.latest;
+        yield { ...changeBetween(known, state), revisions };
+      }
       known = state ?? known;
 
       await until(() => false, MIN_PAUSE_MS);

@@ -30,6 +30,8 @@ export interface Loading<Openable> {
   placedSources(): PlacedSource[];
   append(step: AppendedStep): Promise<void>;
   refresh(options?: ReadOptions): Promise<void>;
+  /** A refresh that may leave the changes of quiet files and folders to a later one. */
+  poll?(): Promise<void>;
   /** Reads the tables again with this step column, or with their own. */
   setStepColumn(name: string | undefined): Promise<void>;
   /** Stops every read, running or waiting. */

@@ -22,7 +22,7 @@ export interface SeriesToPack {
 /** JSON has no NaN or infinity, which a hyperparameter may be. */
 const NOT_FINITE = 'tensorpane:number';
 
-export function encodeNote(note: PackNote): string {
+export function encodeNote<Note = PackNote>(note: NoInfer<Note>): string {
   const isNotFinite = (value: unknown) => typeof value === 'number' && !Number.isFinite(value);
   return JSON.stringify(note, (_, value: unknown) => (isNotFinite(value) ? { [NOT_FINITE]: String(value) } : value));
 }

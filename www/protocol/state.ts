@@ -1,6 +1,7 @@
 /** What a backend holds, apart from the points themselves. */
 import type { Problem } from '../base/problem.js';
 import type { JsonValue, Layout, Progress, TagInfo } from './data.js';
+import type { RunRevision } from './revisions.js';
 
 export interface Catalog {
   /** `tags` are indices into the catalog's tags. */
@@ -69,5 +70,8 @@ export interface State {
   status: Status;
 }
 
-/** The parts of the state that differ. Any change, even an empty one, means that there may be other points. */
-export type Change = Partial<State>;
+/** The parts of the state that differ. */
+export interface Change extends Partial<State> {
+  /** Of every run at first, and then of those whose series have changed. If it is missing, any series may have. */
+  revisions?: RunRevision[];
+}

@@ -5,7 +5,7 @@
 import { failure } from '../base/errors.js';
 import type { QueryType, Request } from '../protocol/queries.js';
 import { type Envelope, MAX_QUERIES_IN_A_CALL } from './calls.js';
-import { malformed } from './wire.js';
+import { malformed } from '../protocol/codecs/wire.js';
 
 const MAX_NAME_LENGTH = 64;
 const MAX_SERIES = 100_000;

@@ -10,8 +10,8 @@ import type { Change } from '../protocol/state.js';
 import { Batches, type Shelf } from './batches.js';
 import type { HttpAnswer, HttpCall, News, ReadState } from './calls.js';
 import { Line, type LineOptions } from './line.js';
-import { decodeSketch } from './sketch.js';
-import { decodeValue } from './wire.js';
+import { decodeSketch } from '../protocol/codecs/sketch.js';
+import { decodeValue } from '../protocol/codecs/wire.js';
 
 export interface HttpOptions extends LineOptions {
   shelf?: Shelf;

@@ -5,7 +5,7 @@ import { failure, messageOf } from '../base/errors.js';
 import { sleepUnless } from '../base/sleep.js';
 import { chunksOf } from '../base/streams.js';
 import { type Envelope, type HttpAnswer, type HttpCall, MEDIA_TYPE, SERVER_HEADER } from './calls.js';
-import { decodeFrames, encodeValue } from './wire.js';
+import { decodeFrames, encodeValue } from '../protocol/codecs/wire.js';
 
 export interface LineOptions {
   /** Of the route for calls. */
@@ -123,7 +123,7 @@ export class Line {
     this.lifetime.throwIfAborted();
     const { url, build } = this.options;
     const envelope: Envelope = { build, tab: this.tab, server: this.server, call };
-    const body = zlibSync(encodeValue(envelope), { level: 4 }) as Uint8Array<ArrayBuffer>;
+    const body = zlibSync(encodeValue(envelope), { level: 4 });
     const attempt = new AbortController();
     this.attempts.add(attempt);
     const exchange = async () => {
@@ -132,7 +132,8 @@ export class Line {
       for await (const answer of decodeFrames(this.hearing(await this.bodyOf(response)))) take(answer as HttpAnswer);
     };
     try {
-      await unlessAborted(exchange(), signal);
+      // An aborted `fetch` does not always end the read of its body.
+      await unlessAborted(unlessAborted(exchange(), attempt.signal), signal);
     } catch (error) {
       // Whatever goes wrong on the way, `fetch` calls it a TypeError.
       const isOnTheWay = error instanceof TypeError || attempt.signal.aborted || signal.aborted;

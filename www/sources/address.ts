@@ -1,8 +1,6 @@
 /** A URL as an origin. The code that lists it loads when one is opened. */
 import { failure, messageOf } from '../base/errors.js';
-import type { Listing, Origin } from './origin.js';
-
-export const MANIFEST_FILE = 'manifest.json';
+import { type Listing, MANIFEST_FILE, type Origin } from './origin.js';
 
 /** For messages, which end up in reports: a query or a password may be what grants access. */
 const withoutSecrets = (url: string) => url.replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//');

@@ -1,43 +1,39 @@
 /** What a page can be given: files, picked folders, dropped items and handles. */
-import { messageOf } from '../base/errors.js';
-import { type Entry, isIgnoredFolder, type Listing, MAX_FOLDER_DEPTH, type Origin } from './origin.js';
-
-/** A file or folder behind either of the two directory APIs. */
-type Item = { name: string } & ({ children(): Promise<Item[]> } | { entry(path: string): Promise<Entry> });
+import { type Entry, isIgnoredFolder, type Listing, type Origin } from './origin.js';
+import type { Child, Sight, Tree } from './tree.js';
 
 function fileEntry(path: string, file: File): Entry {
   return { path, location: { type: 'blob', blob: file }, size: file.size, modified: file.lastModified };
 }
 
-function fromHandle(handle: FileSystemHandle): Item {
-  const { name } = handle;
+async function lookAtHandle(handle: FileSystemHandle, path: string): Promise<Sight> {
   if (handle.kind === 'file') {
     const file = handle as FileSystemFileHandle;
-    const entry = async (path: string): Promise<Entry> => {
-      const snapshot = fileEntry(path, await file.getFile());
-      // Only a real handle can be posted to a worker.
-      const real = typeof FileSystemFileHandle !== 'undefined' && file instanceof FileSystemFileHandle;
-      return real ? { ...snapshot, location: { type: 'handle', handle: file } } : snapshot;
-    };
-    return { name, entry };
+    const snapshot = fileEntry(path, await file.getFile());
+    // Only a real handle can be posted to a worker.
+    const real = typeof FileSystemFileHandle !== 'undefined' && file instanceof FileSystemFileHandle;
+    return { entry: real ? { ...snapshot, location: { type: 'handle', handle: file } } : snapshot };
   }
   const children = async () => {
     const items = [];
     for await (const child of (handle as FileSystemDirectoryHandle).values()) items.push(fromHandle(child));
     return items;
   };
-  return { name, children };
+  return { folder: { children } };
 }
 
-function fromEntry(entry: FileSystemEntry): Item {
-  const { name } = entry;
+function fromHandle(handle: FileSystemHandle): Child {
+  return { name: handle.name, isFolder: handle.kind !== 'file', look: (path) => lookAtHandle(handle, path) };
+}
+
+async function lookAtEntry(entry: FileSystemEntry, path: string): Promise<Sight> {
   if (entry.isFile) {
-    const file = () => new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-    return { name, entry: async (path) => fileEntry(path, await file()) };
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return { entry: fileEntry(path, file) };
   }
   const children = async () => {
     const reader = (entry as FileSystemDirectoryEntry).createReader();
-    const items: Item[] = [];
+    const items: Child[] = [];
     // Each call gives at most a hundred.
     for (;;) {
       const more = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
@@ -45,35 +41,30 @@ function fromEntry(entry: FileSystemEntry): Item {
       items.push(...more.map(fromEntry));
     }
   };
-  return { name, children };
+  return { folder: { children } };
 }
 
-async function walk(items: Item[], prefix: string, depth: number, listing: Listing): Promise<void> {
-  const visit = async (item: Item) => {
-    const path = prefix + item.name;
-    try {
-      if ('entry' in item) listing.entries.push(await item.entry(path));
-      else if (depth >= MAX_FOLDER_DEPTH)
-        throw new Error(`it is over ${MAX_FOLDER_DEPTH} folders deep; is it a link loop?`);
-      else if (!isIgnoredFolder(item.name)) await walk(await item.children(), `${path}/`, depth + 1, listing);
-    } catch (error) {
-      listing.problems.push({ kind: 'error', file: path, message: `it cannot be read: ${messageOf(error)}` });
-    }
-  };
-  await Promise.all(items.map(visit));
+function fromEntry(entry: FileSystemEntry): Child {
+  return { name: entry.name, isFolder: !entry.isFile, look: (path) => lookAtEntry(entry, path) };
 }
 
 const LIVE_SECONDS = 5;
+/** A browser takes far longer than Node to give a folder's names. */
+const REST_MS = 1.5;
 
-function itemOrigin(item: Item): Origin {
+function itemOrigin(item: Child): Origin {
+  const { name } = item;
+  let tree: Promise<Tree> | undefined;
   return {
-    name: item.name,
-    async list() {
-      const listing: Listing = { entries: [], problems: [], interval: LIVE_SECONDS };
-      if ('entry' in item)
-        return { ...listing, entries: [{ ...(await item.entry(item.name)), direct: true, loose: true }] };
-      await walk(await item.children(), '', 0, listing);
-      return { ...listing, folder: item.name };
+    name,
+    async list({ isPoll = false } = {}) {
+      const sight = await item.look(name);
+      if (sight && 'folder' in sight) {
+        tree ??= import('./tree.js').then(({ Tree }) => new Tree(REST_MS));
+        return { ...(await (await tree).list(sight.folder, isPoll)), folder: name, interval: LIVE_SECONDS };
+      }
+      const entries = sight && 'entry' in sight ? [{ ...sight.entry, direct: true, loose: true }] : [];
+      return { entries, problems: [], interval: LIVE_SECONDS };
     },
   };
 }
@@ -90,10 +81,25 @@ function fixed(name: string, listing: Listing): Origin {
   return { name, list: () => Promise.resolve(listing) };
 }
 
+interface Picked {
+  path: string;
+  file: File;
+}
+
+function pickedFolder(folder: string, files: Picked[]): Origin {
+  let listing: Promise<Listing> | undefined;
+  const list = async () => {
+    // Asking for a file's size is a call to the disk.
+    const { kept, notes } = (await import('./bulk.js')).withoutBulk(files);
+    return { folder, entries: kept.map(({ path, file }) => fileEntry(path, file)), problems: notes };
+  };
+  return { name: folder, list: () => (listing ??= list()) };
+}
+
 /** Files from a picked folder know their path in it. */
 export function fileOrigins(files: readonly File[]): Origin[] {
   const origins: Origin[] = [];
-  const folders = new Map<string, Entry[]>();
+  const folders = new Map<string, Picked[]>();
   for (const file of files) {
     const [folder, ...path] = (file.webkitRelativePath || '').split('/');
     if (path.length === 0) {
@@ -101,10 +107,10 @@ export function fileOrigins(files: readonly File[]): Origin[] {
       origins.push(fixed(file.name, { entries: [entry], problems: [] }));
     } else if (!path.some(isIgnoredFolder)) {
       if (!folders.has(folder)) folders.set(folder, []);
-      folders.get(folder)?.push(fileEntry(path.join('/'), file));
+      folders.get(folder)?.push({ path: path.join('/'), file });
     }
   }
-  return [...origins, ...Array.from(folders, ([folder, entries]) => fixed(folder, { folder, entries, problems: [] }))];
+  return [...origins, ...Array.from(folders, ([folder, picked]) => pickedFolder(folder, picked))];
 }
 
 /** A browser may refuse a handle, as in a frame of another origin. The item's entry or file then serves instead. */
@@ -122,12 +128,14 @@ export function droppedOrigin(item: DataTransferItem): Origin {
   const file = item.getAsFile();
   const [plain = fixed('', { entries: [], problems: [] })] = fileOrigins(file ? [file] : []);
   const otherwise = entry ? entryOrigin(entry) : plain;
+  let chosen: Origin | undefined;
   const dropped: Origin = {
     name: otherwise.name,
-    async list() {
+    async list(options) {
       const found = await handle;
       dropped.handle = found ?? undefined;
-      return (found ? handleOrigin(found) : otherwise).list();
+      chosen ??= found ? handleOrigin(found) : otherwise;
+      return chosen.list(options);
     },
   };
   return dropped;

@@ -2,7 +2,7 @@
 import { failure, messageOf } from '../base/errors.js';
 import type { Problem } from '../base/problem.js';
 
-export { MANIFEST_FILE } from './address.js';
+export { MANIFEST_FILE } from './origin.js';
 export const MANIFEST_FORMAT = 'tensorpane-manifest';
 
 export interface ManifestFile {
@@ -17,11 +17,13 @@ export interface ManifestFile {
   sequential?: boolean;
 }
 
-/** Version 1. Sites keep theirs, so every version stays readable. */
+/** Sites keep theirs, so every version stays readable. The files of version 1 are logs. */
 export interface Manifest {
   format: typeof MANIFEST_FORMAT;
-  version: 1;
+  version: 1 | 2;
   name?: string;
+  /** In version 2: where in its files the index is, which says what the rest are. See `protocol/site.ts`. */
+  index?: number[];
   /** Seconds between refreshes, if the files can change. */
   interval?: number;
   stepColumn?: string;
@@ -32,6 +34,13 @@ export interface Manifest {
   settings?: ManifestFile[];
   problems?: Problem[];
 }
+
+export const SITE_PAGE = 'index.html';
+export const SITE_FOLDERS = ['data', 'logs', 'scalars'];
+
+/** Whether `tensorpane site` gives such a path to a file, in either version. */
+export const isSiteFile = (path: string): boolean =>
+  /^(index\.html|manifest\.json|(data|logs)\/[\da-f]{20}\.bin|scalars\/[\da-f]{20}\.parquet)$/.test(path);
 
 export const encodePath = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
@@ -48,7 +57,7 @@ export const resemblesManifest = (head: string): boolean =>
 const textOr = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
 /** A manifest that has been checked, with its defaults filled in. */
-export interface Listed extends Pick<Manifest, 'name' | 'interval' | 'stepColumn' | 'parser'> {
+export interface Listed extends Pick<Manifest, 'name' | 'index' | 'interval' | 'stepColumn' | 'parser'> {
   files: Required<ManifestFile>[];
   problems: Problem[];
 }
@@ -68,19 +77,19 @@ function parseJson(text: string): Partial<Manifest> {
 
 /** `base` is the address that it came from. Optional fields of the wrong type are ignored. */
 export function parseManifest(text: string, base: string): Listed {
-  const { version, name, files, settings, problems, stepColumn, interval, parser } = parseJson(text);
-  if (typeof version === 'number' && version > 1) {
+  const { version, name, index, files, settings, problems, stepColumn, interval, parser } = parseJson(text);
+  if (typeof version === 'number' && version > 2) {
     throw failure('ValueError', 'NEWER_FORMAT', `the manifest has version ${version}; update tensorpane to open it`);
   }
   if (!Array.isArray(files)) throw badManifest('needs a list of files');
-  const byPath = new Map<string, Required<ManifestFile>>();
-  [...files, ...(Array.isArray(settings) ? settings : [])].forEach((file, i) => {
+  if (version === 2 && !Array.isArray(index)) throw badManifest('needs an index');
+  const all = [...files, ...(Array.isArray(settings) ? settings : [])].map((file, i) => {
     const { path, url: given, size, modified, direct, loose, sequential } = { ...file };
     if (!textOr(path) || !Number.isSafeInteger(size) || size < 0)
       throw badManifest(`needs a path and a size for file ${i + 1}`);
     const url = textOr(given) ?? (/\p{Surrogate}/u.test(path) ? undefined : `./${encodePath(path)}`);
     if (url === undefined || !URL.canParse(url, base)) throw badManifest(`has no valid URL for "${path}"`);
-    byPath.set(path, {
+    return {
       path,
       url,
       size,
@@ -88,11 +97,13 @@ export function parseManifest(text: string, base: string): Listed {
       direct: direct === true,
       loose: loose === true,
       sequential: sequential === true,
-    });
+    };
   });
   return {
     name: textOr(name),
-    files: [...byPath.values()],
+    index: version === 2 ? index : undefined,
+    // An index names files by their places, and two places may have the same file.
+    files: version === 2 ? all : [...new Map(all.map((file) => [file.path, file])).values()],
     problems: Array.isArray(problems) ? problems.filter(isProblem) : [],
     stepColumn: textOr(stepColumn),
     interval: typeof interval === 'number' && interval > 0 ? interval : undefined,

@@ -14,6 +14,18 @@ export interface Entry {
   direct?: boolean;
   /** It came without a folder, so its run is named after the file. */
   loose?: boolean;
+  /** On disk, if it is a link: the name of the file that it leads to. */
+  linkedTo?: string;
+}
+
+const diskPathOf = ({ location }: Entry) => (location.type === 'disk' ? location.path : undefined);
+
+/** A link may come to lead to another file. */
+export const isSamePlace = (a: Entry, b: Entry): boolean => diskPathOf(a) === diskPathOf(b);
+
+/** Whether two listings of one path show no change. */
+export function isSameFile(a: Entry, b: Entry): boolean {
+  return a.size === b.size && a.packedSize === b.packedSize && a.modified === b.modified && isSamePlace(a, b);
 }
 
 export interface Listing {
@@ -28,6 +40,10 @@ export interface Listing {
   interval?: number;
 }
 
+export interface ListOptions {
+  isPoll?: boolean;
+}
+
 /** A folder or file that can be listed, and listed again to see what has changed. */
 export interface Origin {
   /** For messages. */
@@ -39,8 +55,12 @@ export interface Origin {
   handle?: FileSystemHandle;
   /** It holds files that a program gave as `{ path, bytes }`. */
   isBytes?: boolean;
-  list(): Promise<Listing>;
+  /** A poll may leave the changes of quiet files and folders to a later one. Nobody may change the result. */
+  list(options?: ListOptions): Promise<Listing>;
 }
+
+/** Here, so that what only looks for a manifest need not load the code that reads one. */
+export const MANIFEST_FILE = 'manifest.json';
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
@@ -65,8 +85,8 @@ export function combine(origins: readonly Origin[]): Origin {
   const previous = new Map<Origin, Listing>();
   return {
     name: origins.map((origin) => origin.name).join(', '),
-    async list() {
-      const results = await Promise.allSettled(origins.map((origin) => origin.list()));
+    async list(options) {
+      const results = await Promise.allSettled(origins.map((origin) => origin.list(options)));
       const taken = new Set<string>();
       const listings = results.map((result, i): Listing => {
         if (result.status === 'rejected') {

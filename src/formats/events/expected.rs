@@ -1,12 +1,13 @@
 //! Verifies and reads, in one pass, the whole record of an event that holds one known scalar.
 //!
 //! Only its wall time, step and number can differ from the last such record. Every other bit is compared, and their
-//! share of the checksum is worked out once. That leaves 16 table look-ups a record, however long its tag is.
+//! share of the checksum is worked out once. That leaves 12 table look-ups a record, however long its tag is.
 
 use super::framing::{FRAME, HEADER};
 use crate::base::crc32c::{CRC, Crc};
 use crate::base::simd::F64x2;
 use crate::batch::Point;
+use std::cell::Cell;
 use std::ops::Range;
 
 /// In the payload, each after its key.
@@ -30,8 +31,10 @@ pub struct Expected {
     step_mask: u64,
     number_at: u8,
     double: bool,
-    /// The checksum's state after a payload with zero in all the bits that change.
-    share: u32,
+    /// The upper half of the latest wall time, which changes every 17 minutes.
+    period: Cell<u32>,
+    /// The checksum's state after a payload with that, and zero in all the other bits that change.
+    share: Cell<u32>,
 }
 
 impl Expected {
@@ -61,7 +64,8 @@ impl Expected {
             step_mask: 0x7f7f_7f7f_7f7f_7f7f >> (64 - 8 * step_len),
             number_at: number.start as u8,
             double: number.len() == 8,
-            share: CRC.state_after(&record[HEADER..end]),
+            period: Cell::new(0),
+            share: Cell::new(CRC.state_after(&record[HEADER..end])),
         })
     }
 
@@ -81,7 +85,11 @@ impl Expected {
 
         let length = self.length;
         let share = |at: u8| crc.share(u32::from_le_bytes(bytes(view, HEADER + usize::from(at))), length - at - 4);
-        let mut state = self.share ^ share(TIME as u8) ^ share(TIME as u8 + 4) ^ share(self.number_at);
+        let period = u32::from_le_bytes(bytes(view, HEADER + TIME + 4));
+        if period != self.period.get() {
+            self.share.set(self.share.get() ^ crc.share(period ^ self.period.replace(period), length - TIME as u8 - 8));
+        }
+        let mut state = self.share.get() ^ share(TIME as u8) ^ share(self.number_at);
         let step = u64::from_le_bytes(bytes(view, HEADER + STEP)) & self.step_mask;
         state ^= crc.share(step as u32, length - STEP as u8 - 4);
         let mut whole = u64::from(squeeze(step as u32));

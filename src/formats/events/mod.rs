@@ -16,6 +16,7 @@ use crate::formats::file_format::{FileFormat, Head, ReadOptions, Role, Runs, Spl
 use crate::formats::reader::{Parser, Position, Window};
 use framing::Framer;
 use prost::Message;
+use prost::bytes::Bytes;
 use summary::Summaries;
 
 pub const FORMAT: FileFormat = FileFormat {
@@ -33,7 +34,8 @@ fn open(options: &ReadOptions) -> Result<Box<dyn Parser>> {
 
 fn recognise(head: &Head) -> Result<bool> {
     let Some(payload) = framing::first_payload(head.bytes) else { return Ok(false) };
-    match proto::Event::decode(payload) {
+    // From `Bytes`, as everywhere: each other type of buffer would be another copy of the decoder in the wasm.
+    match proto::Event::decode(Bytes::copy_from_slice(payload)) {
         Ok(event) if !event.file_version.is_empty() || (event.wall_time != 0.0 && event.summary.is_some()) => Ok(true),
         _ => Err(Error::value("NOT_A_LOG", "not a log: its records are not events, as in a data set")),
     }

@@ -1,6 +1,7 @@
 //! Reads the rows of a delimited table.
 
 use super::chart;
+use super::fields::Role;
 use super::plain::Plain;
 use super::rows::Rows;
 use super::split::Splitter;
@@ -17,6 +18,8 @@ use memchr::{memchr, memchr_iter};
 pub struct Delimited {
     splitter: Splitter,
     plain: Plain,
+    /// The role of each column of a long table. Empty while its rows have to go the long way.
+    long: Vec<Role>,
     /// The field of each column under the header in force.
     fields: Vec<usize>,
     /// How many columns there are, up to the last that has a name.
@@ -29,7 +32,15 @@ pub struct Delimited {
 impl Delimited {
     pub fn new(state: &State) -> Self {
         let splitter = Splitter::new(state.delimiter as u8, state.decimal as u8);
-        Self { splitter, plain: Plain::default(), fields: Vec::new(), named: 0, step: None, retry_at: 0 }
+        Self {
+            splitter,
+            plain: Plain::default(),
+            long: Vec::new(),
+            fields: Vec::new(),
+            named: 0,
+            step: None,
+            retry_at: 0,
+        }
     }
 
     fn adopt_header(&mut self, offset: u64, rows: &mut Rows, out: &mut Output) -> Result<()> {
@@ -66,8 +77,12 @@ impl Delimited {
         if last || text.bytes().len() >= self.retry_at {
             let (delimiter, mark) = self.splitter.marks();
             while text.offset() <= stop {
-                let steps = &mut rows.state.steps;
-                if let Some(len) = self.plain.read(text.bytes(), delimiter, mark, steps, &mut out.builder) {
+                let short = if self.long.is_empty() {
+                    self.plain.read(text.bytes(), delimiter, mark, &mut rows.state.steps, &mut out.builder)
+                } else {
+                    rows.read_long(text, &self.long, (delimiter, mark), out)?
+                };
+                if let Some(len) = short {
                     rows.state.rows += 1;
                     rows.state.lines += 1;
                     text.consume(len);
@@ -79,13 +94,17 @@ impl Delimited {
                 text.consume(len);
                 // A row that could have gone the short way suggests that the next can.
                 self.plain.cells.clear();
+                self.long.clear();
                 let cells = &self.splitter.cells;
                 if let Some(step) =
                     self.step.filter(|_| self.splitter.has_plain_cells() && cells.len() == self.fields.len())
-                    && cells.iter().all(|cell| cell.number.is_some() || cell.start == cell.end)
                 {
-                    self.plain.step = step;
-                    rows.plan(&self.fields, &mut self.plain);
+                    if cells.iter().all(|cell| cell.number.is_some() || cell.start == cell.end) {
+                        self.plain.step = step;
+                        rows.plan(&self.fields, &mut self.plain);
+                    } else {
+                        rows.plan_long(&self.fields, &mut self.long);
+                    }
                 }
             }
             self.retry_at = (2 * text.bytes().len()).min(TABLE_ROW_BYTES);

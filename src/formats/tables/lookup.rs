@@ -11,15 +11,18 @@ pub struct Lookup {
 }
 
 /// In WebAssembly, `==` goes byte by byte.
-fn same(mut a: &[u8], mut b: &[u8]) -> bool {
-    while let (Some((x, a_rest)), Some((y, b_rest))) = (a.split_first_chunk(), b.split_first_chunk()) {
-        if u64::from_le_bytes(*x) != u64::from_le_bytes(*y) {
-            return false;
-        }
-        a = a_rest;
-        b = b_rest;
+#[inline(always)]
+fn same(a: &[u8], b: &[u8]) -> bool {
+    if a.len() != b.len() {
+        return false;
     }
-    a == b
+    let (Some(x), Some(y)) = (a.last_chunk(), b.last_chunk()) else { return a.iter().zip(b).all(|(x, y)| x == y) };
+    let mut differences = u64::from_le_bytes(*x) ^ u64::from_le_bytes(*y);
+    let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+    for i in 0..a.len().min(b.len()) {
+        differences |= u64::from_le_bytes(a[i]) ^ u64::from_le_bytes(b[i]);
+    }
+    differences == 0
 }
 
 impl Lookup {
@@ -33,6 +36,11 @@ impl Lookup {
             self.latest = expected;
             return expected;
         }
+        self.look_up(parts)
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, parts: [&[u8]; 2]) -> usize {
         let name = parts.join(&SEPARATOR);
         let id = self.names.intern(&[&name]);
         if id == self.entries.len() {

@@ -14,6 +14,7 @@ mod json_shapes;
 mod json_split;
 mod kinds;
 mod lookup;
+pub mod meaning;
 mod number;
 mod options;
 mod own_counter;

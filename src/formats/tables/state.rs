@@ -3,6 +3,7 @@
 use super::steps::Steps;
 use crate::base::error::{Error, Result};
 use prost::Message;
+use prost::bytes::Bytes;
 use std::mem::take;
 
 /// What a reader knows at a line end, and so all that is needed to go on from there.
@@ -54,7 +55,7 @@ pub struct State {
 
 impl State {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::decode(bytes)
+        Self::decode(Bytes::copy_from_slice(bytes))
             .map_err(|cause| Error::value("INTERNAL", format!("a table's state does not decode: {cause}")))
     }
 }

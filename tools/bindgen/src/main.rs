@@ -1,5 +1,4 @@
-//! Generates a wasm module's JavaScript glue, and its zlib stream for inlining: `bindgen INPUT.wasm OUT_DIR [--names]`.
-//! With `--names`, function names stay, for profilers and stack traces.
+//! Generates a wasm module's JavaScript glue, or its zlib stream for inlining.
 //!
 //! As a workspace member it shares `Cargo.lock` with the core, which keeps the two wasm-bindgen versions equal.
 
@@ -11,14 +10,22 @@ use wasm_bindgen_cli_support::Bindgen;
 use zopfli::{Format, Options};
 
 /// More gain next to nothing.
-const ITERATIONS: NonZeroU64 = NonZeroU64::new(3).unwrap();
+const ITERATIONS: NonZeroU64 = NonZeroU64::new(8).unwrap();
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+fn main() -> Outcome {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    let [input, out_dir, flags @ ..] = args.as_slice() else {
-        return Err("usage: bindgen INPUT.wasm OUT_DIR [--names]".into());
-    };
-    let names = flags.iter().any(|flag| flag == "--names");
+    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["glue", input, folder] => glue(input, folder, false),
+        ["glue", input, folder, "--names"] => glue(input, folder, true),
+        ["pack", folder] => pack(Path::new(folder)),
+        _ => Err("usage: bindgen glue INPUT.wasm FOLDER [--names], or bindgen pack FOLDER".into()),
+    }
+}
+
+/// With `names`, function names stay, for profilers and stack traces.
+fn glue(input: &str, folder: &str, names: bool) -> Outcome {
     Bindgen::new()
         .input_path(input)
         .out_name("glue")
@@ -27,9 +34,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .omit_default_module_path(true)
         .remove_name_section(!names)
         .remove_producers_section(true)
-        .generate(out_dir)?;
+        .generate(folder)?;
+    Ok(())
+}
 
-    let folder = Path::new(out_dir);
+fn pack(folder: &Path) -> Outcome {
     let options = Options { iteration_count: ITERATIONS, ..Options::default() };
     let wasm = File::open(folder.join("glue_bg.wasm"))?;
     zopfli::compress(options, Format::Zlib, wasm, File::create(folder.join("glue_bg.zlib"))?)?;

@@ -10,7 +10,7 @@ import { toPlainError } from '../../base/messages.js';
 import type { Asked, Envelope, HttpAnswer, News, ReadState } from '../../remote/calls.js';
 import { MEDIA_TYPE, SERVER_HEADER } from '../../remote/calls.js';
 import { checkEnvelope } from '../../remote/check.js';
-import { decodeValue, encodeFrame } from '../../remote/wire.js';
+import { decodeValue, encodeFrame } from '../../protocol/codecs/wire.js';
 import type { Reads } from './reads.js';
 import { type Answering, bodyOf, MAX_REPLY_BYTES, Replies } from './replies.js';
 import { Refusal } from './send.js';

@@ -1,8 +1,10 @@
 /** Sends the bytes of a file in the manifest, with the ranges and validators of RFC 9110. */
-import { type FileHandle, open } from 'node:fs/promises';
+import { closeSync, fstatSync, read as readAt } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
+import { promisify } from 'node:util';
 import { read } from '../../sources/bytes.js';
+import { openListed } from '../../sources/disk.js';
 import type { PublishedFile } from '../published.js';
 import { isAmong, Refusal } from './send.js';
 
@@ -42,23 +44,23 @@ function begin(request: IncomingMessage, response: ServerResponse, size: number,
   return request.method === 'GET' ? [start, end] : void response.end();
 }
 
-async function opened(path: string): Promise<FileHandle> {
+function opened(path: string): number {
   try {
-    return await open(path);
+    return openListed(path);
   } catch (error) {
     // The code alone, since the message has the path on this disk.
     const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR') throw new Refusal(404, 'The file is gone.');
+    if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'FILE_CHANGED') throw new Refusal(404, 'The file is gone.');
     throw new Refusal(code === 'EACCES' ? 403 : 500, `The file cannot be opened (${code}).`);
   }
 }
 
-async function copy(file: FileHandle, [start, end]: Span, response: ServerResponse): Promise<void> {
+async function copy(file: number, [start, end]: Span, response: ServerResponse): Promise<void> {
   // One buffer, reused: a stream's fresh buffer for every chunk costs as much as the copying.
   const buffer = Buffer.allocUnsafe(Math.min(CHUNK, end - start));
   const closed = new Promise((resolve) => response.once('close', resolve));
   for (let at = start; at < end && !response.destroyed;) {
-    const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, end - at), at);
+    const { bytesRead } = await promisify(readAt)(file, buffer, 0, Math.min(buffer.length, end - at), at);
     // The file became shorter, and the promised length cannot be sent.
     if (bytesRead === 0) return void response.destroy();
     await Promise.race([closed, new Promise((resolve) => response.write(buffer.subarray(0, bytesRead), resolve))]);
@@ -74,13 +76,13 @@ export async function sendFile(request: IncomingMessage, response: ServerRespons
     if (span) await pipeline(read(file.location, ...span), response);
     return;
   }
-  const handle = await opened(file.onDisk);
+  const handle = opened(file.onDisk);
   try {
     // The time of its last change of any kind, which a copy cannot carry over from the file that it replaces.
-    const { size, mtimeNs, ctimeNs } = await handle.stat({ bigint: true });
+    const { size, mtimeNs, ctimeNs } = fstatSync(handle, { bigint: true });
     const span = begin(request, response, Number(size), `${mtimeNs.toString(36)}-${ctimeNs.toString(36)}`);
     if (span) await copy(handle, span, response);
   } finally {
-    await handle.close();
+    closeSync(handle);
   }
 }

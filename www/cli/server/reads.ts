@@ -14,11 +14,13 @@ export class Reads {
   private wanted = 0;
   private running: Promise<void> = Promise.resolve();
   private endedAt = 0;
+  /** Whether the next read is only due, and nobody has asked for it. */
+  private isPoll = false;
   /** Why the latest read failed. */
   private failure: Error | undefined;
 
   constructor(
-    private readonly read: () => Promise<void>,
+    private readonly read: (isPoll: boolean) => Promise<void>,
     /** 0 if logs are read only when someone asks. */
     private readonly intervalMs: number,
     private readonly onFailure: (message: string) => void,
@@ -39,7 +41,8 @@ export class Reads {
   }
 
   /** Gives the number of a read that starts after now. During the first, which may be long, it gives that one. */
-  ask(): number {
+  ask({ isPoll = false } = {}): number {
+    this.isPoll = isPoll;
     const isIdle = this.ended === this.wanted;
     this.wanted = this.hasLoaded ? this.started + 1 : 1;
     if (isIdle) this.running = this.readNext();
@@ -47,7 +50,7 @@ export class Reads {
   }
 
   askIfDue(): void {
-    if (this.ended === this.wanted && this.dueInMs <= LEEWAY_MS) this.ask();
+    if (this.ended === this.wanted && this.dueInMs <= LEEWAY_MS) this.ask({ isPoll: true });
   }
 
   /** Whether that read has ended, or does so soon. A number from before a restart stands for the latest. */
@@ -61,7 +64,7 @@ export class Reads {
   private async readNext(): Promise<void> {
     this.started++;
     try {
-      await this.read();
+      await this.read(this.isPoll);
       this.failure = undefined;
     } catch (error) {
       const { message, code } = toPlainError(error);

@@ -10,8 +10,8 @@ import type { QueryType, Request } from '../../protocol/queries.js';
 import { SHOWN } from '../../remote/calls.js';
 import { checkRequest } from '../../remote/check.js';
 import { KeptReplies, type TaggedReply } from '../../remote/kept-replies.js';
-import { encodeSketch, isWorthSketching } from '../../remote/sketch.js';
-import { encodeValue } from '../../remote/wire.js';
+import { encodeSketch, isWorthSketching } from '../../protocol/codecs/sketch.js';
+import { encodeValue } from '../../protocol/codecs/wire.js';
 import { FairTurns } from './fair-turns.js';
 
 export const MAX_REPLY_BYTES = 512 << 20;
@@ -21,8 +21,8 @@ const LARGE_BYTES = 1 << 20;
 
 export interface Answering {
   backend: Backend;
-  /** Changes whenever the reply to this query may. */
-  revisionOf(request: Request): number | Promise<number>;
+  /** Changes whenever the reply to this query may. Nothing if only asking can tell. */
+  revisionOf(request: Request): number | undefined;
 }
 
 const digest = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('base64url').slice(0, 22);
@@ -58,9 +58,10 @@ export class Replies {
     checkRequest(request);
     return this.turnsFor(request.type).take(tab, signal, async () => {
       // A file can change under an image without the store's knowing.
-      if (!SHOWN.has(request.type) || request.type === 'media') return this.compute(request, signal);
+      const isKept = SHOWN.has(request.type) && request.type !== 'media';
+      const revision = isKept ? this.logs.revisionOf(request) : undefined;
+      if (revision === undefined) return this.compute(request, signal);
       const key = digest(encodeValue(request));
-      const revision = await this.logs.revisionOf(request);
       const kept = this.kept.get(key);
       if (kept?.revision === revision) return kept;
       const reply = await this.compute(request, signal);

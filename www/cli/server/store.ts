@@ -5,7 +5,7 @@ import { LocalBackend } from '../../engine/backend.js';
 import { nodeEnvironment } from '../../engine/node.js';
 import { workerOn } from '../../engine/workers/pool.js';
 import { PANELS } from '../../panels/registry.js';
-import type { Origin } from '../../sources/origin.js';
+import type { Listing, Origin } from '../../sources/origin.js';
 import { withTasks } from '../../tasks/with-tasks.js';
 import type { Published, Publisher } from '../published.js';
 import { say } from '../terminal.js';
@@ -15,12 +15,22 @@ import { Reads } from './reads.js';
 /** What a reader of the manifest would find, so that no reply can give out more than the manifest does. */
 function publishedOrigin(publisher: Publisher, first: Published, stepColumn?: string, interval?: number): Origin {
   let unread: Published | undefined = first;
+  const listings = new WeakMap<Published, Listing>();
   return {
     name: first.name,
-    async list() {
-      const { name, files, problems } = unread ?? (await publisher.list());
+    async list(options) {
+      const published = unread ?? (await publisher.list(options));
       unread = undefined;
-      return { folder: name, entries: [...files.values()], problems, stepColumn, interval };
+      const { name, files, problems } = published;
+      const listing = listings.get(published) ?? {
+        folder: name,
+        entries: [...files.values()],
+        problems,
+        stepColumn,
+        interval,
+      };
+      listings.set(published, listing);
+      return listing;
     },
   };
 }
@@ -40,14 +50,16 @@ export function openStore(
 ): Served {
   const local = new LocalBackend(nodeEnvironment());
   lifetime.addEventListener('abort', () => local.close());
-  let revision = 0;
-  local.subscribe(() => revision++);
 
   const origin = publishedOrigin(publisher, published, stepColumn, interval || undefined);
-  const read = () => (local.placedSources().length > 0 ? local.refresh() : local.addOrigin(origin, {}));
+  function read(isPoll: boolean): Promise<void> {
+    if (local.placedSources().length === 0) return local.addOrigin(origin, {});
+    return isPoll ? local.poll() : local.refresh();
+  }
   const reads = new Reads(read, interval * 1000, (message) => say(`reading the logs failed: ${message}`));
   reads.ask();
 
   const loadWorker = () => Promise.resolve(workerOn({ ...nodePlatform, spawn: () => nodePort(script) }));
-  return { backend: withTasks(local, { panels: PANELS, loadWorker }, lifetime), reads, revisionOf: () => revision };
+  const backend = withTasks(local, { panels: PANELS, loadWorker }, lifetime);
+  return { backend, reads, revisionOf: (request) => local.revisionOf(request) };
 }

@@ -1,8 +1,6 @@
 /** The settings that training scripts save beside their logs. */
 import { dirName } from '../../base/paths.js';
 import { baseName } from '../../sources/origin.js';
-import { holdsRows } from '../hparams/json.js';
-import { parseSettings } from '../hparams/read.js';
 import { readSettingsText } from '../hparams/text.js';
 import type { FileFormat } from './file-format.js';
 
@@ -27,8 +25,13 @@ export const config: FileFormat = {
   isNamed: ({ name, gunzipped = false }) => NAMES.includes(plainName(name)) && (gunzipped || !/\.gz$/i.test(name)),
   folderOf: (path) => dirName(isHydras(path) ? dirName(path) : path),
   rankOf: (path) => 1 + NAMES.indexOf(plainName(path)) + (isHydras(path) ? NAMES.length : 0),
-  mayBeLog: async (file) => isJson(file.path) && holdsRows((await readSettingsText(file)).text),
+  async mayBeLog(file) {
+    if (!isJson(file.path)) return false;
+    const { holdsRows } = await import('../hparams/json.js');
+    return holdsRows((await readSettingsText(file)).text);
+  },
   async read(file) {
+    const { parseSettings } = await import('../hparams/read.js');
     const syntax = isJson(file.path) ? 'json' : 'yaml';
     return { hparams: await parseSettings(await readSettingsText(file), { syntax, mayQuote: false }) };
   },

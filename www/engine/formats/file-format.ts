@@ -1,5 +1,6 @@
 import type { JsonValue } from '../../protocol/data.js';
 import type { Entry } from '../../sources/origin.js';
+import type { ColumnFormat } from '../paging/source.js';
 
 export interface FileName {
   /** Without its folder. */
@@ -45,6 +46,8 @@ export interface FileFormat {
    * then left alone until it changes. Without this, a log is parsed by the core.
    */
   read?(file: Entry): Promise<Contents>;
+  /** For a log with random access. Its series are listed when it is opened, and read when a query needs them. */
+  columns?: ColumnFormat;
 
   /** For settings: the folder that a file describes, with those below it. By default, the one that it is in. */
   folderOf?(path: string): string;

@@ -1,5 +1,4 @@
 /** Lightning's `hparams.yaml`. */
-import { parseSettings } from '../hparams/read.js';
 import { readSettingsText } from '../hparams/text.js';
 import type { FileFormat } from './file-format.js';
 
@@ -8,6 +7,9 @@ export const hparams: FileFormat = {
   role: 'settings',
   isNamed: ({ name }) => /^hparams\.ya?ml$/i.test(name),
   async read(file) {
-    return { hparams: await parseSettings(await readSettingsText(file), { syntax: 'yaml', mayQuote: true }) };
+    const { parseSettings } = await import('../hparams/read.js');
+    // A link may lead to any file.
+    const mayQuote = file.linkedTo === undefined;
+    return { hparams: await parseSettings(await readSettingsText(file), { syntax: 'yaml', mayQuote }) };
   },
 };

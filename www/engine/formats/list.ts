@@ -2,4 +2,5 @@
 export { config } from './config.js';
 export { hparams } from './hparams.js';
 export { npz } from './npz.js';
+export { parquet } from './parquet.js';
 export { pipeline } from './pipeline.js';

@@ -57,4 +57,8 @@ function hasRows(text: string): boolean {
 export const holdsRows = (text: string): boolean => hasRows(text) && !mentionsSecret(text);
 
 /** Such a file may be a log's first row, or settings under any name. */
-export const isOneMap = (text: string): boolean => /^\s*\{/.test(text) && !/\[\s*\{/.test(text) && !hasRows(text);
+const isOneMap = (text: string): boolean => /^\s*\{/.test(text) && !/\[\s*\{/.test(text) && !hasRows(text);
+
+/** `isNamed` says that its file has a name such as settings have. */
+export const looksLikeSecrets = (text: string, isNamed: boolean): boolean =>
+  (isNamed || isOneMap(text)) && mentionsSecret(text);

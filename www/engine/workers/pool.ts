@@ -20,7 +20,7 @@ export function workerOn(platform: Platform): Pick<Role<Service>, 'spawn' | 'pre
 }
 
 export function startLane(platform: Platform, onCrash?: (error: Error) => void): Lane {
-  return new WorkerLane({ ...workerOn(platform), offer: createService, moves: ['ingest'] }, onCrash);
+  return new WorkerLane({ ...workerOn(platform), offer: createService, moves: ['ingest', 'fill'] }, onCrash);
 }
 
 const MAX_PARSE_LANES = 8;

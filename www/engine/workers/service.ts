@@ -12,6 +12,7 @@ import { checksumOf, extendCrc32 } from '../archives/checksum.js';
 import { gunzip } from '../archives/gunzip.js';
 import { storedFacts } from './facts.js';
 import { packEnd, packSeries, packStart } from './pack.js';
+import { declare, type DeclaredRun, fill, type Filling } from './pages.js';
 import { hasAnchors, type Job, parse, type Piece, type ReadProblem } from './parse.js';
 import { type Place, reread } from './reread.js';
 import { attempt, budgetFor, type Need } from './supply.js';
@@ -76,6 +77,9 @@ export function createService() {
       store.setBudget(id, budgetFor(isCheapToReread, memoryLimit));
       return batches.flatMap((batch) => store.ingest(id, batch) as ReadProblem[]);
     },
+    declare: (id: number, path: string, stepName: string | undefined, runs: DeclaredRun[]) =>
+      declare(store, id, path, stepName, runs),
+    fill: (id: number, fillings: Filling[]) => fillings.flatMap((filling) => fill(store, id, filling)),
     removeFile: (id: number) => store.removeFile(id),
     append(
       id: number,
@@ -96,6 +100,8 @@ export function createService() {
     scalars: (member: object) => store.series(member, 'scalar') as Series<Float64Array>,
     records: (need: Need, member: object) =>
       attempt(store, need, () => store.series(member, need.kind) as Series<Payload[]>),
+    tally: (run: string) => store.tally(run),
+    tagsChangedSince: (run: string, tally: Float64Array) => store.tagsChangedSince(run, tally) as string[] | undefined,
     media: (member: object, kind: Kind, index: number, sample: number, step?: number) =>
       store.media(member, kind, index, sample, step) as Uint8Array | Place | undefined,
     facts: (runs: string[]) => runs.map((run) => storedFacts(store, run)),

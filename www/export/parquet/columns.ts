@@ -1,12 +1,13 @@
 /** The export's columns: their types, and the pages and statistics of each in a row group. */
-import type { Encoding, SchemaElement } from 'hyparquet';
-import type { Statistics } from 'hyparquet/src/types.js';
+import type { ColumnChunk, Encoding, SchemaElement } from 'hyparquet';
 import { concat } from '../../base/streams.js';
 import { byCodePoint, type Slice } from '../slice.js';
 import { bits, deltas, dictionary, indices, splitBytes, splitBytesOrNulls } from './pages.js';
 
 /** A reader decodes whole pages, and damage costs whole pages. */
 const PAGE_ROWS = 32_768;
+
+type Statistics = NonNullable<ColumnChunk['meta_data']>['statistics'];
 
 export interface Page {
   isDictionary?: boolean;

@@ -124,9 +124,9 @@ class ChunkWriter extends ByteWriter {
   }
 }
 
-/** The slices come by tag and then by run. They are read twice, since the steps' type decides how each is written. */
-export async function* parquetBytes(read: () => Slices): AsyncGenerator<Uint8Array, void> {
-  const columns = columnsOf(await hasWholeSteps(read()));
+/** The slices come by tag and then by run. Unless the steps' type is given, they are read twice, to find it. */
+export async function* parquetBytes(read: () => Slices, wholeSteps?: boolean): AsyncGenerator<Uint8Array, void> {
+  const columns = columnsOf(wholeSteps ?? (await hasWholeSteps(read())));
   const writer = new ChunkWriter();
   const index = new Indexer();
   const groups: RowGroup[] = [];

@@ -17,7 +17,8 @@ export function splitBytes(numbers: Float64Array): Uint8Array {
   const words = new Int32Array(numbers.buffer, numbers.byteOffset, 2 * count);
   const bytes = new Uint8Array(8 * count);
   for (let half = 0; half < 2; half++) {
-    for (let i = 0, at = 4 * half * count; i < count; i++, at++) {
+    for (let i = 0; i < count; i++) {
+      const at = 4 * half * count + i;
       const word = words[2 * i + half];
       bytes[at] = word;
       bytes[at + count] = word >> 8;

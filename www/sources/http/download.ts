@@ -11,7 +11,8 @@ export interface Download {
   response: Response;
 }
 
-interface Knowledge {
+interface DownloadOptions {
+  cache?: RequestCache;
   earlier?: Download;
   knownSize?: number;
 }
@@ -23,12 +24,12 @@ interface Knowledge {
 export async function download(
   target: Target,
   wanted?: number,
-  { earlier, knownSize = NaN }: Knowledge = {},
+  { cache, earlier, knownSize = NaN }: DownloadOptions = {},
 ): Promise<Download> {
   const requests = new Requests(target);
   let length = wanted;
   async function attempt(): Promise<Download | undefined> {
-    const response = await requests.send(length ? rangeHeader(0, length) : undefined);
+    const response = await requests.send(length ? rangeHeader(0, length) : undefined, cache);
     const isWhole = !length || response.status === 200;
     const hasWhole = earlier && earlier.size === earlier.blob.size;
     if (isWhole && hasWhole && areSurelySame(validatorsOf(earlier.response), validatorsOf(response))) return earlier;

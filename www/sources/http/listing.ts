@@ -1,9 +1,15 @@
 /** Lists what is at an address: the files of a manifest, or one file. */
 import { inParallel } from '../../base/collections.js';
-import { MANIFEST_FILE } from '../address.js';
 import type { Location } from '../bytes.js';
-import { badManifest, isManifest, MAX_MANIFEST_BYTES, parseManifest, resemblesManifest } from '../manifest.js';
-import { baseName, type Entry, type Listing } from '../origin.js';
+import {
+  badManifest,
+  isManifest,
+  MAX_MANIFEST_BYTES,
+  parseManifest,
+  resemblesManifest,
+  SITE_PAGE,
+} from '../manifest.js';
+import { baseName, type Entry, type Listing, MANIFEST_FILE } from '../origin.js';
 import { type Base, basesOf, findBase, hintFor, resolve } from './bases.js';
 import { answersRanges, type Download, download } from './download.js';
 import { ANCHOR_BYTES, withTail, wrongSize } from './read.js';
@@ -58,7 +64,7 @@ async function listFile(target: Target, start: Download): Promise<Listing> {
 function manifestOfSite(url: string): string | undefined {
   const address = new URL(url);
   const name = baseName(address.pathname);
-  if (name === '' || name === 'index.html') address.pathname = address.pathname.replace(/[^/]*$/, MANIFEST_FILE);
+  if (name === '' || name === SITE_PAGE) address.pathname = address.pathname.replace(/[^/]*$/, MANIFEST_FILE);
   else if (!/\.[a-z]/i.test(name)) address.pathname += `/${MANIFEST_FILE}`;
   return address.href === url ? undefined : address.href;
 }
@@ -113,7 +119,8 @@ class Lister {
     this.latest = undefined;
     const { url, client } = this.target;
     const bases = basesOf(url, response.url || url);
-    const { files, parser, name, ...rest } = parseManifest(await blob.text(), bases[0].url);
+    const text = await blob.text();
+    const { files, parser, name, index, ...rest } = parseManifest(text, bases[0].url);
     const references = files.map(({ url }) => url);
     if (bases.length > 1) this.baseIndex ??= await findBase(bases, references, client);
     const base: Base = bases[this.baseIndex ?? 0] ?? bases[0];
@@ -133,6 +140,11 @@ class Lister {
       return { ...file, location };
     });
     const listing = { ...rest, folder: name ?? new URL(base.url).host, entries };
+    if (index) {
+      // As the site's folder would be listed. Its files are small, and are read when they are needed.
+      const manifest = { path: MANIFEST_FILE, size: blob.size, modified: numberFrom(text) };
+      return { ...listing, entries: [{ ...manifest, location: { type: 'blob', blob } }, ...entries] };
+    }
     await this.fitToHost(listing, entries);
     return listing;
   }

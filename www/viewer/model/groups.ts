@@ -89,3 +89,13 @@ export function narrowed(subjects: readonly Subject[], keep: ReadonlySet<Run>): 
 /** Each run by itself, in its group's colour. */
 export const ungrouped = (subjects: readonly Subject[]): Subject[] =>
   subjects.flatMap(({ runs, color }) => runs.map((run) => alone(run, color)));
+
+const sources = new WeakMap<readonly Subject[], string[]>();
+
+/** The logs' names for the runs that these take their points from. */
+export function sourcesOf(subjects: readonly Subject[]): string[] {
+  const names =
+    sources.get(subjects) ?? subjects.flatMap(({ runs }) => runs).flatMap(({ name, results }) => [name, ...results]);
+  sources.set(subjects, names);
+  return names;
+}

@@ -71,7 +71,8 @@ function words({ logs, opening, status, snapshot, canOpen }: Session): { heading
       heading: 'Waiting for logs',
       text: `${sources ? `${sources} has no logs yet. ` : ''}Charts appear here as soon as there is data.`,
     };
-  const kinds = 'TensorBoard event files, CSV, JSON Lines or a zip of them; also NumPy arrays and tf.data snapshots.';
+  const kinds =
+    'TensorBoard event files, CSV, JSON Lines, Parquet or a zip of them; also NumPy arrays and tf.data snapshots.';
   return {
     heading: sources ? 'No logs were found there' : 'Drop a folder of training logs',
     text: `${kinds} They are read on this computer, and nothing is uploaded.`,

@@ -6,6 +6,7 @@ import type { Backend } from '../../protocol/backend.js';
 import { CARDS } from '../cards/registry.js';
 import type { MetricValues } from '../model/brushes.js';
 import type { Ink } from '../model/colors.js';
+import { sourcesOf } from '../model/groups.js';
 import { Link } from '../model/link.js';
 import { memo } from '../model/memo.js';
 import { createModeller, type Modeller } from '../model/model.js';
@@ -39,7 +40,7 @@ export abstract class Root extends SteadyElement {
   private readonly modeller = memo<[Backend], Modeller>(() => createModeller(CARDS));
   private readonly contextOf = memo(
     (snapshot: Snapshot, view: View, ink: Ink, metrics: MetricValues | undefined): Context => {
-      const { backend, revision } = snapshot;
+      const { backend, revision, revisions } = snapshot;
       const change = (changes: Partial<View>) => this.change(changes);
       const attempt = (what: string, work: () => Promise<void>) => {
         void this.attempt(what, work);
@@ -49,6 +50,7 @@ export abstract class Root extends SteadyElement {
         ...model,
         backend,
         revision,
+        revisionOf: (shown, tags) => revisions.of(sourcesOf(shown), tags),
         hasTables: snapshot.status.hasTables,
         view: model.colors === view.colors ? view : { ...view, colors: model.colors },
         ink,

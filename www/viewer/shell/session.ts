@@ -5,6 +5,7 @@ import { connectionOf, isLogs } from '../../lib/logs/connection.js';
 import type { Logs, Source } from '../../lib/logs/types.js';
 import type { Backend } from '../../protocol/backend.js';
 import type { Loading } from '../../protocol/loading.js';
+import { Revisions } from '../../protocol/revisions.js';
 import type { Guide, PlacedSource } from '../../protocol/sources.js';
 import type { Change, State, Status } from '../../protocol/state.js';
 import { unlessEqual } from '../model/memo.js';
@@ -16,6 +17,8 @@ export interface Snapshot extends State {
   partial: boolean;
   /** Grows when there may be other points. */
   revision: number;
+  /** The same by series. It is one object for as long as the logs are open. */
+  revisions: Revisions;
 }
 
 /** The logs that a session is on. */
@@ -247,6 +250,8 @@ export class Session implements ReactiveController {
   private apply(hold: Hold, change: Change): void {
     const before = this.snapshot;
     const state = { ...before, ...change } as State;
+    const revisions = before?.revisions ?? new Revisions();
+    revisions.take(change.revisions);
     this.snapshot = {
       // A new watch gives every part again. What was derived from an equal one stands.
       catalog: unlessEqual(before?.catalog, state.catalog),
@@ -256,7 +261,8 @@ export class Session implements ReactiveController {
       status: state.status,
       backend: hold.backend,
       partial: this.opening > 0 || state.status.progress !== undefined,
-      revision: (before?.revision ?? 0) + 1,
+      revision: (before?.revision ?? 0) + Number(!before || change.revisions?.length !== 0),
+      revisions,
     };
     this.caughtUp = true;
     this.liveError = undefined;
@@ -274,7 +280,7 @@ export class Session implements ReactiveController {
     const isIdle = this.opening === 0 && !this.status?.progress;
     try {
       if (this.live && isIdle && !document.hidden && !hold.lifetime.signal.aborted) {
-        await hold.loading?.refresh();
+        await (hold.loading?.poll?.() ?? hold.loading?.refresh());
         this.setLiveError(hold, undefined);
       }
     } catch (error) {

@@ -2,6 +2,7 @@ import type { PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Backend } from '../../protocol/backend.js';
 import type { Ink } from '../model/colors.js';
+import type { Subject } from '../model/groups.js';
 import type { Link } from '../model/link.js';
 import type { Model } from '../model/model.js';
 import type { View } from '../model/view.js';
@@ -12,6 +13,8 @@ export interface Context extends Model {
   backend: Backend;
   /** Grows when the data changes. */
   revision: number;
+  /** Differs only when one of these tags has changed in one of these runs. */
+  revisionOf(shown: readonly Subject[], tags: readonly string[]): number;
   /** Whether the choice of a step column would change anything. */
   hasTables: boolean;
   view: View;

@@ -1,5 +1,6 @@
 //! Turns rows of named cells into points, whichever syntax they came in.
 
+mod long;
 mod notes;
 mod points;
 

@@ -100,7 +100,7 @@ impl Rows {
 
     /// The column of a run and a tag, unless either name is over the limit.
     #[inline(always)]
-    fn series_column(
+    pub(super) fn series_column(
         &mut self,
         names: [&[u8]; 2],
         decode: fn(&[u8]) -> String,

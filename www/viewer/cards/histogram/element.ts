@@ -25,7 +25,8 @@ export class HistogramCard extends PlotCard {
   private readonly data = new Latest<Distribution>(this);
 
   protected override willUpdate(): void {
-    const { backend, revision } = this.context;
+    const { backend } = this.context;
+    const revision = this.context.revisionOf(this.subject ? [this.subject] : [], [this.card.path]);
     const { everyPoint } = this;
     const run = this.specOf();
     this.data.ask([backend, revision, JSON.stringify(run), everyPoint], (signal) =>

@@ -51,7 +51,8 @@ export class PrCurveCard extends PlotCard {
   }
 
   protected override willUpdate(): void {
-    const { backend, revision, drawnRuns } = this.context;
+    const { backend, drawnRuns } = this.context;
+    const revision = this.context.revisionOf(drawnRuns, [this.card.path]);
     this.data.ask([backend, revision, drawnRuns, this.everyPoint], (signal) =>
       Stepper.load(runsWith(this.context, this.card), this.everyPoint, (subject) =>
         this.read(this.specOf(subject), signal),

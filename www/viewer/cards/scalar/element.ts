@@ -74,7 +74,9 @@ export class ScalarCard extends PlotCard {
   }
 
   protected override willUpdate(): void {
-    const { backend, revision, drawn, view } = this.context;
+    const { backend, drawn, view } = this.context;
+    const tags = this.cardTags.flatMap(({ tag, margin = [] }) => [tag, ...margin]);
+    const revision = this.context.revisionOf(drawn, typeof view.x === 'object' ? [...tags, view.x.tag] : tags);
     const columns = Math.ceil(((this.room.width - AXIS_WIDTH) * Math.min(devicePixelRatio, 2)) / 32) * 32;
     if (columns <= 0) return;
     const { yMin, yMax } = this.settings;

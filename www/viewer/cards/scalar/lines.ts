@@ -2,18 +2,18 @@
 import type { Backend } from '../../../protocol/backend.js';
 import type { Curve, CurveOptions } from '../../../protocol/data.js';
 import type { LineRef } from '../../../protocol/queries.js';
+import type { Picture } from '../../../protocol/sketch.js';
 import type { Mark } from '../../charts/marks.js';
 import type { ScalarData, Trace } from '../../charts/scalar-data.js';
 import type { CardTag } from '../../model/cards.js';
 import type { Model } from '../../model/model.js';
 import { hasTag, type Run, specOf } from '../../model/runs.js';
 import type { ChartSettings, View } from '../../model/view.js';
-import type { Picture } from '../../../protocol/sketch.js';
 
 /** A trace before its points have come. A margin chart's has three lines. */
 export type Planned = Omit<Trace, 'line' | 'curve' | 'margin'> & { lines: LineRef[] };
 
-/** Lines times pixel columns. With very many lines, each is decimated more coarsely. */
+/** Lines times pixel columns. */
 const MAX_COLUMNS = 60_000;
 
 /** Leaves out the leading path segments that all labels share. */
@@ -68,6 +68,10 @@ export function curveOptions(view: View, settings: ChartSettings): CurveOptions 
   return { x, range: rangeOf(view), logX, logY, smoothing, clipOutliers, superseded, everyPoint, band, center };
 }
 
+/** With very many lines, each is decimated more coarsely than the plot's columns. */
+export const pixelsFor = (columns: number, lines: number): number =>
+  Math.ceil(Math.max(40, Math.min(columns, MAX_COLUMNS / lines)));
+
 /** Decimated for a plot that is `columns` pixels wide. With `sketch`, the points may also be rounded to it. */
 export async function loadTraces(
   backend: Backend,
@@ -77,7 +81,7 @@ export async function loadTraces(
   signal: AbortSignal,
   sketch?: Picture,
 ): Promise<ScalarData> {
-  const pixels = Math.ceil(Math.max(40, Math.min(columns, MAX_COLUMNS / planned.length)));
+  const pixels = pixelsFor(columns, planned.length);
   const lines = planned.flatMap((trace) => trace.lines);
   const request = { type: 'curves', lines, options: { ...options, pixels }, sketch } as const;
   const { curves, ...ranges } = await backend.query(request, signal);

@@ -77,7 +77,8 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
   protected renderOverlay?(stepper: Stepper<Media>): unknown;
 
   protected override willUpdate(): void {
-    const { backend, revision, drawnRuns } = this.context;
+    const { backend, drawnRuns } = this.context;
+    const revision = this.context.revisionOf(drawnRuns, [this.card.path]);
     this.data.ask([backend, revision, drawnRuns, this.everyPoint], (signal) =>
       Stepper.load(runsWith(this.context, this.card), this.everyPoint, (subject) =>
         this.read(this.specOf(subject), signal),

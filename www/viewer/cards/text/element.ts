@@ -39,7 +39,8 @@ export class TextCard extends CardElement<'raw'> {
   @state() private shown = PAGE;
 
   protected override willUpdate(): void {
-    const { backend, revision } = this.context;
+    const { backend } = this.context;
+    const revision = this.context.revisionOf(this.subject ? [this.subject] : [], [this.card.path]);
     const run = this.specOf();
     this.data.ask([backend, revision, JSON.stringify(run)], (signal) =>
       backend.query({ type: 'text', run, tag: this.card.path }, signal),

@@ -193,11 +193,12 @@ export class RunsTable extends Part {
   }
 
   protected override willUpdate(): void {
-    const { backend, revision, listed, view, tags, runs } = this.context;
+    const { backend, listed, view, tags, runs } = this.context;
     const wanted = view.metrics ?? withNamed(this.usual(tags, runs), tags, view.sortBy, view.target);
     this.metrics = unlessEqual(this.metrics, wanted);
     const { metrics, center } = this;
     const selected = view.groupBy === 'none' ? undefined : this.context.selected;
+    const revision = this.context.revisionOf(listed, metrics);
     this.data.ask([backend, revision, listed, metrics, selected, center], async (signal) => ({
       rows: await loadRows(backend, { subjects: listed, metrics, selected, center, tags }, signal),
       metrics,

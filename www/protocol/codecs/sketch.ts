@@ -3,9 +3,9 @@
  * ends of each line, and whatever is outside the picture or not finite, since a chart states those in its marks.
  * Sites store these bytes, so every version stays readable. They are meant to be deflated.
  */
-import { failure } from '../base/errors.js';
-import type { Curve, CurveOptions, Curves, Points } from '../protocol/data.js';
-import type { Picture, SketchedCurves } from '../protocol/sketch.js';
+import { failure } from '../../base/errors.js';
+import type { Curve, CurveOptions, Curves, Points } from '../data.js';
+import type { Picture, SketchedCurves } from '../sketch.js';
 import { Varints, VarintWriter } from './varints.js';
 import { decodeValue, encodeValue, malformed } from './wire.js';
 

@@ -2,8 +2,8 @@
  * Plain data as bytes: the length of some JSON, that JSON, and then the typed arrays in the order that it names them.
  * What JSON has no form for is an object whose `$` says what it is.
  */
-import { failure } from '../base/errors.js';
-import { concat } from '../base/streams.js';
+import { failure } from '../../base/errors.js';
+import { concat } from '../../base/streams.js';
 
 const ARRAYS = {
   Uint8Array,

@@ -1,0 +1,119 @@
+// The command's page asks the command, and what it shows stays exact.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { event, EVENTS, folderOf, value } from '../api/logs-support.mjs';
+import { written } from '../api/parquet-support.mjs';
+import { bufferingProxy } from '../api/proxy-support.mjs';
+import { logged, noisy } from '../api/site-support.mjs';
+import {
+  card,
+  dragAcross,
+  eventually,
+  exportChart,
+  hasLines,
+  newPage,
+  openViewer,
+  serve,
+  tooltipAt,
+} from './support.mjs';
+
+const VALUES = { a: noisy(1, 30_000), b: noisy(2, 30_000) };
+const logsOf = (t) => folderOf(t, { a: logged(VALUES.a, 'loss', 'other'), b: logged(VALUES.b, 'loss', 'other') });
+const rowCount = async (page, chart) =>
+  String(await exportChart(page, chart, 'CSV'))
+    .trim()
+    .split('\n').length - 1;
+
+test('behind a proxy, a screen and a zoom cost little, and tooltips and exports have the true values', async (t) => {
+  const { url } = await serve(t, logsOf(t), '--reload_interval', '0');
+  const proxy = await bufferingProxy(t, new URL(url).port, { prefix: '/proxy/6006' });
+  const page = await newPage(t, proxy.url);
+  const chart = card(page, 'loss');
+  const takeCalls = () => proxy.exchanges.splice(0).filter(({ url }) => url.endsWith('/api'));
+  const drawn = () => Promise.all([hasLines(chart, 2), hasLines(card(page, 'other'), 2)]);
+  await drawn();
+  assert.ok(proxy.exchanges.every(({ url }) => !url.includes('/logs/')));
+  const bytes = takeCalls().reduce((sum, call) => sum + call.bytes, 0);
+  assert.ok(bytes < 120_000, `${bytes} bytes for 120,000 points`);
+
+  const rows = await eventually(
+    () => tooltipAt(chart, 0.5),
+    (rows) => rows.length > 2 && /\d/.test(rows.flat().join()),
+  );
+  const text = await chart.getByRole('tooltip').innerText();
+  const step = Number(/Step ([\d,]+)/i.exec(text)[1].replaceAll(',', ''));
+  for (const [run, values] of Object.entries(VALUES)) {
+    const numbers = rows.find((row) => row.includes(run)).map(Number);
+    assert.ok(
+      numbers.some((number) => Math.abs(number / values[step] - 1) < 1e-4),
+      `${values[step]} in ${text}`,
+    );
+  }
+  const csv = String(await exportChart(page, chart, 'CSV'))
+    .trim()
+    .split('\n')
+    .slice(1);
+  assert.deepEqual(
+    csv.map((row) => Number(row.split(',')[4])),
+    [...VALUES.a, ...VALUES.b],
+  );
+
+  const isLarge = ({ bytes }) => bytes > 3000;
+  takeCalls();
+  await dragAcross(page, chart, 0.2, 0.7);
+  await eventually(() => proxy.exchanges.some(isLarge), true);
+  await page.waitForTimeout(500);
+  assert.equal(takeCalls().filter(isLarge).length, 1, 'both charts zoom in one round trip');
+
+  await page.reload();
+  await drawn();
+  assert.deepEqual(proxy.exchanges.filter(isLarge), [], 'a reload fetches nothing again');
+});
+
+test('a lost connection is shown, the charts stay, and they carry on after a restart', async (t) => {
+  const folder = logsOf(t);
+  const { url, server } = await serve(t, folder, '--reload_interval', '0.2');
+  const page = await newPage(t, url);
+  const chart = card(page, 'loss');
+  await hasLines(chart, 2);
+  server.kill();
+  await once(server, 'exit');
+  const notice = page.getByText(/connection to the tensorpane command is lost/);
+  await notice.waitFor();
+  await hasLines(chart, 2);
+
+  appendFileSync(join(folder, 'a', EVENTS), event(30_000, 40_000, value.simple('loss', 1)));
+  await serve(t, folder, '--port', new URL(url).port);
+  await notice.waitFor({ state: 'detached' });
+  await eventually(() => rowCount(page, chart), 60_001);
+});
+
+test('more tabs than a browser has connections all draw, and a token leaves the address', async (t) => {
+  const { url } = await serve(t, folderOf(t, { a: logged([1, 2], 'loss') }), '--token', 'open sesame');
+  const first = await newPage(t, url);
+  await hasLines(card(first, 'loss'), 1);
+  assert.ok(!first.url().includes('sesame'));
+  for (let tab = 0; tab < 7; tab++) {
+    const page = await first.context().newPage();
+    await page.goto(first.url());
+    await hasLines(card(page, 'loss'), 1);
+  }
+});
+
+test("a source of the user's own joins the served runs", async (t) => {
+  const page = await openViewer(t, { dir: folderOf(t, { served: logged([1, 2], 'train/loss') }) });
+  await hasLines(card(page, 'train/loss'), 1);
+  await page.locator('#files').setInputFiles(written('polars/long.parquet'));
+  await hasLines(card(page, 'train/loss'), 3);
+});
+
+test('a partitioned Parquet folder is drawn when it is picked, and when it is served', async (t) => {
+  for (const how of ['folder', 'dir']) {
+    const page = await openViewer(t, { [how]: written('duckdb/by-tag-and-run'), view: { tab: 'tag:train' } });
+    await hasLines(card(page, 'train/loss'), 2);
+    assert.equal(await rowCount(page, card(page, 'train/loss')), 80);
+  }
+});
