@@ -25,11 +25,13 @@ export async function tensorBoardHasRuns(url, runs) {
 
 /**
  * Its lines are drawn by a worker. Gives the time of asking for the first picture in which the first chart has them.
+ * Of more than 500 runs it selects none, so its first screen is then empty charts.
  * @param {import('playwright-core').Page} page
  */
-export async function untilTensorBoardDraws(page) {
+export async function untilTensorBoardDraws(page, runs = 1) {
   await page.locator('scalar-card line-chart').first().waitFor();
   await page.locator('scalar-card mat-spinner').first().waitFor({ state: 'detached' });
+  if (runs > 500) return performance.now();
   const clip = (await page.locator('scalar-card line-chart').first().boundingBox()) ?? undefined;
   for (const deadline = performance.now() + 60_000; performance.now() < deadline;) {
     const asked = performance.now();

@@ -1,6 +1,6 @@
-// Parquet in and out, beside DuckDB. The billion points take 5 GB of disk, and some minutes to write the first time.
+// Parquet in and out, beside DuckDB. The billion points take 8 GB of disk, and some minutes to write the first time.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../scripts/shell.mjs';
 import { cached, generated, removing, scratch } from '../logs.mjs';
@@ -56,6 +56,7 @@ const megabytesIn = (path) => (1024 * Number(readFileSync(path, 'utf8'))) / 1e6;
  * @param {string} peak
  */
 async function served(file, peak) {
+  rmSync(peak, { force: true });
   const ms = await withPage(async (page, start) => {
     const began = performance.now();
     const url = await start(process.execPath, ['--import', peakInto(peak), CLI, file, '--port', '0', '--no-open']);

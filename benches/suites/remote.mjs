@@ -93,7 +93,7 @@ async function inTensorBoard(folder, runs) {
   return withPage(async (page, start) => {
     const url = await start(interpreter, ['-m', 'tensorboard.main', '--logdir', folder, '--port', '0']);
     await tensorBoardHasRuns(url, runs);
-    return visit(page, url, () => untilTensorBoardDraws(page));
+    return visit(page, url, () => untilTensorBoardDraws(page, runs));
   });
 }
 

@@ -1,11 +1,11 @@
 // The command's page asks the command, and what it shows stays exact.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { event, EVENTS, folderOf, value } from '../api/logs-support.mjs';
-import { written } from '../api/parquet-support.mjs';
+import { event, EVENTS, folderOf, range, value } from '../api/logs-support.mjs';
+import { longTable, valueAt, written } from '../api/parquet-support.mjs';
 import { bufferingProxy } from '../api/proxy-support.mjs';
 import { logged, noisy } from '../api/site-support.mjs';
 import {
@@ -16,6 +16,7 @@ import {
   hasLines,
   newPage,
   openViewer,
+  scratch,
   serve,
   tooltipAt,
 } from './support.mjs';
@@ -116,4 +117,18 @@ test('a partitioned Parquet folder is drawn when it is picked, and when it is se
     await hasLines(card(page, 'train/loss'), 2);
     assert.equal(await rowCount(page, card(page, 'train/loss')), 80);
   }
+});
+
+test('a picked Parquet file of many row groups has every value in its place', async (t) => {
+  const path = join(scratch(t), 'fleet.parquet');
+  writeFileSync(path, longTable(20, 3, 5000, { rowGroupSize: 4000 }));
+  const page = await openViewer(t, { files: [path], view: { search: 'tag17' } });
+  await hasLines(card(page, 'tag17'), 3);
+  const rows = String(await exportChart(page, card(page, 'tag17'), 'CSV'))
+    .trim()
+    .split('\n');
+  assert.deepEqual(
+    rows.slice(1).map((row) => Number(row.split(',')[4])),
+    range(15_000, (i) => valueAt(17, Math.floor(i / 5000), i % 5000)),
+  );
 });

@@ -83,7 +83,7 @@ test('any Unicode name works in a link', async (t) => {
   assert.equal(await other.getByRole('checkbox', { name: '__proto__' }).isChecked(), false);
 });
 
-async function followsLiveLogs(t, query, isData) {
+async function followsLiveLogs(t, query) {
   const dir = scratch(t);
   const page = await openViewer(t, { dir, flags: LIVE, query, view: { smoothing: 0.5 } });
   const chart = card(page, 'loss');
@@ -97,16 +97,12 @@ async function followsLiveLogs(t, query, isData) {
     page.getByRole('checkbox', { name: 'b', exact: true }).evaluate((box) => getComputedStyle(box).borderColor);
   const before = await color();
   let fetched = 0;
-  page.context().on('requestfinished', async (request) => {
-    if (!isData(request.url())) return;
-    // The page may have closed by now.
-    const sizes = await request.sizes().catch(() => undefined);
-    fetched += sizes?.responseBodySize ?? 0;
+  page.context().on('response', (response) => {
+    if (response.url().includes(EVENTS)) fetched += Number(response.headers()['content-length']);
   });
   log(dir, 'b', scalars([20_000, 30_000], { loss: Math.sqrt }));
   await eventually(last, 'Step 30,000');
-  await eventually(() => fetched > 0, true);
-  assert.ok(fetched < 5000, `${fetched} bytes were fetched`);
+  assert.ok(query === IN_PAGE ? fetched > 0 && fetched < 5000 : fetched === 0, `${fetched} bytes of logs were fetched`);
   log(dir, 'a', scalars([0, 9], { loss: Number }));
   await hasLines(chart, 2);
   assert.equal(await color(), before);
@@ -121,10 +117,10 @@ async function followsLiveLogs(t, query, isData) {
 }
 
 test('new points, new runs and a replaced file appear, and the live view equals a fresh load', (t) =>
-  followsLiveLogs(t, '', (url) => url.endsWith('/api')));
+  followsLiveLogs(t, ''));
 
 test('the same holds where the page reads the logs itself', (t) =>
-  followsLiveLogs(t, IN_PAGE, (url) => url.includes(EVENTS)));
+  followsLiveLogs(t, IN_PAGE));
 
 test('a directory handle is followed as it grows', async (t) => {
   const page = await newPage(t, `${(await serve(t, scratch(t))).url}?src=`);

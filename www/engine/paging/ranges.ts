@@ -1,5 +1,5 @@
 /** Reads many ranges of a file in few requests. */
-import { inParallel } from '../../base/collections.js';
+import { groupBy, inParallel } from '../../base/collections.js';
 import { failure } from '../../base/errors.js';
 
 export interface Span {
@@ -7,7 +7,11 @@ export interface Span {
   end: number;
 }
 
-export type ReadRange = (start: number, end: number) => Promise<Uint8Array>;
+export interface ReadRange {
+  (start: number, end: number): Promise<Uint8Array>;
+  /** The bytes of several spans, end to end, where that costs less than a read of each. */
+  joined?(spans: readonly Span[]): Promise<Uint8Array>;
+}
 
 /** The bytes of a span that was asked for. */
 export type Fetched = (span: Span) => Uint8Array;
@@ -15,6 +19,7 @@ export type Fetched = (span: Span) => Uint8Array;
 /** Reading this many bytes in vain costs less than another request. */
 const GAP_BYTES = 16 << 10;
 const REQUESTS_AT_ONCE = 12;
+const SPANS_IN_A_READ = 64;
 
 /** Ascending spans that cover these, joined where they are at most `gap` apart. */
 export function coalesced(spans: readonly Span[], gap: number): Span[] {
@@ -32,9 +37,17 @@ export const changedError = (): Error =>
 
 export async function fetchSpans(read: ReadRange, spans: readonly Span[]): Promise<Fetched> {
   const blocks = coalesced(spans, GAP_BYTES).map((span) => ({ ...span, bytes: new Uint8Array() }));
-  await inParallel(blocks, Math.min(blocks.length, REQUESTS_AT_ONCE), async (block) => {
-    block.bytes = await read(block.start, block.end);
-    if (block.bytes.length < block.end - block.start) throw changedError();
+  const together = read.joined && blocks.length > REQUESTS_AT_ONCE ? SPANS_IN_A_READ : 1;
+  const requests = [...groupBy(blocks.keys(), (i) => Math.floor(i / together)).values()];
+  await inParallel(requests, Math.min(requests.length, REQUESTS_AT_ONCE), async (indices) => {
+    const own = indices.map((i) => blocks[i]);
+    const bytes = await (read.joined && own.length > 1 ? read.joined(own) : read(own[0].start, own[0].end));
+    let taken = 0;
+    for (const block of own) {
+      block.bytes = bytes.subarray(taken, taken + block.end - block.start);
+      taken += block.end - block.start;
+    }
+    if (bytes.length < taken) throw changedError();
   });
   return ({ start, end }) => {
     const block = blocks.findLast((block) => block.start <= start);

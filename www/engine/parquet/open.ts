@@ -32,11 +32,22 @@ const SMALL_BYTES = 128 << 10;
 const isOnNetwork = (location: Location): boolean =>
   location.type === 'url' || ('of' in location && isOnNetwork(location.of));
 
+/** In a browser each read of a file is a call to another process, and a footer may list thousands of row groups. */
+function joinedReader(location: Location, readRange: Tools['readRange']): ReadRange['joined'] {
+  if (location.type !== 'blob' && location.type !== 'handle') return undefined;
+  return async (spans) => {
+    const file = location.type === 'blob' ? location.blob : await location.handle.getFile();
+    const blob = new Blob(spans.map(({ start, end }) => file.slice(start, end)));
+    return readRange({ type: 'blob', blob }, 0, blob.size);
+  };
+}
+
 async function bytesOf({ location, size }: Entry, { readRange, isSeekable, pinned }: Tools) {
   const place = isOnNetwork(location) ? 'network' : 'local';
   if (isSeekable(location) && (place === 'local' || size > SMALL_BYTES)) {
     const fixed = await pinned(location, size);
     const read: ReadRange = (start, end) => readRange(fixed, start, end);
+    read.joined = joinedReader(location, readRange);
     return { read, size, place } as const;
   }
   const tooLarge = () =>
