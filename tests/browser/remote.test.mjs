@@ -1,7 +1,7 @@
 // The command's page asks the command, and what it shows stays exact.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { event, EVENTS, folderOf, range, value } from '../api/logs-support.mjs';
@@ -131,4 +131,41 @@ test('a picked Parquet file of many row groups has every value in its place', as
     rows.slice(1).map((row) => Number(row.split(',')[4])),
     range(15_000, (i) => valueAt(17, Math.floor(i / 5000), i % 5000)),
   );
+});
+
+test('on a slow link, a card shows that it is waiting, and a tooltip fades the numbers of an earlier place', async (t) => {
+  const page = await openViewer(t, { dir: logsOf(t) });
+  const chart = card(page, 'loss');
+  await hasLines(chart, 2);
+  const before = await eventually(
+    () => tooltipAt(chart, 0.2),
+    (rows) => rows.length > 2,
+  );
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(/\/api$/, (route) => released.then(() => route.continue()));
+  const opacity = () =>
+    chart
+      .getByRole('tooltip')
+      .locator('td.number')
+      .first()
+      .evaluate((cell) => Number(getComputedStyle(cell).opacity));
+  const bar = () => chart.locator('header').evaluate((header) => getComputedStyle(header, '::before').height);
+  assert.deepEqual(await tooltipAt(chart, 0.8), before);
+  await eventually(opacity, (value) => value < 0.5);
+  assert.equal(await bar(), '2px');
+  release();
+  await eventually(opacity, 1);
+  await eventually(bar, 'auto');
+  assert.notDeepEqual(await tooltipAt(chart, 0.8), before);
+});
+
+test('the page says that its folder is not there yet, and draws it when it comes', async (t) => {
+  const dir = join(scratch(t), 'later');
+  const page = await openViewer(t, { dir, flags: ['--reload_interval', '0.2'] });
+  await page.getByText('Waiting for 1 folder').waitFor();
+  await page.getByText(/Not there\s+later does not exist yet/).waitFor();
+  cpSync(logsOf(t), dir, { recursive: true });
+  await hasLines(card(page, 'loss'), 2);
+  await page.getByText('Waiting for 1 folder').waitFor({ state: 'detached' });
 });

@@ -72,6 +72,11 @@ export const tooltipStyles = css`
     max-width: none;
     padding: 0;
   }
+  /* These are still the values of an earlier place. */
+  .tooltip.pending :is(th, .number) {
+    opacity: 0.35;
+    transition: opacity 0.2s 0.4s;
+  }
   .tooltip .nearest {
     font-weight: 600;
   }
@@ -132,6 +137,7 @@ function fill(element: HTMLElement, tip: Tip, rowCount: number): void {
     element,
   );
   element.togglePopover(true);
+  element.classList.toggle('pending', tip.isPending === true);
   element.classList.remove('stacked');
   if (element.scrollWidth > element.clientWidth) element.classList.add('stacked');
 }

@@ -53,8 +53,14 @@ export const problemStyles = css`
   }
 `;
 
-const describe = ({ file, offset, message }: Problem) =>
-  html`<b>${file}</b>${offset === undefined ? '' : ` at byte ${offset.toLocaleString('en-US')}`}: ${message}`;
+/** A folder that the command is waiting for. Its message names it. */
+const isAwaited = ({ kind, file }: Problem) => kind === 'unfinished' && /(^|\/)\.$/.test(file);
+
+function describe(problem: Problem): unknown {
+  const { file, offset, message } = problem;
+  if (isAwaited(problem)) return message;
+  return html`<b>${file}</b>${offset === undefined ? '' : ` at byte ${offset.toLocaleString('en-US')}`}: ${message}`;
+}
 
 /** The worst one is in plain sight, and the rest a click away. */
 export function renderProblems(problems: readonly Problem[], open: boolean): TemplateResult | typeof nothing {
@@ -63,9 +69,11 @@ export function renderProblems(problems: readonly Problem[], open: boolean): Tem
   const sorted = KINDS.flatMap(([kind, name]) => (byKind.get(kind) ?? []).map((problem) => ({ problem, name })));
   const total = (...kinds: Problem['kind'][]) => kinds.reduce((sum, kind) => sum + (byKind.get(kind)?.length ?? 0), 0);
   const serious = total('error', 'damage');
+  const awaited = problems.filter(isAwaited).length;
   const counts = [
     serious > 0 && count(serious, 'problem'),
-    total('unfinished') > 0 && count(total('unfinished'), 'unfinished file'),
+    awaited > 0 && `Waiting for ${count(awaited, 'folder')}`,
+    total('unfinished') > awaited && count(total('unfinished') - awaited, 'unfinished file'),
     total('skipped') > 0 && `${total('skipped').toLocaleString('en-US')} skipped`,
   ];
   return html`<details
@@ -76,7 +84,7 @@ export function renderProblems(problems: readonly Problem[], open: boolean): Tem
       ${counts.filter(Boolean).join(' · ')}${serious > 0 && problems.length > 3 ? html` · ${describe(sorted[0].problem)}` : nothing}
     </summary>
     <ul tabindex="0" aria-label="Problems">
-      ${sorted.slice(0, MAX_LISTED).map(({ problem, name }) => html`<li><span class="kind ${problem.kind}">${name}</span> ${describe(problem)}</li>`)}
+      ${sorted.slice(0, MAX_LISTED).map(({ problem, name }) => html`<li><span class="kind ${problem.kind}">${isAwaited(problem) ? 'Not there' : name}</span> ${describe(problem)}</li>`)}
       ${sorted.length > MAX_LISTED ? html`<li class="muted">and ${sorted.length - MAX_LISTED} more, which <code>tensorpane inspect</code> lists</li>` : nothing}
     </ul>
   </details>`;

@@ -3,10 +3,14 @@ import { messageOf } from '../../base/errors.js';
 
 type Question<Value> = (signal: AbortSignal) => Promise<Value>;
 
+/** For each element, those of its questions that are in flight. */
+const inFlightFor = new WeakMap<ReactiveControllerHost, Set<unknown>>();
+
 /**
  * The answer to an element's most recent question. One question is in flight at a time, and those asked meanwhile
  * collapse into the last, so dragging a slider never builds a queue. A newer question does not abort the one in flight,
- * or nothing would be drawn until the slider stopped. The old answer stays until the new one comes.
+ * or nothing would be drawn until the slider stopped. The old answer stays until the new one comes, and
+ * meanwhile the element has `data-busy`.
  */
 export class Latest<Value> implements ReactiveController {
   value: Value | undefined;
@@ -57,6 +61,15 @@ export class Latest<Value> implements ReactiveController {
     this.inFlight = undefined;
     this.key = undefined;
     this.next = undefined;
+    this.markHost();
+  }
+
+  private markHost(): void {
+    const waiting = inFlightFor.get(this.host) ?? new Set();
+    inFlightFor.set(this.host, waiting);
+    if (this.pending) waiting.add(this);
+    else waiting.delete(this);
+    if (this.host instanceof Element) this.host.toggleAttribute('data-busy', waiting.size > 0);
   }
 
   private async askNext(): Promise<void> {
@@ -65,6 +78,7 @@ export class Latest<Value> implements ReactiveController {
     this.next = undefined;
     this.inFlight = new AbortController();
     const { signal } = this.inFlight;
+    this.markHost();
     let value: Value | undefined;
     let error: string | undefined;
     try {
@@ -77,6 +91,7 @@ export class Latest<Value> implements ReactiveController {
     this.error = error;
     this.inFlight = undefined;
     void this.askNext();
+    this.markHost();
     this.answered();
   }
 }

@@ -55,8 +55,23 @@ export abstract class CardElement<Own extends string = never> extends Part {
       :host([data-dimmed]) > :not([popover]) {
         opacity: 0.35;
       }
+      /* Only a wait that is long enough to notice is shown. */
+      :host([data-busy]) > header::before {
+        content: '';
+        position: absolute;
+        inset: 0 0 auto;
+        height: 2px;
+        background: var(--accent);
+        animation: appear 0.7s 0.5s infinite alternate backwards;
+      }
+      @media (prefers-reduced-motion) {
+        :host([data-busy]) > header::before {
+          animation-iteration-count: 1;
+        }
+      }
       header {
         container-type: inline-size;
+        position: relative;
         display: flex;
         flex: none;
         align-items: center;
