@@ -4,6 +4,7 @@ import { mkdir, readdir, readFile, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { count, formatBytes } from '../base/format.js';
 import type { Problem } from '../base/problem.js';
+import { neverAborted } from '../base/signals.js';
 import { isManifest, isSiteFile, MANIFEST_FILE, SITE_FOLDERS, SITE_PAGE } from '../sources/manifest.js';
 import type { Entry, Origin } from '../sources/origin.js';
 import { expectComplete, sayProblems } from './incomplete.js';
@@ -78,6 +79,12 @@ async function replaceSite(folder: string, page: string, write: (aside: string) 
   return written;
 }
 
+/** A folder of `add_hparams` is part of another run. */
+async function shownRuns({ backend, catalog }: Opened): Promise<number> {
+  const facts = await backend.query({ type: 'facts', runs: catalog.runs.map(({ name }) => name) }, neverAborted());
+  return facts.filter(({ partOf }) => partOf === undefined).length;
+}
+
 async function removeUnused(folder: string, earlier: readonly string[], { files }: Written): Promise<void> {
   const current = new Set(files.map(({ path }) => path));
   const unused = earlier.filter((path) => !current.has(path));
@@ -119,7 +126,7 @@ export async function site(options: Options): Promise<void> {
     sayProblems(problems);
     await removeUnused(folder, earlier, written);
     const size = formatBytes(written.files.reduce((sum, file) => sum + file.size, 0));
-    const what = options.copy_logs ? count(written.files.length, 'log file') : count(opened.catalog.runs.length, 'run');
+    const what = options.copy_logs ? count(written.files.length, 'log file') : count(await shownRuns(opened), 'run');
     say(`wrote ${folder} with ${what} (${size})`);
     expectComplete(problems);
   });
