@@ -4,11 +4,13 @@ import { once } from 'node:events';
 import { appendFileSync, cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { inflateSync } from 'node:zlib';
 import { event, EVENTS, folderOf, range, value } from '../api/logs-support.mjs';
 import { longTable, valueAt, written } from '../api/parquet-support.mjs';
 import { bufferingProxy } from '../api/proxy-support.mjs';
 import { logged, noisy } from '../api/site-support.mjs';
 import {
+  button,
   card,
   dragAcross,
   eventually,
@@ -168,4 +170,23 @@ test('the page says that its folder is not there yet, and draws it when it comes
   cpSync(logsOf(t), dir, { recursive: true });
   await hasLines(card(page, 'loss'), 2);
   await page.getByText('Waiting for 1 folder').waitFor({ state: 'detached' });
+});
+
+test('a live page leaves polling to the command, and only its Refresh button has every file checked', async (t) => {
+  const dir = folderOf(t, { a: logged([1, 2], 'loss') });
+  const page = await openViewer(t, { dir, flags: ['--reload_interval', '0.2'] });
+  const chart = card(page, 'loss');
+  await hasLines(chart, 1);
+  const calls = [];
+  page.on('request', (request) => {
+    if (request.url().endsWith('/api')) calls.push(String(inflateSync(request.postDataBuffer())));
+  });
+  const refreshes = () => calls.filter((call) => call.includes('refresh')).length;
+  for (const step of [2, 3, 4]) {
+    appendFileSync(join(dir, 'a', EVENTS), event(step, 40_000 + step, value.simple('loss', 1)));
+    await eventually(async () => (await tooltipAt(chart, 1))[0]?.[0], `Step ${step}`);
+  }
+  assert.equal(refreshes(), 0);
+  await button(page, 'Refresh').click();
+  await eventually(refreshes, (count) => count > 0);
 });

@@ -110,6 +110,12 @@ export class ServedBackend implements LogsBackend {
     await (this.remote ? this.readThere(this.remote, options) : this.inPage().loading.refresh(options));
   }
 
+  /** The command polls by itself while a tab is watching, once for all of them. */
+  async poll(): Promise<void> {
+    await this.chosen;
+    if (!this.remote) await this.inPage().loading.poll();
+  }
+
   async setStepColumn(name: string | undefined): Promise<void> {
     await this.chosen;
     if (this.remote && name === undefined) return;

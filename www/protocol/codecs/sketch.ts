@@ -58,13 +58,45 @@ function gridOf(low: number, high: number, log: boolean, pixels: number): Grid {
   return step > 0 && step < Infinity ? { low, high, step, log } : { low: NaN, high: NaN, step: 0, log };
 }
 
-function placeOn({ low, step, log }: Grid, value: number): number {
-  return Math.round((log ? Math.log2(value) - Math.log2(low) : value - low) / step);
+function placesOn({ low, step, log }: Grid, values: Float64Array): Float64Array {
+  const places = new Float64Array(values.length);
+  const origin = log ? Math.log2(low) : low;
+  for (let i = 0; i < values.length; i++) {
+    places[i] = Math.floor(((log ? Math.log2(values[i]) : values[i]) - origin) / step + 0.5);
+  }
+  return places;
 }
 
-function valueOn({ low, high, step, log }: Grid, place: number): number {
-  const value = log ? 2 ** (Math.log2(low) + place * step) : low + place * step;
-  return Math.max(low, Math.min(high, value));
+function valuesOn({ low, high, step, log }: Grid, places: Float64Array): Float64Array {
+  const values = new Float64Array(places.length);
+  const origin = log ? Math.log2(low) : low;
+  for (let i = 0; i < places.length; i++) {
+    const along = origin + places[i] * step;
+    const value = log ? 2 ** along : along;
+    values[i] = value < low ? low : value > high ? high : value;
+  }
+  return values;
+}
+
+/** Each is stored as its distance from its place in `bases`, or else from the one before it. */
+function writePlaces(into: VarintWriter, places: Float64Array, isExact: Uint8Array, bases?: Float64Array): void {
+  let before = 0;
+  for (let i = 0; i < places.length; i++) {
+    if (isExact[i]) continue;
+    into.write(places[i] - (bases ? bases[i] : before));
+    before = places[i];
+  }
+}
+
+function readPlaces(from: Varints, isExact: Uint8Array, bases?: Float64Array): Float64Array {
+  const places = new Float64Array(isExact.length);
+  let before = 0;
+  for (let i = 0; i < places.length; i++) {
+    if (isExact[i]) continue;
+    before = (bases ? bases[i] : before) + from.read();
+    places[i] = before;
+  }
+  return places;
 }
 
 function gridsOf({ xRange, yRange }: Curves, options: CurveOptions, picture: Picture): Stored['grids'] {
@@ -109,19 +141,17 @@ export function encodeSketch(whole: Curves, options: CurveOptions, picture: Pict
     const isExactHere = isExact.subarray(done, done + length);
     done += length;
     exactPointsOf(line, grids, isExactHere);
+    let yPlaces: Float64Array | undefined;
     for (const column of COLUMNS) {
       const values = line[column];
       if (!values) continue;
-      const grid = column === 'x' ? grids.x : grids.y;
-      let before = 0;
-      for (let i = 0; i < length; i++) {
-        if (isExactHere[i]) exact[column].push(values[i]);
-        // Only a tooltip shows the step, and it asks for the exact point.
-        if (isExactHere[i] || column === 'step') continue;
-        const place = column === 'runs' ? values[i] : placeOn(grid, values[i]);
-        places[column].write(place - (column === 'raw' ? placeOn(grid, line.y[i]) : before));
-        before = place;
-      }
+      const kept = exact[column];
+      for (let i = isExactHere.indexOf(1); i >= 0; i = isExactHere.indexOf(1, i + 1)) kept.push(values[i]);
+      // Only a tooltip shows the step, and it asks for the exact point.
+      if (column === 'step') continue;
+      const own = column === 'runs' ? values : placesOn(column === 'x' ? grids.x : grids.y, values);
+      if (column === 'y') yPlaces = own;
+      writePlaces(places[column], own, isExactHere, column === 'raw' ? yPlaces : undefined);
     }
     return { length, columns: COLUMNS.filter((column) => line[column]) };
   }
@@ -189,18 +219,15 @@ export function decodeSketch(bytes: Uint8Array): SketchedCurves {
     const isExactHere = isExact.subarray(done, done + length);
     done += length;
     const line = {} as Line;
-    const yPlaces = new Float64Array(length);
+    let yPlaces: Float64Array | undefined;
     for (const column of COLUMNS.filter((column) => columns.includes(column))) {
-      const values = new Float64Array(length).fill(NaN);
-      const grid = column === 'x' ? grids.x : grids.y;
-      let place = 0;
-      for (let i = 0; i < length; i++) {
-        if (isExactHere[i]) values[i] = exact[column][exactRead[column]++];
-        if (isExactHere[i] || column === 'step') continue;
-        place = (column === 'raw' ? yPlaces[i] : place) + places[column].read();
-        if (column === 'y') yPlaces[i] = place;
-        values[i] = column === 'runs' ? place : valueOn(grid, place);
-      }
+      const own =
+        column === 'step'
+          ? new Float64Array(length).fill(NaN)
+          : readPlaces(places[column], isExactHere, column === 'raw' ? yPlaces : undefined);
+      if (column === 'y') yPlaces = own;
+      const values = column === 'step' || column === 'runs' ? own : valuesOn(column === 'x' ? grids.x : grids.y, own);
+      for (let i = 0; i < length; i++) if (isExactHere[i]) values[i] = exact[column][exactRead[column]++];
       if (exactRead[column] > exact[column].length) throw malformed('is cut short');
       line[column] = values;
     }

@@ -1,17 +1,25 @@
 /** Signed 32-bit numbers, in fewer bytes the nearer they are to zero: zigzag, then seven bits to a byte. */
 import { malformed } from './wire.js';
 
+const LONGEST_BYTES = 5;
+
 export class VarintWriter {
-  private readonly bytes: number[] = [];
+  private bytes = new Uint8Array(256);
+  private length = 0;
 
   write(value: number): void {
+    if (this.length + LONGEST_BYTES > this.bytes.length) {
+      const larger = new Uint8Array(4 * this.bytes.length);
+      larger.set(this.bytes);
+      this.bytes = larger;
+    }
     let rest = ((value << 1) ^ (value >> 31)) >>> 0;
-    for (; rest > 127; rest >>>= 7) this.bytes.push((rest & 127) | 128);
-    this.bytes.push(rest);
+    for (; rest > 127; rest >>>= 7) this.bytes[this.length++] = (rest & 127) | 128;
+    this.bytes[this.length++] = rest;
   }
 
   finish(): Uint8Array {
-    return Uint8Array.from(this.bytes);
+    return this.bytes.slice(0, this.length);
   }
 }
 
