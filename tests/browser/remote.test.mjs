@@ -15,6 +15,7 @@ import {
   dragAcross,
   eventually,
   exportChart,
+  expectTrueValues,
   hasLines,
   newPage,
   openViewer,
@@ -42,27 +43,7 @@ test('behind a proxy, a screen and a zoom cost little, and tooltips and exports 
   const bytes = takeCalls().reduce((sum, call) => sum + call.bytes, 0);
   assert.ok(bytes < 120_000, `${bytes} bytes for 120,000 points`);
 
-  const rows = await eventually(
-    () => tooltipAt(chart, 0.5),
-    (rows) => rows.length > 2 && /\d/.test(rows.flat().join()),
-  );
-  const text = await chart.getByRole('tooltip').innerText();
-  const step = Number(/Step ([\d,]+)/i.exec(text)[1].replaceAll(',', ''));
-  for (const [run, values] of Object.entries(VALUES)) {
-    const numbers = rows.find((row) => row.includes(run)).map(Number);
-    assert.ok(
-      numbers.some((number) => Math.abs(number / values[step] - 1) < 1e-4),
-      `${values[step]} in ${text}`,
-    );
-  }
-  const csv = String(await exportChart(page, chart, 'CSV'))
-    .trim()
-    .split('\n')
-    .slice(1);
-  assert.deepEqual(
-    csv.map((row) => Number(row.split(',')[4])),
-    [...VALUES.a, ...VALUES.b],
-  );
+  await expectTrueValues(page, chart, VALUES);
 
   const isLarge = ({ bytes }) => bytes > 3000;
   takeCalls();

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { folderOf, range } from '../api/logs-support.mjs';
 import { filesOf, logged, noisy, publish } from '../api/site-support.mjs';
 import { manifestOf, scriptedHost, sendFile } from '../api/urls-support.mjs';
-import { card, eventually, exportChart, hasLines, newPage, openViewer, tooltipAt } from './support.mjs';
+import { card, eventually, exportChart, expectTrueValues, hasLines, newPage, openViewer } from './support.mjs';
 
 const VALUES = { a: noisy(1, 12_000), b: noisy(2, 12_000) };
 const siteOf = (t) => publish(t, folderOf(t, { a: logged(VALUES.a, 'loss'), b: logged(VALUES.b, 'loss') }));
@@ -23,27 +23,7 @@ test('a site draws its first screen without its points, and then tells true valu
   await hasLines(chart, 2);
   assert.ok(requests.every(({ url }) => !url.includes('scalars/')));
 
-  const rows = await eventually(
-    () => tooltipAt(chart, 0.5),
-    (rows) => rows.length > 2 && /\d/.test(rows.flat().join()),
-  );
-  const text = await chart.getByRole('tooltip').innerText();
-  const step = Number(/Step ([\d,]+)/i.exec(text)[1].replaceAll(',', ''));
-  for (const [run, values] of Object.entries(VALUES)) {
-    const numbers = rows.find((row) => row.includes(run)).map(Number);
-    assert.ok(
-      numbers.some((number) => Math.abs(number / values[step] - 1) < 1e-4),
-      `${values[step]} in ${text}`,
-    );
-  }
-  const csv = String(await exportChart(page, chart, 'CSV'))
-    .trim()
-    .split('\n')
-    .slice(1);
-  assert.deepEqual(
-    csv.map((row) => Number(row.split(',')[4])),
-    [...VALUES.a, ...VALUES.b],
-  );
+  await expectTrueValues(page, chart, VALUES);
 });
 
 test("a site's folder opens in the page on disk", async (t) => {

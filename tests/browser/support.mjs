@@ -145,3 +145,28 @@ export async function dragAcross(page, chart, from, to) {
   await page.mouse.move(x + to * width, y + height / 2, { steps: 4 });
   await page.mouse.up();
 }
+
+/** A tooltip and the chart's CSV have these values, which are given by run, from step 0. */
+export async function expectTrueValues(page, chart, byRun) {
+  const rows = await eventually(
+    () => tooltipAt(chart, 0.5),
+    (rows) => rows.length > 2 && /\d/.test(rows.flat().join()),
+  );
+  const text = await chart.getByRole('tooltip').innerText();
+  const step = Number(/Step ([\d,]+)/i.exec(text)[1].replaceAll(',', ''));
+  for (const [run, values] of Object.entries(byRun)) {
+    const numbers = rows.find((row) => row.includes(run)).map(Number);
+    assert.ok(
+      numbers.some((number) => Math.abs(number / values[step] - 1) < 1e-4),
+      `${values[step]} in ${text}`,
+    );
+  }
+  const csv = String(await exportChart(page, chart, 'CSV'))
+    .trim()
+    .split('\n')
+    .slice(1);
+  assert.deepEqual(
+    csv.map((row) => Number(row.split(',')[4])),
+    Object.values(byRun).flat(),
+  );
+}

@@ -119,8 +119,7 @@ async function followsLiveLogs(t, query) {
 test('new points, new runs and a replaced file appear, and the live view equals a fresh load', (t) =>
   followsLiveLogs(t, ''));
 
-test('the same holds where the page reads the logs itself', (t) =>
-  followsLiveLogs(t, IN_PAGE));
+test('the same holds where the page reads the logs itself', (t) => followsLiveLogs(t, IN_PAGE));
 
 test('a directory handle is followed as it grows', async (t) => {
   const page = await newPage(t, `${(await serve(t, scratch(t))).url}?src=`);

@@ -5,6 +5,7 @@ import { deflate } from 'node:zlib';
 import { failure } from '../../base/errors.js';
 import { formatBytes } from '../../base/format.js';
 import { neverAborted } from '../../base/signals.js';
+import { Turns } from '../../engine/turns.js';
 import type { Backend } from '../../protocol/backend.js';
 import type { QueryType, Request } from '../../protocol/queries.js';
 import { SHOWN } from '../../remote/calls.js';
@@ -12,7 +13,6 @@ import { checkRequest } from '../../remote/check.js';
 import { KeptReplies, type TaggedReply } from '../../remote/kept-replies.js';
 import { encodeSketch, isWorthSketching } from '../../protocol/codecs/sketch.js';
 import { encodeValue } from '../../protocol/codecs/wire.js';
-import { FairTurns } from './fair-turns.js';
 
 export const MAX_REPLY_BYTES = 512 << 20;
 const KEPT_BYTES = 64 << 20;
@@ -49,14 +49,14 @@ export async function bodyOf(value: unknown): Promise<Uint8Array> {
 
 export class Replies {
   /** The store's worker runs one query while the reply before it is packed. Files and tasks have other workers. */
-  private readonly turns = { store: new FairTurns(3), files: new FairTurns(4), tasks: new FairTurns(2) };
+  private readonly turns = { store: new Turns(3), files: new Turns(4), tasks: new Turns(2) };
   private readonly kept = new KeptReplies<TaggedReply & { revision: number }>(KEPT_BYTES);
 
   constructor(private readonly logs: Answering) {}
 
   async to(request: Request, tab: string, signal: AbortSignal): Promise<TaggedReply> {
     checkRequest(request);
-    return this.turnsFor(request.type).take(tab, signal, async () => {
+    const answer = async () => {
       // A file can change under an image without the store's knowing.
       const isKept = SHOWN.has(request.type) && request.type !== 'media';
       const revision = isKept ? this.logs.revisionOf(request) : undefined;
@@ -67,10 +67,11 @@ export class Replies {
       const reply = await this.compute(request, signal);
       this.kept.set(key, { ...reply, revision });
       return reply;
-    });
+    };
+    return this.turnsFor(request.type).take(signal, answer, tab);
   }
 
-  private turnsFor(type: QueryType): FairTurns {
+  private turnsFor(type: QueryType): Turns {
     if (type === 'task') return this.turns.tasks;
     return type === 'media' || type === 'attachment' ? this.turns.files : this.turns.store;
   }
