@@ -21,7 +21,7 @@ export class Latest<Value> implements ReactiveController {
   private connected = false;
 
   constructor(
-    private readonly host: ReactiveControllerHost,
+    private readonly host: ReactiveControllerHost & Partial<Pick<Element, 'toggleAttribute'>>,
     private readonly answered = () => host.requestUpdate(),
   ) {
     host.addController(this);
@@ -69,7 +69,7 @@ export class Latest<Value> implements ReactiveController {
     inFlightFor.set(this.host, waiting);
     if (this.pending) waiting.add(this);
     else waiting.delete(this);
-    if (this.host instanceof Element) this.host.toggleAttribute('data-busy', waiting.size > 0);
+    this.host.toggleAttribute?.('data-busy', waiting.size > 0);
   }
 
   private async askNext(): Promise<void> {
