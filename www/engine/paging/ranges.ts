@@ -36,7 +36,10 @@ export const changedError = (): Error =>
   failure('Error', 'FILE_CHANGED', 'it has changed since it was opened; refresh to read it again');
 
 export async function fetchSpans(read: ReadRange, spans: readonly Span[]): Promise<Fetched> {
-  const blocks = coalesced(spans, GAP_BYTES).map((span) => ({ ...span, bytes: new Uint8Array() }));
+  const blocks: (Span & { bytes: Uint8Array })[] = coalesced(spans, GAP_BYTES).map((span) => ({
+    ...span,
+    bytes: new Uint8Array(),
+  }));
   const together = read.joined && blocks.length > REQUESTS_AT_ONCE ? SPANS_IN_A_READ : 1;
   const requests = [...groupBy(blocks.keys(), (i) => Math.floor(i / together)).values()];
   await inParallel(requests, Math.min(requests.length, REQUESTS_AT_ONCE), async (indices) => {
