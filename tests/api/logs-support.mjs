@@ -52,7 +52,7 @@ export const open = async (t, source, options) => closing(t, await openLogs(sour
 export const create = (t, options) => closing(t, createLogs(options));
 export const openRuns = (t, runs) => open(t, folderOf(t, runs));
 
-const READERS = {
+export const READERS = {
   scalar: 'scalars',
   histogram: 'histograms',
   text: 'text',

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { tensorpane } from './cli-support.mjs';
-import { event, folderOf, random, range, value } from './logs-support.mjs';
+import { event, folderOf, random, range, READERS, value } from './logs-support.mjs';
 
 export async function publish(t, logs, { site = join(folderOf(t), 'site'), flags = [] } = {}) {
   const { code, stderr } = await tensorpane('site', logs, '-o', site, ...flags);
@@ -34,15 +34,6 @@ export const logged = (values, ...tags) =>
     values.map((number, step) => event(step, 1000 + step, ...tags.map((tag) => value.simple(tag, number)))),
   );
 
-const RECORDS = {
-  scalar: 'scalars',
-  histogram: 'histograms',
-  text: 'text',
-  image: 'images',
-  audio: 'audio',
-  prCurve: 'prCurves',
-};
-
 function scopesOf({ name: run, repeats }) {
   return [run, { run, repeat: 'joined' }, ...range(repeats + 1, (repeat) => ({ run, repeat }))];
 }
@@ -56,7 +47,7 @@ export async function* everyRequest(ask) {
     const having = runs.filter((run) => run.tags.includes(index));
     const scopes = having.flatMap(scopesOf);
     for (const run of kind === 'other' ? [] : scopes) {
-      const request = { type: RECORDS[kind], run, tag };
+      const request = { type: READERS[kind], run, tag };
       yield request;
       if (kind === 'histogram') yield { type: 'distribution', run, tag };
       if (kind !== 'image' && kind !== 'audio') continue;

@@ -139,10 +139,10 @@ export function matching(option: string, pattern: string | undefined, names: str
 
 export const noSuchTag = ({ tag }: Options): Error => new Error(`no tag of those runs matches "${tag}"`);
 
-/** Leaves out the problems of files that are known to hold only runs that `--run` leaves out. */
-export function selectProblems({ catalog, problems }: Opened, options: Options): Problem[] {
-  const leftOut = new Set(catalog.runs.map(({ name }) => name));
-  for (const run of select(catalog, options).runs) leftOut.delete(run);
+/** Leaves out the problems of files that are known to hold only runs that are not chosen. */
+export function selectProblems(problems: Problem[], runs: readonly string[], chosen: readonly string[]): Problem[] {
+  const leftOut = new Set(runs);
+  for (const run of chosen) leftOut.delete(run);
   return problems.filter(({ file }) => !leftOut.has(runOfPath(file)));
 }
 

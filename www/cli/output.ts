@@ -13,7 +13,7 @@ type Chunks = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>
 const SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
 
 /** Runs `work`, and removes `path` if that fails, or if the process ends first for any reason. */
-export async function removingOnFailure(path: string, work: () => Promise<void>): Promise<void> {
+export async function removingOnFailure<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
   const remove = () => {
     try {
       rmSync(path, { recursive: true, force: true });
@@ -25,7 +25,7 @@ export async function removingOnFailure(path: string, work: () => Promise<void>)
   process.on('exit', remove);
   for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
-    await work();
+    return await work();
   } catch (error) {
     remove();
     throw error;

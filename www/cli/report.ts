@@ -93,7 +93,8 @@ async function writeReport(opened: Opened, output: string, mediaLimit: number, o
   }
   await write(output, html());
   sayProblems(errors);
-  expectComplete([...selectProblems(opened, options), ...errors]);
+  const allRuns = opened.catalog.runs.map(({ name }) => name);
+  expectComplete([...selectProblems(opened.problems, allRuns, runs), ...errors]);
 }
 
 export async function report(options: Options): Promise<void> {

@@ -5,11 +5,10 @@ import { neverAborted } from '../base/signals.js';
 import { logsCore } from '../core/logs.js';
 import { LocalBackend } from '../engine/backend.js';
 import { type Found, isFolderRun, runOf } from '../engine/found.js';
-import { runOfPath } from '../engine/losses.js';
 import { nodeEnvironment } from '../engine/node.js';
 import type { Origin } from '../sources/origin.js';
 import { sayProblems } from './incomplete.js';
-import { contentsOf, matches, type Opened } from './open.js';
+import { contentsOf, matches, type Opened, selectProblems } from './open.js';
 import type { Options } from './options.js';
 import { showProgress, status } from './terminal.js';
 
@@ -77,12 +76,8 @@ export async function* inShares(origin: Origin, options: Options): AsyncGenerato
       const problemsOfRuns = async (runs: readonly string[]) => {
         const problems = await backend.query({ type: 'problems' }, neverAborted());
         sayProblems(newAmong(problems));
-        const leftOut = new Set([
-          ...opened.catalog.runs.map(({ name }) => name),
-          ...logs.filter(isFolderRun).map(runOf),
-        ]);
-        for (const run of runs) leftOut.delete(run);
-        return problems.filter(({ file }) => !leftOut.has(runOfPath(file)));
+        const allRuns = [...opened.catalog.runs.map(({ name }) => name), ...logs.filter(isFolderRun).map(runOf)];
+        return selectProblems(problems, allRuns, runs);
       };
       const place = { isOnly: shares.length === 1 && skippedRuns === 0, isLast: paths === shares.at(-1) };
       yield { ...opened, ...place, problems: newAmong(opened.problems), skippedRuns, problemsOfRuns };

@@ -60,13 +60,12 @@ function publicProblems({ problems, catalog }: Opened, { files }: Published): Pr
 }
 
 /** The data is written aside, and the manifest goes last, so an earlier site stays whole until the new one is. */
-async function replaceSite(folder: string, page: string, write: (aside: string) => Promise<Written>): Promise<Written> {
+function replaceSite(folder: string, page: string, write: (aside: string) => Promise<Written>): Promise<Written> {
   const aside = join(folder, `site.${process.pid}.partial`);
-  let written: Written = { manifest: '', files: [], errors: [] };
   const replace = () =>
     removingOnFailure(aside, async () => {
       await mkdir(aside, { recursive: true });
-      written = await write(aside).finally(() => status(''));
+      const written = await write(aside).finally(() => status(''));
       for (const path of new Set(written.files.map(({ path }) => path))) {
         await mkdir(dirname(join(folder, path)), { recursive: true });
         await rename(join(aside, path), join(folder, path));
@@ -74,9 +73,9 @@ async function replaceSite(folder: string, page: string, write: (aside: string) 
       await writeWhole(join(folder, SITE_PAGE), [page]);
       await writeWhole(join(folder, MANIFEST_FILE), [written.manifest]);
       await rm(aside, { recursive: true });
+      return written;
     });
-  await (existsSync(folder) ? replace() : removingOnFailure(folder, replace));
-  return written;
+  return existsSync(folder) ? replace() : removingOnFailure(folder, replace);
 }
 
 /** A folder of `add_hparams` is part of another run. */

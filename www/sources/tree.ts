@@ -217,8 +217,7 @@ export class Tree {
     if (isSame && known.folder.isExact) return false;
     if (!isPoll) return true;
     const hasRestedFor = (names: number) => this.now - known.readAt >= names * this.restMs;
-    if (!isSame || folder.isExact) return hasRestedFor(known.size);
-    if (node.activeUntil > this.now) return hasRestedFor(known.size);
+    if (!isSame || folder.isExact || node.activeUntil > this.now) return hasRestedFor(known.size);
     // A data set may be in a thousand folders, which then share one allowance.
     const isCrowded = known.bulks.some(({ files, nodes }) => !nodes && files.length > FEW);
     const names = isCrowded ? this.counted.reduce((sum, { files }) => sum + files.length, 0) : known.size;

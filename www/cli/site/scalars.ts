@@ -1,6 +1,6 @@
 /** A site's scalars: the table of an export, cut into files that a page fetches whole. */
 import { collect } from '../../base/streams.js';
-import { parquetBytes } from '../../export/parquet/file.js';
+import { hasWholeSteps, parquetBytes } from '../../export/parquet/file.js';
 import type { Slice } from '../../export/slice.js';
 import type { Stored } from '../../protocol/site.js';
 import type { SiteFiles } from './files.js';
@@ -10,16 +10,13 @@ import { verdictsOf } from './verdicts.js';
 /** A file of this many rows ends before the next tag, before the next run, or at once. A row takes 6 to 24 bytes. */
 const FILE_ROWS = { tag: 1 << 14, run: 400_000, most: 1 << 19 };
 
-/** Every file must have the same type of step: a query over several takes that of the first. */
-async function hasWholeSteps(ask: Ask, series: readonly SeriesOfSite[]): Promise<boolean> {
-  for (const { run, tag } of series) {
-    if (!(await ask({ type: 'scalars', run, tag })).steps.every(Number.isSafeInteger)) return false;
-  }
-  return true;
+async function* pointsOf(ask: Ask, series: readonly SeriesOfSite[]) {
+  for (const { run, tag } of series) yield await ask({ type: 'scalars', run, tag });
 }
 
 export async function writeScalars(ask: Ask, byTag: readonly SeriesOfSite[][], files: SiteFiles): Promise<Stored[]> {
-  const wholeSteps = await hasWholeSteps(ask, byTag.flat());
+  // Every file must have the same type of step: a query over several takes that of the first.
+  const wholeSteps = await hasWholeSteps(pointsOf(ask, byTag.flat()));
   const tables: Stored[] = [];
   let slices: Slice[] = [];
   let rows = 0;

@@ -64,12 +64,7 @@ export function* storedPages(bytes: Uint8Array): Generator<StoredPage> {
 const packed = new Int32Array(1024);
 
 /** Reads `count` numbers of the RLE and bit-packing hybrid. A run costs the same whatever its length. */
-export function eachRun(
-  reader: DataReader,
-  width: number,
-  count: number,
-  take: (value: number, times: number) => void,
-) {
+function eachRun(reader: DataReader, width: number, count: number, take: (value: number, times: number) => void) {
   if (width === 0) return take(0, count);
   if (width > 24) throw new Error(`its numbers are ${width} bits wide`);
   for (let left = count; left > 0;) {

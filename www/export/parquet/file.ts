@@ -36,7 +36,7 @@ async function* rowGroups(slices: Slices): AsyncGenerator<Slice[]> {
   if (rows > 0) yield group;
 }
 
-async function hasWholeSteps(slices: Slices): Promise<boolean> {
+export async function hasWholeSteps(slices: Slices | AsyncIterable<Pick<Slice, 'steps'>>): Promise<boolean> {
   for await (const { steps } of slices) {
     for (let i = 0; i < steps.length; i++) if (!Number.isSafeInteger(steps[i])) return false;
   }
