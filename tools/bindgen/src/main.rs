@@ -2,7 +2,7 @@
 //!
 //! As a workspace member it shares `Cargo.lock` with the core, which keeps the two wasm-bindgen versions equal.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::num::NonZeroU64;
 use std::path::Path;
 
@@ -26,7 +26,7 @@ fn main() -> Outcome {
 
 /// With `names`, function names stay, for profilers and stack traces.
 fn glue(input: &str, folder: &str, names: bool) -> Outcome {
-    Bindgen::new()
+    let mut output = Bindgen::new()
         .input_path(input)
         .out_name("glue")
         .web(true)?
@@ -34,8 +34,24 @@ fn glue(input: &str, folder: &str, names: bool) -> Outcome {
         .omit_default_module_path(true)
         .remove_name_section(!names)
         .remove_producers_section(true)
-        .generate(folder)?;
-    Ok(())
+        .generate_output()?;
+    // Each import's name ends in a hash, which no compression shortens, and stands in the wasm and in two copies of the glue.
+    let mut renamed = Vec::new();
+    for (index, import) in output.wasm_mut().imports.iter_mut().enumerate() {
+        let short = format!("i{index}");
+        renamed.push((std::mem::replace(&mut import.name, short.clone()), short));
+    }
+    output.emit(folder)?;
+    let path = Path::new(folder).join("glue.js");
+    let mut script = fs::read_to_string(&path)?;
+    for (long, short) in renamed {
+        let key = format!(" {long}:");
+        if script.matches(&key).count() != 1 {
+            return Err(format!("the glue does not define the import {long} once").into());
+        }
+        script = script.replace(&key, &format!(" {short}:"));
+    }
+    Ok(fs::write(path, script)?)
 }
 
 fn pack(folder: &Path) -> Outcome {
