@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import {
   bundle,
   bundledPackages,
@@ -38,6 +39,8 @@ async function writeBrowserWorkers(plugins) {
     'script',
     await workerScript('www/engine/workers/browser-main.ts', [...plugins, withoutUnpack]),
   );
+  const trackers = await workerScript('www/engine/trackers/worker/browser-main.ts', [...plugins, withoutUnpack]);
+  writeString('workers/trackers', 'script', trackers);
   writeString('workers/tasks', 'script', await workerScript('www/task-worker.ts', plugins));
 }
 
@@ -101,6 +104,8 @@ export async function buildJs() {
   rmSync(dist, { recursive: true, force: true });
   const id = createHash('sha256').update(readFileSync(wholeFile)).update(manifest.version);
   writeString('id', 'build', id.digest('hex').slice(0, 16));
+  const sqlite = readFileSync(join(root, 'node_modules/wa-sqlite/dist/wa-sqlite.wasm'));
+  writeString('sqlite/packed', 'packed', deflateSync(sqlite, { level: 9 }).toString('base64'));
 
   // The default entries have a wasm module for each part of the library.
   await writeBrowserWorkers([]);
@@ -112,8 +117,10 @@ export async function buildJs() {
   copyFileSync(wholeFile, join(dist, 'tensorpane.wasm'));
 
   // Nothing is downloaded in Node, and the page is one file, so both have the whole module inlined.
-  const nodeWorker = await workerScript('www/engine/workers/node-main.ts', [wholeWasm, withoutUnpack], 'cjs');
-  writeString('workers/node', 'script', nodeWorker);
+  for (const [name, folder] of Object.entries({ node: 'workers', 'node-trackers': 'trackers/worker' })) {
+    const script = await workerScript(`www/engine/${folder}/node-main.ts`, [wholeWasm, withoutUnpack], 'cjs');
+    writeString(`workers/${name}`, 'script', script);
+  }
   writeString('workers/node-tasks', 'script', await workerScript('www/task-worker-node.ts', [wholeWasm], 'cjs'));
   await writeEntries(['node', 'cli'], [wholeWasm, nodeUnpack, withoutElements]);
   chmodSync(join(dist, 'cli.js'), 0o755);

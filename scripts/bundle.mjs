@@ -43,6 +43,11 @@ const trimGlue = rewriting('trim-glue', /build[\\/]\w+[\\/]glue\.js$/, (text) =>
   text.replace(', __wbg_init as default', ''),
 );
 
+/** SQLite's glue is given its module. A user's bundler would look for the file that it names. */
+const trimSqlite = rewriting('trim-sqlite', /wa-sqlite\.mjs$/, (text) =>
+  text.replace('(new URL("wa-sqlite.wasm",import.meta.url)).href', '""').replace('import.meta.url', '""'),
+);
+
 /** Points every module's loader at the module that has everything. */
 export const wholeWasm = /** @type {Plugin} */ ({
   name: 'whole-wasm',
@@ -52,10 +57,10 @@ export const wholeWasm = /** @type {Plugin} */ ({
   },
 });
 
-/** For a bundle that is given the module for logs, which may be the whole one, from outside. */
+/** For a bundle that is given the modules for logs and trackers, which may be the whole one, from outside. */
 export const givenWasm = rewriting(
   'given-wasm',
-  new RegExp(`build[\\\\/](logs|${WHOLE})[\\\\/]packed\\.js$`),
+  new RegExp(`build[\\\\/](logs|trackers|${WHOLE})[\\\\/]packed\\.js$`),
   () => "export const packed = '';",
 );
 
@@ -89,7 +94,7 @@ export async function bundle({ plugins = [], ...options }) {
     legalComments: 'none',
     logOverride: { 'empty-import-meta': 'silent', 'commonjs-variable-in-esm': 'silent' },
     ...options,
-    plugins: [...plugins, ...(oneWasm ? [wholeWasm] : []), trimStyles, guardDom, fixLocale, trimGlue],
+    plugins: [...plugins, ...(oneWasm ? [wholeWasm] : []), trimStyles, guardDom, fixLocale, trimGlue, trimSqlite],
     metafile: true,
   });
   for (const input of Object.keys(result.metafile.inputs)) {

@@ -13,7 +13,7 @@ const PROPERTIES = '.property.test.mjs';
  * Longer inputs are slower, and reach little more.
  * @type {Record<string, number>}
  */
-const MAX_BYTES = { events: 2048, tables: 512 };
+const MAX_BYTES = { events: 2048, tables: 512, console: 512, tracker_rows: 512 };
 
 /** @param {RegExp} pattern */
 function fixturesLike(pattern) {
@@ -41,6 +41,9 @@ const seeds = {
     fixturesLike(/pipelines[\\/]\w+\.json$/).map((facts) =>
       Buffer.from(JSON.stringify(JSON.parse(`${facts}`).message)),
     ),
+  wandb: () => fixturesLike(/\.wandb$/),
+  console: () => fixturesLike(/trackers[\\/]console[\\/]/),
+  tracker_rows: () => fixturesLike(/(metrics[\\/]train[\\/]loss(\.tsv)?|inbox.*\.jsonl)$/),
   models: () => fixturesLike(/\.pb(txt)?$/),
   reports: () => ['tf2-summary', 'tf1-summary', 'pytorch', 'edge-resumed', 'keras-csv'].map(reportOf),
 };

@@ -17,6 +17,8 @@ use Record::{Marker, Point};
 
 type File = Vec<Record>;
 
+const NO_STEPS: [i64; 0] = [];
+
 fn tagged(tag: &'static str, steps: impl IntoIterator<Item = i64>) -> File {
     steps.into_iter().map(|step| Point(tag, step)).collect()
 }
@@ -79,18 +81,18 @@ fn repeats(files: &[File]) -> u32 {
 
 #[test]
 fn one_step_logged_again_is_no_evidence_and_two_are() {
-    assert_eq!(superseded(&[loss([1, 2, 3, 4, 2, 5])], "loss"), []);
-    assert_eq!(superseded(&[loss([1, 2, 3, 4, 2, 2, 5])], "loss"), []);
-    assert_eq!(superseded(&[loss([1, 2, 3, 4]), loss([4, 5])], "loss"), []);
+    assert_eq!(superseded(&[loss([1, 2, 3, 4, 2, 5])], "loss"), NO_STEPS);
+    assert_eq!(superseded(&[loss([1, 2, 3, 4, 2, 2, 5])], "loss"), NO_STEPS);
+    assert_eq!(superseded(&[loss([1, 2, 3, 4]), loss([4, 5])], "loss"), NO_STEPS);
     assert_eq!(superseded(&[loss([1, 2, 3, 4, 2, 3])], "loss"), [2, 3, 4]);
 }
 
 #[test]
 fn irregular_steps_need_eight_points_among_three() {
     let old = loss(every(10, 10, 200));
-    assert_eq!(superseded(&[old.clone(), loss(every(10, 135, 300))], "loss"), []);
+    assert_eq!(superseded(&[old.clone(), loss(every(10, 135, 300))], "loss"), NO_STEPS);
     assert_eq!(superseded(&[old.clone(), loss(every(10, 125, 300))], "loss"), every(10, 130, 200));
-    assert_eq!(superseded(&[old, loss(every(2, 101, 129))], "loss"), []);
+    assert_eq!(superseded(&[old, loss(every(2, 101, 129))], "loss"), NO_STEPS);
 }
 
 #[test]
@@ -98,7 +100,7 @@ fn checkpoints_in_the_order_of_their_names_lose_nothing() {
     for count in [16, 120, 1200, 12_000] {
         let mut steps = every(1, 1, count);
         steps.sort_by_key(i64::to_string);
-        assert_eq!(superseded(&[loss(steps.clone())], "loss"), [], "{count}");
+        assert_eq!(superseded(&[loss(steps.clone())], "loss"), NO_STEPS, "{count}");
         assert_eq!(repeats(&[loss(steps)]), 1, "{count}");
     }
 }
@@ -115,7 +117,7 @@ fn a_file_that_opens_by_redoing_one_tag_redoes_the_others() {
     let first = [loss(every(10, 10, 530)), tagged("acc", [400, 500]), tagged("ended", [400, 500])].concat();
     let resumed = [loss(every(10, 410, 600)), tagged("acc", [500, 600])].concat();
     assert_eq!(superseded(&[first.clone(), resumed.clone()], "acc"), [500]);
-    assert_eq!(superseded(&[first.clone(), resumed], "ended"), []);
+    assert_eq!(superseded(&[first.clone(), resumed], "ended"), NO_STEPS);
 
     // The second attempt dies before it validates, and the third goes on from its end.
     let third = [loss(every(10, 460, 600)), tagged("acc", [500, 600])].concat();
@@ -129,11 +131,11 @@ fn only_a_confirmed_marker_supersedes_a_tag_that_ends() {
     assert_eq!(superseded(&after(50, &[50]), "ended"), [50, 90]);
     assert_eq!(superseded(&after(50, &[60]), "ended"), [50, 90]);
     // The marker counts epochs.
-    assert_eq!(superseded(&after(5, &[60]), "ended"), []);
+    assert_eq!(superseded(&after(5, &[60]), "ended"), NO_STEPS);
     assert_eq!(superseded(&after(5, &[60]), "loss"), every(10, 60, 100));
     for steps in [&[][..], &[0], &[110]] {
-        assert_eq!(superseded(&after(0, steps), "ended"), []);
-        assert_eq!(superseded(&after(0, steps), "loss"), []);
+        assert_eq!(superseded(&after(0, steps), "ended"), NO_STEPS);
+        assert_eq!(superseded(&after(0, steps), "loss"), NO_STEPS);
     }
 }
 
@@ -224,7 +226,7 @@ fn a_final_result_at_step_zero_stays_with_its_training() {
 #[test]
 fn a_resume_does_not_vouch_for_a_later_evaluation_of_an_early_checkpoint() {
     let first = [loss(0..1000), tagged("acc", every(100, 99, 899))].concat();
-    assert_eq!(superseded(&[first, loss(990..1000), tagged("acc", [299])], "acc"), []);
+    assert_eq!(superseded(&[first, loss(990..1000), tagged("acc", [299])], "acc"), NO_STEPS);
 }
 
 #[test]
@@ -305,7 +307,7 @@ proptest! {
     ) {
         let (before, after) = steps.split_at(place.index(steps.len() + 1));
         let files = in_files(before, &[&[stray], after].concat(), apart);
-        prop_assert_eq!(superseded(&files, "loss"), []);
+        prop_assert_eq!(superseded(&files, "loss"), NO_STEPS);
         prop_assert_eq!(repeats(&files), 1);
     }
 

@@ -162,7 +162,7 @@ fn a_repeat_has_only_its_own_records() {
     assert_eq!(records(1).steps, [0.0, 1.0, 2.0, 1.0, 2.0]);
     assert_eq!(records(1).superseded, [0, 1, 1, 0, 0]);
     assert_eq!(records(2).times, [109.0, 110.0]);
-    assert_eq!(records(3).steps, []);
+    assert!(records(3).steps.is_empty());
 }
 
 /// A store of these runs' first files, and its pack.
@@ -225,4 +225,26 @@ fn patterns_cannot_take_exponential_time_or_room() {
     for refused in ["((a{100}){100}){100}", "(", &"(".repeat(10_000)] {
         assert_eq!(Pattern::new(refused).err().unwrap().code, "INVALID_PATTERN");
     }
+}
+
+#[test]
+fn a_moved_file_is_as_if_it_had_been_opened_in_its_new_run() {
+    let file = |step: i64| {
+        read(&[event(step, 1.0, &simple("a", 1.0)), event(step, 1.0, &simple(&format!("own{step}"), 2.0))].concat())
+    };
+    let store_in = |runs: [&str; 3]| {
+        let mut store = empty_store();
+        for (id, run) in runs.into_iter().enumerate() {
+            store.open_file(id, &format!("file{id}"), run, "", true);
+            for batch in file(id as i64).batches {
+                store.ingest(id, batch).unwrap();
+            }
+        }
+        store
+    };
+    let mut moved = store_in(["old", "old", "new"]);
+    moved.move_file(0, "new".into());
+    assert_eq!(contents(&moved), contents(&store_in(["new", "old", "new"])));
+    moved.move_file(1, "new".into());
+    assert_eq!(contents(&moved), contents(&store_in(["new"; 3])));
 }

@@ -8,6 +8,7 @@ pub mod projector;
 pub mod reader;
 pub mod sniff;
 pub mod tables;
+pub mod trackers;
 
 use crate::base::error::{Error, Result};
 use file_format::FileFormat;
@@ -16,6 +17,10 @@ use file_format::FileFormat;
 pub static FORMATS: &[FileFormat] = &[events::FORMAT, pack::FORMAT, npy::FORMAT, projector::FORMAT, tables::FORMAT];
 
 pub fn named(name: &str) -> Result<&'static FileFormat> {
-    let format = FORMATS.iter().find(|format| format.name == name);
+    named_among(FORMATS, name)
+}
+
+pub fn named_among(formats: &'static [FileFormat], name: &str) -> Result<&'static FileFormat> {
+    let format = formats.iter().find(|format| format.name == name);
     format.ok_or_else(|| Error::value("INTERNAL", format!("there is no format \"{name}\"")))
 }

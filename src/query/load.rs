@@ -35,6 +35,43 @@ pub struct Loaded {
     pub counts: Counts,
 }
 
+fn values_at(metric: &Line, steps: &[f64]) -> Vec<f64> {
+    let mut cursor = Cursor::new(&metric.x);
+    steps.iter().map(|&step| cursor.read(step, &metric.y)).collect()
+}
+
+impl Loaded {
+    /// Takes the counter's values for the steps. A tracker's own steps go on rising through a restart, so only the
+    /// counter shows what was redone.
+    fn count_by(&mut self, counter: &Line, treatment: &Treatment) {
+        self.main.step = values_at(counter, &self.main.step);
+        for branch in &mut self.branches {
+            branch.step = values_at(counter, &branch.step);
+        }
+        let steps = &self.main.step;
+        let mut kept: Vec<usize> = Vec::new();
+        let mut redone = 0;
+        for (i, &step) in steps.iter().enumerate() {
+            // One point that goes back is no evidence: a final evaluation is often logged at 0.
+            let is_redone = |end: f64| steps.get(i + 1).is_some_and(|&next| step < next && next <= end);
+            if kept.last().is_some_and(|&last| is_redone(steps[last])) {
+                let from = kept.iter().rposition(|&other| steps[other] < step).map_or(0, |before| before + 1);
+                if treatment.branches && !treatment.every_point && self.branches.len() < MAX_BRANCHES {
+                    self.branches.push(self.main.pick(&kept[from..]));
+                }
+                redone += (kept.len() - from) as u32;
+                kept.truncate(from);
+            }
+            kept.push(i);
+        }
+        self.counts.kept = self.counts.kept.saturating_sub(redone);
+        self.counts.superseded += redone;
+        if !treatment.every_point {
+            self.main = self.main.pick(&kept);
+        }
+    }
+}
+
 pub struct Split {
     /// Of every record.
     pub steps: Vec<f64>,
@@ -109,15 +146,20 @@ pub fn load(store: &Store, member: &Member, treatment: &Treatment) -> Result<Loa
             loaded.branches = stretches.rev().take(MAX_BRANCHES).map(|stretch| all.pick(stretch)).collect();
         }
     }
+    let metric = match axis {
+        Axis::Metric(tag) | Axis::Counter(tag) => {
+            load(store, &Member { tag: tag.clone(), ..member.clone() }, &Treatment::NONE)?.main
+        }
+        _ => Line::default(),
+    };
+    if matches!(axis, Axis::Counter(_)) && !metric.x.is_empty() {
+        loaded.count_by(&metric, treatment);
+    }
     let smoother = if treatment.log_y { smooth_above_zero } else { smooth };
     if let Some(smoothed) = smoother(&loaded.main.y, treatment.weight) {
         loaded.main.raw = std::mem::replace(&mut loaded.main.y, smoothed);
     }
 
-    let metric = match axis {
-        Axis::Metric(tag) => load(store, &Member { tag: tag.clone(), ..member.clone() }, &Treatment::NONE)?.main,
-        _ => Line::default(),
-    };
     let origin = loaded.main.x.first().copied().unwrap_or(f64::NAN);
     let place = |line: &mut Line| {
         match axis {
@@ -125,13 +167,11 @@ pub fn load(store: &Store, member: &Member, treatment: &Treatment) -> Result<Loa
                 line.x = std::mem::take(&mut line.step);
                 return 0;
             }
+            Axis::Counter(_) => line.x = std::mem::take(&mut line.step),
             Axis::Wall => {}
             Axis::Relative => line.x.iter_mut().for_each(|time| *time -= origin),
             Axis::Index => line.x = (0..line.y.len()).map(|i| i as f64).collect(),
-            Axis::Metric(_) => {
-                let mut cursor = Cursor::new(&metric.x);
-                line.x = line.step.iter().map(|&step| cursor.read(step, &metric.y)).collect();
-            }
+            Axis::Metric(_) => line.x = values_at(&metric, &line.step),
         }
         let removed = if all_finite(&line.x) { 0 } else { line.retain(|line, i| line.x[i].is_finite()) };
         line.sort();

@@ -42,6 +42,8 @@ pub enum Axis {
     Index,
     /// Another scalar of the same run, interpolated at each point's step.
     Metric(String),
+    /// A scalar that counts the steps of training, in the runs that have it. The others keep their own steps.
+    Counter(String),
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -59,10 +59,21 @@ pub struct TagEntry<'a> {
     pub plugin: &'a str,
 }
 
+/// A run whose name starts with this answers queries, but is in no catalog. `www/engine/trackers` makes such runs.
+const UNLISTED: &[u8] = b"\0unlisted\0";
+
+impl Run {
+    fn is_listed(&self) -> bool {
+        !self.files.is_empty() && !self.name.as_bytes().starts_with(UNLISTED)
+    }
+}
+
 impl Store {
     pub fn catalog(&self) -> Catalog<'_> {
+        let order = natural_order(&self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>());
+        let listed: Vec<_> = order.into_iter().map(|id| &self.runs[id]).filter(|run| run.is_listed()).collect();
         let mut in_use = vec![false; self.tags.len()];
-        for series in self.runs.iter().flat_map(|run| &run.series) {
+        for series in listed.iter().flat_map(|run| &run.series) {
             in_use[series.tag] = true;
         }
         let mut indices = vec![0; self.tags.len()];
@@ -74,8 +85,6 @@ impl Store {
                 tags.push(TagEntry { tag: &tag.name, kind: tag.kind.name(), plugin: &tag.plugin });
             }
         }
-        let order = natural_order(&self.runs.iter().map(|run| run.name.as_str()).collect::<Vec<_>>());
-        let listed: Vec<_> = order.into_iter().map(|id| &self.runs[id]).filter(|run| !run.files.is_empty()).collect();
         let runs = listed.iter().map(|run| RunEntry {
             name: &run.name,
             tags: run.series.iter().map(|series| indices[series.tag]).collect(),

@@ -55,6 +55,17 @@ impl Part {
     }
 }
 
+impl Run {
+    /// The series is listed from now on.
+    fn parts_of(&mut self, tag: usize) -> &mut Vec<Part> {
+        let index = self.find(tag).unwrap_or_else(|index| {
+            self.series.insert(index, StoredSeries { tag, parts: Vec::with_capacity(1) });
+            index
+        });
+        &mut self.series[index].parts
+    }
+}
+
 impl Store {
     /// Starts a file, with nothing in it. With `prefix`, the runs that the file itself names begin with that.
     /// `listed` makes its run exist even if it stays empty.
@@ -89,6 +100,26 @@ impl Store {
                 !series.parts.is_empty()
             });
             self.structure += 1;
+        }
+    }
+
+    /// Gives the points of a file that names no runs to another run, as when a tracker's run is renamed.
+    pub fn move_file(&mut self, id: FileId, run: String) {
+        let from = self.join_run(id, None);
+        self.runs[from].files.retain(|&file| file != id);
+        let mut moved = Vec::new();
+        self.runs[from].series.retain_mut(|series| {
+            if let Some(at) = series.parts.iter().position(|part| part.file == id) {
+                moved.push((series.tag, series.parts.remove(at)));
+            }
+            !series.parts.is_empty()
+        });
+        self.files[id].run = run;
+        let to = self.join_run(id, None);
+        self.files[id].provisional.iter_mut().for_each(|series| series.run = to);
+        for (tag, part) in moved {
+            let parts = self.runs[to].parts_of(tag);
+            parts.insert(parts.partition_point(|other| !self.files[other.file].comes_after(&self.files[id])), part);
         }
     }
 
@@ -251,12 +282,7 @@ impl Store {
         if tag == self.tags.len() {
             self.tags.push(Tag { name: column.tag, kind, plugin: column.plugin });
         }
-        let run = &mut self.runs[run_id];
-        let index = run.find(tag).unwrap_or_else(|index| {
-            run.series.insert(index, StoredSeries { tag, parts: Vec::with_capacity(1) });
-            index
-        });
-        let parts = &mut run.series[index].parts;
+        let parts = self.runs[run_id].parts_of(tag);
         let position = parts.iter().rposition(|part| part.file == id).unwrap_or_else(|| {
             let position = parts.partition_point(|part| !self.files[part.file].comes_after(&self.files[id]));
             parts.insert(position, Part { file: id, chunks: Vec::new(), extras: None });

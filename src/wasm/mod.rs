@@ -12,6 +12,8 @@ mod checksum;
 #[cfg(feature = "logs")]
 mod facts;
 #[cfg(feature = "logs")]
+mod formats;
+#[cfg(feature = "logs")]
 mod gzip;
 #[cfg(feature = "logs")]
 mod half_floats;
@@ -20,11 +22,14 @@ mod pages;
 #[cfg(feature = "logs")]
 mod query;
 #[cfg(feature = "logs")]
-mod reader;
-#[cfg(feature = "logs")]
 mod store;
 #[cfg(feature = "logs")]
 mod text;
+
+#[cfg(any(feature = "logs", feature = "trackers"))]
+mod reader;
+#[cfg(feature = "trackers")]
+mod trackers;
 
 // `append` flattens metrics, which costs the logs module far less than a second module would.
 #[cfg(any(feature = "logs", feature = "metrics"))]

@@ -1,66 +1,21 @@
 use super::convert::{array, from_js, object, to_js};
-use super::store::kind_named;
-use crate::batch::{Column, Kind, Place};
-use crate::formats::events::value;
-use crate::formats::file_format::{Head, ReadOptions};
+use crate::base::error::Error;
+use crate::formats::file_format::{FileFormat, ReadOptions};
 use crate::formats::reader::Reader;
-use crate::formats::{self, FORMATS};
+use crate::formats::{self, trackers};
 use crate::store::has_room;
 use js_sys::Uint8Array;
 use prost::Message;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(js_name = fileFormats)]
-pub fn file_formats() -> Result<JsValue, JsValue> {
-    to_js(FORMATS)
-}
-
-#[wasm_bindgen]
-pub fn sniff(bytes: &[u8], whole: bool, file: JsValue) -> Result<JsValue, JsValue> {
-    to_js(&formats::sniff::sniff(&Head { bytes, whole, file: &from_js(file)? })?)
-}
-
-/// In this module, so that a survey of logs does not need the pipelines' own.
-#[wasm_bindgen(js_name = startsLikeSnapshot)]
-pub fn starts_like_snapshot(head: &[u8]) -> bool {
-    crate::autotune::looks_like_snapshot(head)
-}
-
-#[wasm_bindgen(js_name = embeddingFiles)]
-pub fn embedding_files(config: &[u8]) -> JsValue {
-    array(&mut formats::projector::embedding_files(config).into_iter().map(JsValue::from))
-}
-
-#[wasm_bindgen]
-pub fn splice(format: &str, assumed: &[u8], actual: &[u8], after: &[u8]) -> Result<Option<Vec<u8>>, JsValue> {
-    Ok(formats::named(format)?.splice(assumed, actual, after)?)
-}
-
-#[wasm_bindgen(js_name = mediaSample)]
-pub fn media_sample(
-    payload: Vec<u8>,
-    checksum: u32,
-    index: u32,
-    image: bool,
-    sample: usize,
-) -> Result<Vec<u8>, JsValue> {
-    let place = Place { checksum, index, ..Place::default() };
-    Ok(value::media_sample(payload, place, if image { Kind::Image } else { Kind::Audio }, sample)?)
-}
-
-/// The payload in the bytes of a place, for `Store.supply`. Several can be joined.
-#[wasm_bindgen]
-pub fn reread(
-    format: &str,
-    kind: &str,
-    bytes: Vec<u8>,
-    offset: f64,
-    checksum: u32,
-    index: u32,
-) -> Result<Vec<u8>, JsValue> {
-    let place = Place { offset: offset as u64, length: bytes.len() as u32, checksum, index };
-    let payloads = vec![formats::named(format)?.reread(bytes, place, kind_named(kind)?)?];
-    Ok(Column { payloads, ..Column::default() }.encode_to_vec())
+/// A module has only the formats of its features.
+fn format_named(name: &str) -> Result<&'static FileFormat, Error> {
+    let among_streams = || formats::named_among(trackers::STREAMS, name);
+    match (cfg!(feature = "logs"), cfg!(feature = "trackers")) {
+        (true, true) => formats::named(name).or_else(|_| among_streams()),
+        (true, false) => formats::named(name),
+        (false, _) => among_streams(),
+    }
 }
 
 #[wasm_bindgen(js_name = Reader)]
@@ -74,7 +29,7 @@ impl JsReader {
         // Growing the memory once is much faster than growing it for each column.
         has_room(16 << 20);
         let options = ReadOptions { state, ..from_js(options)? };
-        Ok(Self(formats::named(format)?.reader(&options)?))
+        Ok(Self(format_named(format)?.reader(&options)?))
     }
 
     /// Room for the next bytes. Fill it before any other call into this module, then call `advance`.

@@ -63,6 +63,11 @@ impl JsStore {
         self.0.remove_file(id);
     }
 
+    #[wasm_bindgen(js_name = moveFile)]
+    pub fn move_file(&mut self, id: usize, run: String) {
+        self.0.move_file(id, run);
+    }
+
     pub fn ingest(&mut self, id: usize, batch: Vec<u8>) -> Result<JsValue, JsValue> {
         to_js(&self.0.ingest(id, decode_batch(batch)?)?)
     }

@@ -96,3 +96,29 @@ fn superseded_points_can_join_the_line() {
     let found = curve(&store, CurveQuery { superseded: true, every_point: true, ..plain() });
     assert_eq!((found.line.y, found.branches.len(), found.counts.superseded), (vec![1.0, 2.0, 4.0, 3.0, 5.0], 0, 2));
 }
+
+/// A tracker counts its own rows, and the script logs the true step beside each loss.
+fn counted_by(counter: &[f64]) -> Store {
+    let mut builder = Builder::default();
+    log(&mut builder, "loss", (0..counter.len()).map(|row| [row as f64, 0.0, row as f64]));
+    log(&mut builder, "counter", counter.iter().enumerate().map(|(row, &step)| [row as f64, 0.0, step]));
+    store_from([builder])
+}
+
+#[test]
+fn a_counter_that_goes_back_supersedes_what_was_redone() {
+    let store = counted_by(&[0.0, 10.0, 20.0, 30.0, 20.0, 30.0, 40.0]);
+    let by_counter = || CurveQuery { x: Axis::Counter("counter".into()), superseded: true, ..plain() };
+    let found = curve(&store, by_counter());
+    assert_eq!((found.line.x, found.line.y), (vec![0.0, 10.0, 20.0, 30.0, 40.0], vec![0.0, 1.0, 4.0, 5.0, 6.0]));
+    assert_eq!((&found.branches[0].y, found.counts.kept, found.counts.superseded), (&vec![2.0, 3.0], 5, 2));
+    assert_eq!(curve(&store, CurveQuery { every_point: true, ..by_counter() }).line.y.len(), 7);
+}
+
+#[test]
+fn a_final_point_at_zero_supersedes_nothing_and_a_run_without_the_counter_keeps_its_steps() {
+    let store = counted_by(&[10.0, 20.0, 30.0, 0.0]);
+    let x_by = |tag: &str| curve(&store, CurveQuery { x: Axis::Counter(tag.into()), ..plain() }).line.x;
+    assert_eq!(x_by("counter"), [0.0, 10.0, 20.0, 30.0]);
+    assert_eq!(x_by("absent"), [0.0, 1.0, 2.0, 3.0]);
+}

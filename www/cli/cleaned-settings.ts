@@ -27,6 +27,10 @@ export function toYaml(value: JsonValue): string {
   return `{${pairs.join(',')}}`;
 }
 
+/** Serves as the time of a file that is made in memory. */
+export const stampOfBytes = (bytes: string | Uint8Array): number =>
+  createHash('sha256').update(bytes).digest().readUIntBE(0, 6);
+
 function copyOf(file: Found, yaml: string): Entry {
   const folder = describedFolder(file);
   const blob = new Blob([yaml]);
@@ -37,7 +41,7 @@ function copyOf(file: Found, yaml: string): Entry {
     location: { type: 'blob', blob },
     size: blob.size,
     // Not the file's own: in an archive that is a checksum, which depends on the secrets.
-    modified: createHash('sha256').update(yaml).digest().readUIntBE(0, 6),
+    modified: stampOfBytes(yaml),
   };
 }
 

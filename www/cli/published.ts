@@ -6,7 +6,7 @@ import type { Problem } from '../base/problem.js';
 import { listZip } from '../engine/archives/zip.js';
 import type { FileFormat } from '../engine/formats/file-format.js';
 import { formatByName } from '../engine/formats/registry.js';
-import { byPath, type Found } from '../engine/found.js';
+import { byPath, type Found, isPrivateStore } from '../engine/found.js';
 import { resemblesSettings } from '../engine/settings-files.js';
 import { Surveyor } from '../engine/survey.js';
 import { isSeekable } from '../sources/bytes.js';
@@ -29,6 +29,8 @@ export interface Published {
   name: string;
   /** By path. */
   files: Map<string, PublishedFile>;
+  /** Those of trackers' stores. The command reads them, and gives out only what the viewer shows. */
+  withheld: Entry[];
   problems: Problem[];
 }
 
@@ -94,6 +96,16 @@ export class Publisher {
     const files: Published['files'] = new Map();
     const problems = [...listing.problems, ...survey.problems];
     const settings: Found[] = [];
+    const withheld = new Map<string, Entry>();
+    const admitStore = (store: Found, onDisk: string) => {
+      const own = [...(store.parts ?? [asItIsStored(store)]), ...(store.media ?? [])];
+      if (isPrivateStore(store)) return own.forEach((file) => withheld.set(file.path, file));
+      // A table shows by its header what it is, but under an image's name a link may lead to any file.
+      const linkedImages = new Set(store.media?.filter(({ linkedTo }) => linkedTo !== undefined));
+      for (const file of own.filter((one) => !linkedImages.has(one))) {
+        files.set(file.path, { ...file, onDisk: file.location.type === 'disk' ? file.location.path : onDisk });
+      }
+    };
     const wholeArchives: string[] = [];
     const admit = async ({ entry, onDisk, found }: Container) => {
       const [file] = found;
@@ -101,12 +113,15 @@ export class Publisher {
         for (const part of file.siteFiles.filter(({ path }) => baseName(path) !== SITE_PAGE)) {
           if (part.location.type === 'disk') files.set(part.path, { ...part, onDisk: part.location.path });
         }
+      } else if (file.format.store && entries.has(file.parts?.[0].path ?? file.path)) {
+        admitStore(file, onDisk);
       } else if (file.path === entry.path) {
         if (isPrivate(file) || isLinkedSettings(file)) settings.push(file);
         else files.set(entry.path, { ...entry, onDisk, format: file.format });
-      } else if (found.some(isPrivate) || (await this.holdsSettings(entry))) {
+      } else if (found.some((one) => isPrivate(one) || one.format.store) || (await this.holdsSettings(entry))) {
         for (const member of found) {
           if (isPrivate(member)) settings.push(member);
+          else if (member.format.store) admitStore(member, onDisk);
           else files.set(member.path, { ...asItIsStored(member), onDisk });
         }
       } else {
@@ -130,7 +145,12 @@ export class Publisher {
       entries.size === 1 || file.startsWith(`${archive.replace(/\.zip$/i, '')}/`);
     const isOutside = ({ file }: Problem) => entries.has(file) || !wholeArchives.some((path) => isWithin(file, path));
     const name = listing.folder ?? basename(this.origin.name);
-    return { name, files, problems: [...problems.filter(isOutside), ...cleaned.problems] };
+    return {
+      name,
+      files,
+      withheld: [...withheld.values()],
+      problems: [...problems.filter(isOutside), ...cleaned.problems],
+    };
   }
 
   private async holdsSettings({ path, location, size, modified }: Entry): Promise<boolean> {
@@ -171,8 +191,10 @@ export class Publisher {
   }
 }
 
+export const isEmpty = ({ files, withheld }: Published): boolean => files.size + withheld.length === 0;
+
 /** Fails for a file that was named and is no log. */
-export function expectLogs({ files, problems }: Published, origin: Origin): void {
-  const error = problems.find(({ kind, file }) => kind === 'error' && file === basename(origin.name));
-  if (files.size === 0 && error) throw new Error(`${origin.name}: ${error.message}`);
+export function expectLogs(published: Published, origin: Origin): void {
+  const error = published.problems.find(({ kind, file }) => kind === 'error' && file === basename(origin.name));
+  if (isEmpty(published) && error) throw new Error(`${origin.name}: ${error.message}`);
 }

@@ -9,7 +9,7 @@ import { configurePage } from '../export/document.js';
 import { encodePath, MANIFEST_FILE } from '../sources/manifest.js';
 import { originOf } from './open.js';
 import { numberOption, type Options, UsageError } from './options.js';
-import { expectLogs, Publisher } from './published.js';
+import { expectLogs, isEmpty, Publisher } from './published.js';
 import { hostPattern, Token } from './server/access.js';
 import { Api } from './server/api.js';
 import { logServer } from './server/routes.js';
@@ -73,7 +73,15 @@ export async function serve(options: Options): Promise<void> {
     const page = new Document(configurePage(template, config).join(''), 'text/html');
     void page.pack();
     const api = new Api(logs, build);
-    const server = logServer(publisher, published, { page, api, prefix, interval, hosts, token });
+    const server = logServer(publisher, published, {
+      page,
+      api,
+      withCopy: logs.withCopy,
+      prefix,
+      interval,
+      hosts,
+      token,
+    });
     lifetime.signal.addEventListener('abort', () => server.close().closeAllConnections());
     const query = secret === undefined ? '' : `?token=${encodeURIComponent(secret)}`;
     const url = `http://${name}:${await listen(server, address, asked)}${encodePath(prefix)}/${query}`;
@@ -82,9 +90,10 @@ export async function serve(options: Options): Promise<void> {
       say('warning: anyone who can reach this address can read the logs; add --token to require a secret');
     }
     const isAwaited = published.problems.some(({ file }) => file === '.');
-    if (published.files.size === 0 && !isAwaited) say(`${origin.name} has no logs yet; waiting for logs`);
+    if (isEmpty(published) && !isAwaited) say(`${origin.name} has no logs yet; waiting for logs`);
     // Formatting the number for a locale would load ICU's data, the slowest part of starting.
-    const count = [...published.files.values()].filter(({ isCleaned }) => !isCleaned).length;
+    const count =
+      [...published.files.values()].filter(({ isCleaned }) => !isCleaned).length + published.withheld.length;
     console.log(`tensorpane is serving ${count} log file${count === 1 ? '' : 's'} at ${url} (Ctrl+C to stop)`);
     if (!options.no_open && process.stdout.isTTY) openBrowser(url);
     await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);

@@ -31,12 +31,15 @@ function withoutOtherRuns(logs: readonly Found[], { run }: Options): Found[] {
   return logs.filter((log) => !isFolderRun(log) || kept.has(runOf(log)));
 }
 
-/** The paths of each share's logs. Paged files take no memory and may be parts of one table, so all go in the first. */
+/**
+ * The paths of each share's logs. Paged files take no memory and may be parts of one table, and the name of a tracker's
+ * run depends on the others, so all of those go in the first.
+ */
 function planShares(logs: readonly Found[]): Set<string>[] {
-  const paged = logs.filter(({ format }) => format.columns);
-  const whole = logs.filter(({ format }) => !format.columns);
+  const goesFirst = ({ format }: Found) => format.columns !== undefined || format.hasOwnSettings === true;
+  const whole = logs.filter((log) => !goesFirst(log));
   const runs = [...groupBy(whole, runOf)];
-  const shares = [new Set(paged.map(({ path }) => path))];
+  const shares = [new Set(logs.filter(goesFirst).map(({ path }) => path))];
   let bytes = 0;
   for (const index of logsCore().naturalOrder(runs.map(([run]) => run)) as number[]) {
     const [, files] = runs[index];

@@ -12,12 +12,13 @@ import { expectNotListed, isWithin, realRoots } from './inputs.js';
 import { type Opened, originOf, withOrigin } from './open.js';
 import { type Options, UsageError } from './options.js';
 import { removingOnFailure, writeWhole } from './output.js';
-import { expectLogs, type Published, Publisher } from './published.js';
+import { expectLogs, isEmpty, type Published, Publisher } from './published.js';
 import { writeCopies } from './site/copies.js';
 import { writePaged } from './site/paged.js';
 import type { Written } from './site/written.js';
 import { pageWith } from './template.js';
 import { say, status } from './terminal.js';
+import { withTrackerCopy } from './tracker-copy.js';
 import { requireOutput } from './write.js';
 
 /** The data files of the site that is in the folder already. Anything else of the same names is not ours to replace. */
@@ -106,7 +107,7 @@ export async function site(options: Options): Promise<void> {
   if (real !== undefined && inputs.some((path) => isWithin(path, real))) {
     throw new UsageError(`${folder} holds logs that the site is made from; choose an empty or new folder`);
   }
-  if (published.files.size === 0) throw new Error('no logs were found there');
+  if (isEmpty(published)) throw new Error('no logs were found there');
   const earlier = await earlierFiles(folder);
   await expectNotListed(
     origin,
@@ -116,9 +117,9 @@ export async function site(options: Options): Promise<void> {
   const page = await pageWith({ src: MANIFEST_FILE, title: options.window_title });
   // Files that are only copied are read too, since that is the only way to learn what a page will fail to read.
   await withOrigin(origin, options, async (opened) => {
-    const written = await replaceSite(folder, page, (aside) =>
+    const written = await replaceSite(folder, page, async (aside) =>
       options.copy_logs
-        ? writeCopies(publisher, published, aside)
+        ? writeCopies(publisher, await withTrackerCopy(published, opened.backend), aside)
         : writePaged(opened, aside, { name: published.name, problems: publicProblems(opened, published) }),
     );
     const problems = [...opened.problems, ...published.problems, ...written.errors];

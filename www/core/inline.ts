@@ -6,5 +6,9 @@ import { browserCores, inlinePort, type Platform } from './platform.js';
 export const inlinePlatform: Platform = {
   prepare: () => logsModule.prepare(),
   spawn: () => inlinePort(script),
+  async forTrackers() {
+    const trackers = await import('../../build/workers/trackers.js');
+    return () => inlinePort(trackers.script);
+  },
   cores: browserCores,
 };

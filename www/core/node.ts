@@ -25,5 +25,9 @@ export function nodePort(source: string): WorkerPort {
 export const nodePlatform: Platform = {
   prepare: () => Promise.resolve(),
   spawn: () => nodePort(script),
+  async forTrackers() {
+    const trackers = await import('../../build/workers/node-trackers.js');
+    return () => nodePort(trackers.script);
+  },
   cores: availableParallelism,
 };

@@ -13,6 +13,8 @@ export interface Platform {
   prepare(): Promise<void>;
   /** Undefined where there are no workers. Throws where they are forbidden. */
   spawn(): WorkerPort | undefined;
+  /** The same for the workers that read trackers' stores, whose script loads on first use. */
+  forTrackers(): Promise<Platform['spawn']>;
   cores(): number;
 }
 

@@ -39,8 +39,11 @@ export function init(options: InitOptions = {}): Promise<void> {
   return loading;
 }
 
+const spawn = () => browserPort(workerUrl ?? new URL('./worker.js', import.meta.url));
+
 export const separatePlatform: Platform = {
   prepare: () => init(),
-  spawn: () => browserPort(workerUrl ?? new URL('./worker.js', import.meta.url)),
+  spawn,
+  forTrackers: () => Promise.resolve(spawn),
   cores: browserCores,
 };

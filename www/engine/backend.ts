@@ -73,8 +73,10 @@ export class LocalBackend implements Backend, Loading<Source> {
   async queryNow<Asked extends Request>(request: Asked): Promise<Reply<Asked>> {
     if (this.isClosed) throw closedError();
     const { holdings } = this;
-    if (!holdings.pager) return answer(holdings, request);
-    return holdings.pager.answer(request, (part) => answer(holdings, part));
+    const { pager, trackers } = holdings;
+    const fromStore = (part: Request) => answer(holdings, part);
+    const ask = (own: Request) => (pager ? pager.answer(own, fromStore) : fromStore(own));
+    return trackers ? trackers.answer(request, ask) : ask(request);
   }
 
   /** Differs whenever the reply may, so read it before the query. Nothing if only asking can tell. */

@@ -14,6 +14,7 @@ import type { FileFormat } from './formats/file-format.js';
 import { fileFormats, formatByName, isMarked } from './formats/registry.js';
 import { byPath, type Survey } from './found.js';
 import { sniff } from './sniff.js';
+import { findStores, markedStores, storeInText } from './stores.js';
 
 const NESTED_ARCHIVE = 'it is an archive inside an archive; unpack it first';
 /** What macOS leaves in a folder, and Spark and Dask beside the parts of a table. */
@@ -79,6 +80,9 @@ class Examination {
 
   private async lookAtBytes(entry: Entry, gunzipped: boolean): Promise<void> {
     const verdict = await sniff(entry, this.options.stepColumn);
+    const isText = verdict.type === 'refused' || (verdict.type === 'file' && verdict.format.usesStepColumn);
+    const inText = isText && (await storeInText(entry));
+    if (inText) return this.accept(entry, inText);
     switch (verdict.type) {
       case 'file':
         return this.consider(entry, verdict.format);
@@ -133,11 +137,13 @@ class Examination {
       return prefix + inner.replace(/^(\.?\/)+/, '');
     };
     for (const problem of sideFiles) this.survey.problems.push({ ...problem, file: pathOf(problem.file) });
+    const hasStores = markedStores(members.map(({ name }) => ({ path: name }))).length > 0;
+    const entries: Entry[] = [];
     let expanded = 0;
     await inParallel(members, 8, async (member) => {
       const path = pathOf(member.name);
       try {
-        const skipped = NEVER_A_LOG.test(path) && !formatByName({ name: baseName(path) });
+        const skipped = !hasStores && NEVER_A_LOG.test(path) && !formatByName({ name: baseName(path) });
         if (!skipped) {
           // Together, since each entry by itself may expand a long way.
           checkExpansion(archive.size, expanded + member.size);
@@ -145,11 +151,14 @@ class Examination {
         }
         const location = skipped ? archive.location : await locateInZip(archive.location, member);
         const direct = archive.direct && members.length === 1 && !skipped;
-        await this.look({ path, location, size: member.size, modified: member.crc, direct });
+        entries.push({ path, location, size: member.size, modified: member.crc, direct });
       } catch (error) {
         this.noteFailure(path, error);
       }
     });
+    const stores = await findStores(entries.sort(byPath));
+    for (const store of stores?.found ?? []) this.accept(store, store.format);
+    await inParallel(stores?.others ?? entries, 8, (entry) => this.look(entry));
     this.survey.found.sort(byPath);
     this.survey.problems.sort((a, b) => (a.file < b.file ? -1 : 1));
   }

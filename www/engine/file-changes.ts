@@ -9,7 +9,7 @@ const SMALL_ADDITION = 1 << 20;
 
 /** Whether a read will take no time worth showing, unless the file turns out to have been replaced. */
 export const hasGrownALittle = (file: LogFile): boolean =>
-  file.couldGrowTo(file.found.size) && file.unreadBytes <= SMALL_ADDITION;
+  (file.isFollowed || file.couldGrowTo(file.found.size)) && file.unreadBytes <= SMALL_ADDITION;
 
 /** Notes that any series which the file has points of may have changed. */
 export function touchRunsOf(file: LogFile, { series }: Changes): void {
@@ -28,6 +28,8 @@ function describe(file: LogFile): { facts: string; problems: string } {
 
 /** Reads the file, and notes what that changed. */
 export async function readNotingChanges(file: LogFile, context: ReadContext, changes: Changes): Promise<void> {
+  // A tracker's reader knows best what it has changed.
+  if (file.found.format.store) return file.read(context);
   const run = runOf(file.found);
   const { starts } = file;
   const named = [...file.namedRuns];

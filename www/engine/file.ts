@@ -27,6 +27,8 @@ export interface ReadContext {
   onData(offset: number): void;
   /** Lists the series of a file with random access. */
   openColumns(file: LogFile, format: ColumnFormat, found: Found, context: ReadContext): Promise<void>;
+  /** Reads what is new in a tracker's store. Resolves to whether all of it could be read. */
+  readStore(file: LogFile, context: ReadContext): Promise<boolean>;
 }
 
 interface Cursor {
@@ -51,6 +53,8 @@ export class LogFile {
   readonly namedRuns = new Set<string>();
   /** How often the store has been told that the file starts afresh. */
   starts = 0;
+  /** Set while it is a tracker's store whose reader can go on from where it stopped. */
+  isFollowed = false;
   private readonly reported = new FileProblems();
   private cursor: Cursor | undefined;
   /** Of all that lies before the cursor, unless the format is only ever appended to. */
@@ -83,12 +87,14 @@ export class LogFile {
   /** Whether a file of this size can be this one, appended to. */
   couldGrowTo(size: number): boolean {
     const { cursor, seen, found } = this;
+    if (this.isFollowed) return size >= found.size;
     if (!cursor || found.container !== found.path || found.size === Infinity) return false;
     return seen ? size > seen.size : size >= cursor.tail.offset + cursor.tail.bytes.length;
   }
 
   get unreadBytes(): number {
     const { size, packedSize } = this.found;
+    if (this.isFollowed) return Math.max(0, size - (this.seen?.size ?? size));
     return (packedSize ?? size) - (this.couldGrowTo(size) ? (this.cursor?.next ?? 0) : 0);
   }
 
@@ -96,6 +102,7 @@ export class LogFile {
   forget(): void {
     this.cursor = undefined;
     this.seen = undefined;
+    this.isFollowed = false;
   }
 
   /** Notes why the file was not read to its end. The next read clears this. */
@@ -112,6 +119,11 @@ export class LogFile {
   async read(context: ReadContext): Promise<void> {
     const { found } = this;
     try {
+      if (found.format.store) {
+        this.reported.clear();
+        this.seen = (await context.readStore(this, context)) ? found : undefined;
+        return;
+      }
       if (!(await this.hasOnlyGrown(context))) this.startAfresh(context);
       this.seen = undefined;
       const read = (file: Found) => this.readContents(context, file);

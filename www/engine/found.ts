@@ -15,6 +15,9 @@ export interface Found extends Entry {
   /** If it is in a site: all of that site's files, and the step column that it was published with. */
   siteFiles?: Entry[];
   stepColumn?: string;
+  /** For a tracker's store: the files that it is read from, and the images and tables that those may name. */
+  parts?: Entry[];
+  media?: Entry[];
   /** For an attachment that is not at its location. */
   bytes?(): Promise<Uint8Array>;
 }
@@ -29,6 +32,8 @@ export interface Survey {
 }
 
 export const isFolderRun = ({ format, loose }: Found): boolean => format.runs === 'folder' && !loose;
+
+export const isPrivateStore = ({ format: { store } }: Found): boolean => store !== undefined && !store.isPublic;
 
 export function runOf(file: Found): string {
   return isFolderRun(file) ? dirName(file.path) || '.' : file.path;

@@ -13,6 +13,8 @@ import { packNotes } from './facts.js';
 import { Loader } from './loader.js';
 import type { Pager } from './paging/pager.js';
 import { softened } from './settings-files.js';
+import { trackerTools } from './trackers/tools.js';
+import type { Trackers } from './trackers/trackers.js';
 import { type Lane, Pool, startLane } from './workers/pool.js';
 import type { FileHeader } from './workers/service.js';
 
@@ -27,6 +29,8 @@ export class Holdings {
   readonly changes: Changes;
   /** Set once a file with random access has been opened. */
   pager: Pager | undefined;
+  /** Set once another tracker's store has been opened. */
+  trackers: Trackers | undefined;
   closed = false;
   /** For each run that was appended to, its file in the store. */
   private readonly appended = new Map<string, number>();
@@ -44,15 +48,19 @@ export class Holdings {
     onChange: () => void,
   ) {
     this.changes = new Changes(onChange);
-    this.pool = new Pool(platform);
+    this.pool = new Pool(platform, () => startLane(platform));
     this.loader = new Loader({
       pool: this.pool,
       prepare: () => platform.prepare(),
       store: () => this.store(),
       newFileId: () => this.nextFileId++,
       changes: this.changes,
-      pager: () => this.pager,
       startPager: () => this.startPager(),
+      startTrackers: () => this.startTrackers(),
+      settle: async (signal) => {
+        await this.trackers?.settle();
+        await this.pager?.settle(signal);
+      },
     });
     this.attachments = new Attachments(() => this.loader.mounts.map((mount) => mount.attachments));
   }
@@ -133,20 +141,28 @@ export class Holdings {
     this.closed = true;
     this.loader.cancel(closedError());
     this.pool.close();
+    this.trackers?.close();
     this.lane?.close();
   }
 
   private async startPager(): Promise<Pager> {
     const { Pager } = await import('./paging/pager.js');
-    this.pager ??= new Pager({
-      mounts: this.loader.mounts,
-      changes: this.changes,
-      memoryLimit: this.memoryLimit,
-      store: () => this.store(),
-      newFileId: () => this.nextFileId++,
-      refresh: () => this.refresh({}),
-    });
+    this.pager ??= new Pager({ ...this.lent(), memoryLimit: this.memoryLimit, refresh: () => this.refresh({}) });
     return this.pager;
+  }
+
+  private async startTrackers(): Promise<Trackers> {
+    const { platform } = this;
+    const [{ Trackers }, spawn] = await Promise.all([import('./trackers/trackers.js'), platform.forTrackers()]);
+    if (this.closed) throw closedError();
+    this.trackers ??= new Trackers(this.lent(), { ...platform, spawn }, this.loader.client, trackerTools());
+    return this.trackers;
+  }
+
+  /** What the parts that load on first use get to work with. */
+  private lent() {
+    const { loader, changes } = this;
+    return { mounts: loader.mounts, changes, store: () => this.store(), newFileId: () => this.nextFileId++ };
   }
 
   /** The store's data went with its worker. Files are read again, once by itself and after that on `refresh`. */
@@ -161,6 +177,8 @@ export class Holdings {
     };
     this.lane = undefined;
     this.pager = undefined;
+    this.trackers?.close();
+    this.trackers = undefined;
     this.known = undefined;
     this.appended.clear();
     this.loader.reset(again);

@@ -16,6 +16,7 @@ import { type Found, runOf } from './found.js';
 import { foundIn, freePrefix, isFolder, type Listed, type Mount, type MountedSource } from './mount.js';
 import { surveyChanges, type SurveyContext, surveyMount } from './mount-survey.js';
 import type { Pager } from './paging/pager.js';
+import type { Trackers } from './trackers/trackers.js';
 import type { Lane, Pool } from './workers/pool.js';
 
 export interface LoaderHost {
@@ -24,9 +25,11 @@ export interface LoaderHost {
   store(): Lane;
   newFileId(): number;
   changes: Changes;
-  /** There is none until a file needs it. */
-  pager(): Pager | undefined;
+  /** Neither is there until a file needs it. */
   startPager(): Promise<Pager>;
+  startTrackers(): Promise<Trackers>;
+  /** Brings those two in step with the files that are open now. */
+  settle(signal: AbortSignal): Promise<void>;
 }
 
 const BRIEF_READ = 8 << 20;
@@ -106,7 +109,7 @@ export class Loader {
       if (mount.sources.length === 0) this.mounts.splice(this.mounts.indexOf(mount), 1);
       // Its files are no longer listed, so this drops them. Stopping half way would leave runs that have no source.
       await surveyMount(mount, this.surveyContext(mount, neverAborted()));
-      await this.host.pager()?.settle(neverAborted());
+      await this.host.settle(neverAborted());
       this.host.changes.ofFacts();
     });
   }
@@ -211,13 +214,14 @@ export class Loader {
       changes.notify();
     };
     if (stale.length === 0) {
-      await this.host.pager()?.settle(signal);
+      await this.host.settle(signal);
       return onProgress?.(progress);
     }
     pool.sizeFor(totalBytes);
     const waiting = new Set(stale);
 
     const openColumns: ReadContext['openColumns'] = async (...args) => (await this.host.startPager()).open(...args);
+    const readStore: ReadContext['readStore'] = async (...args) => (await this.host.startTrackers()).read(...args);
     const read = async (file: LogFile) => {
       signal.throwIfAborted();
       const { size, packedSize, path, format } = file.found;
@@ -234,7 +238,7 @@ export class Loader {
       };
       const prefix = mount.logCount === 1 || format.runs === 'own' ? mount.prefix : `${path}/`;
       const stepColumn = mount.stepColumnInUse ?? file.found.stepColumn;
-      const reading = { pool, store: this.host.store(), signal, stepColumn, prefix, onData, openColumns };
+      const reading = { pool, store: this.host.store(), signal, stepColumn, prefix, onData, openColumns, readStore };
       await readNotingChanges(file, reading, changes);
       waiting.delete(file);
       count(unread);
@@ -251,7 +255,7 @@ export class Loader {
           for (const file of run) await read(file);
         },
       );
-      await this.host.pager()?.settle(signal);
+      await this.host.settle(signal);
     } catch (error) {
       const { code } = error as { code?: string };
       const full = code === 'OUT_OF_MEMORY';

@@ -29,7 +29,8 @@ function* lossesOfFile(file: LogFile, prefix: string): Generator<[string, Proble
   }
   const stored = notes.flatMap((note) => note.problems);
   for (const problem of stored.filter((problem) => isLoss(problem) && typeof problem.file === 'string')) {
-    for (const run of runsOfStored(problem, reported)) yield [prefix + run, [problem]];
+    const runs = file.found.format.store ? reported : runsOfStored(problem, reported);
+    for (const run of runs) yield [prefix + run, [problem]];
   }
 }
 

@@ -3,7 +3,7 @@ import type { Problem } from '../base/problem.js';
 import { type Entry, isSameFile, isSamePlace, type Listing, withPrefix } from '../sources/origin.js';
 import type { Changes } from './changes.js';
 import { LogFile } from './file.js';
-import type { Found } from './found.js';
+import { type Found, isPrivateStore } from './found.js';
 import { isLoss } from './losses.js';
 import { freePrefix, listingOf, type Mount } from './mount.js';
 import { Surveyor } from './survey.js';
@@ -24,7 +24,8 @@ const isAttachment = ({ format }: Found) => format.role === 'attachment';
 const isLog = ({ format }: Found) => format.role === 'log';
 const areEqual = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
-const isReadAlike = ({ format: a }: Found, { format: b }: Found) => a.role === b.role && !a.columns === !b.columns;
+const isReadAlike = ({ format: a }: Found, { format: b }: Found) =>
+  a.role === b.role && !a.columns === !b.columns && a.store === b.store;
 
 function prefixed(file: Found, prefix: string): Found {
   return prefix ? { ...file, path: prefix + file.path, container: prefix + file.container } : file;
@@ -134,7 +135,8 @@ export async function surveyMount(mount: Mount, context: SurveyContext): Promise
   const { problems } = withPrefix({ entries: [], problems: [...listing.problems, ...survey.problems] }, mount.prefix);
   setProblems(mount, problems, context.changes);
   setAttachments(mount, found.filter(isAttachment), context.changes);
-  mount.logCount = found.filter(isLog).length;
+  // A console log or a database beside a long table does not change the names of that table's runs.
+  mount.logCount = found.filter((file) => isLog(file) && !isPrivateStore(file)).length;
   const logs = found.filter((file) => !isAttachment(file) && (!isLog(file) || context.isWanted(file)));
   await setFiles(mount, logs, context);
   mount.surveyed = surveyed;

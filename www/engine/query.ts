@@ -13,7 +13,7 @@ type Selection = { one: Member } | { group: Member[] };
 
 interface CurveQuery {
   lines: Selection[];
-  x: (typeof AXES)[number] | { metric: string };
+  x: (typeof AXES)[number] | { metric: string } | { counter: string };
   smoothing: 'auto' | { weight: number };
   range: { low: number; high: number } | undefined;
   pixels: number | undefined;
@@ -63,13 +63,19 @@ export function toMember(spec: RunRef, tag: string): Member {
   return { run, tag, scope: repeat === 'joined' ? repeat : { repeat: Math.min(repeat, MAX_REPEAT) } };
 }
 
+/** A member of a group whose series has another tag than the group's. Former runs are asked for so. */
+function isRetagged(run: unknown): run is { retagged: RunRef; tag: string } {
+  return typeof run === 'object' && run !== null && 'retagged' in run;
+}
+
 function toSelection(line: LineRef): Selection {
   const valid = typeof line === 'object' && line !== null && (!('runs' in line) || Array.isArray(line.runs));
   expect(valid, 'lines: an item', line, '{ run, tag } or { runs, tag }');
   const joins = 'joinRepeats' in line && Boolean(line.joinRepeats);
-  const member = (run: RunRef) =>
-    toMember(joins && typeof run === 'string' ? { run, repeat: 'joined' } : run, line.tag);
-  return 'runs' in line ? { group: line.runs.map(member) } : { one: member(line.run) };
+  const member = (run: RunRef, tag: string) =>
+    toMember(joins && typeof run === 'string' ? { run, repeat: 'joined' } : run, tag);
+  if (!('runs' in line)) return { one: member(line.run, line.tag) };
+  return { group: line.runs.map((run) => (isRetagged(run) ? member(run.retagged, run.tag) : member(run, line.tag))) };
 }
 
 function toSelections(lines: readonly LineRef[]): Selection[] {
@@ -96,7 +102,7 @@ export function toQuery(lines: readonly LineRef[], options: CurveOptions = {}): 
   if (pixels !== undefined) expectWhole('pixels', pixels, 1, 100_000);
   return {
     lines: toSelections(lines),
-    x: typeof x === 'string' ? oneOf('x', x, AXES) : { metric: x.tag },
+    x: typeof x === 'string' ? oneOf('x', x, AXES) : 'countsSteps' in x ? { counter: x.tag } : { metric: x.tag },
     smoothing: smoothing === 'auto' ? smoothing : { weight: smoothing },
     range: range ? { low: range[0], high: range[1] } : undefined,
     pixels,

@@ -77,8 +77,9 @@ async function combine(
     all.set(name, {
       ...(other ? savedHparams(other, own.hparams, repeats, runs) : own),
       layout: stored.layout.length > 0 || !Array.isArray(other?.layout) ? stored.layout : other.layout,
-      secondary: other ? other.secondary === true : secondary.has(name),
+      secondary: other?.secondary === true || secondary.has(name),
       stepName: stored.stepName ?? (typeof other?.stepName === 'string' ? other.stepName : undefined),
+      tracker: other?.tracker,
       damage: losses.get(name)?.[0].message,
     });
   }

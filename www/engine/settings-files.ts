@@ -58,7 +58,7 @@ const MAX_SHARED_BYTES = 64 << 20;
 
 /** By folder, how many runs are in it or below it. */
 function countRuns(found: readonly Found[]): Map<string, number> {
-  const logs = found.filter(({ format }) => format.role === 'log');
+  const logs = found.filter(({ format }) => format.role === 'log' && !format.hasOwnSettings);
   const counts = new Map<string, number>();
   for (const { path } of new Map(logs.map((log) => [runOf(log), log])).values()) {
     for (const folder of foldersAbove(path)) counts.set(folder, (counts.get(folder) ?? 0) + 1);

@@ -5,10 +5,12 @@ import type { Problem } from '../base/problem.js';
 import { baseName, type Entry, isSameFile, MANIFEST_FILE } from '../sources/origin.js';
 import { withEmbeddingFiles, withoutEmbeddingFiles } from './embedding-files.js';
 import { examine } from './examine.js';
-import { byPath, type Found, type Survey } from './found.js';
+import { byPath, type Found, isPrivateStore, type Survey } from './found.js';
 import { pagingTools } from './paging/tools.js';
 import { resemblesSettings, withLogsUnmasked, withoutIdleSettings } from './settings-files.js';
 import type { SiteFinder } from './site/finder.js';
+import { findStores } from './stores.js';
+import type { Stores } from './trackers/stores.js';
 
 const MAX_LISTED_SKIPS = 1000;
 
@@ -40,6 +42,7 @@ export class Surveyor {
   private failed: Entry[] = [];
   private finder: SiteFinder | undefined;
   private hasSites = false;
+  private stores: Stores | undefined;
 
   /** `alone` settles whether a file counts as the only one, so that its runs keep their names as others come and go. */
   constructor(
@@ -51,7 +54,8 @@ export class Surveyor {
     const verdicts: typeof this.verdicts = new Map();
     const sites = await this.findSites(entries);
     this.hasSites = sites.surveys.length > 0;
-    const sorted = sites.others.toSorted(byPath);
+    this.stores = await findStores(sites.others);
+    const sorted = (this.stores ?? sites).others.toSorted(byPath);
     await inParallel(sorted, 8, async (entry) => {
       signal?.throwIfAborted();
       verdicts.set(entry.path, { entry, survey: await this.verdictOn(entry, entries.length, isGrowing) });
@@ -60,7 +64,7 @@ export class Surveyor {
     this.failed = sorted.filter(({ path }) => verdicts.get(path)?.survey.failed);
     const surveys = sorted.flatMap(({ path }) => verdicts.get(path)?.survey ?? []);
     const all = {
-      found: surveys.flatMap(({ found }) => found),
+      found: surveys.flatMap(({ found }) => found).concat(this.stores?.found ?? []),
       problems: surveys.flatMap(({ problems }) => problems),
       embeddingFiles: surveys.flatMap(({ embeddingFiles = [] }) => embeddingFiles),
     };
@@ -85,12 +89,12 @@ export class Surveyor {
   async revise(changed: readonly Entry[], signal: AbortSignal, isGrowing: IsGrowing): Promise<Found[] | undefined> {
     if (this.hasSites || changed.some(isNamedAsManifest)) return undefined;
     const entries = new Map([...this.failed, ...changed].map((entry) => [entry.path, entry]));
-    const found: Found[][] = [];
+    const found = [this.stores?.revise(changed) ?? []];
     let isEnough = true;
     await inParallel([...entries.values()], 8, async (entry) => {
       signal.throwIfAborted();
       const before = this.verdicts.get(entry.path);
-      // A side file was never surveyed.
+      // A side file was never surveyed, and nor was one of a store.
       if (!before) return;
       const survey = await this.verdictOn(entry, this.verdicts.size, isGrowing);
       this.verdicts.set(entry.path, { entry, survey });
@@ -127,12 +131,16 @@ function whyCopy({ format, path, isExport }: Found): string | undefined {
 /** Drops exports, and the copies of a log that trainers save with each checkpoint, unless they are all that there is. */
 function withoutCopies({ found, problems }: Survey): Survey {
   const isOriginal = (file: Found) => file.format.role === 'log' && file.format.runs !== 'own' && !whyCopy(file);
-  if (!found.some(isOriginal)) return { found, problems };
+  const originals = found.filter(isOriginal);
+  // What was exported from a tracker's store repeats it. Any other copy may have more than a console log has.
+  const hasOwnLog = !originals.every(isPrivateStore);
+  const hasTracker = originals.some(({ format }) => format.hasOwnSettings);
+  const whySkipped = (file: Found) => (hasOwnLog || (hasTracker && file.isExport) ? whyCopy(file) : undefined);
   const skips = found.flatMap((file): Problem[] => {
-    const message = whyCopy(file);
+    const message = whySkipped(file);
     return message ? [{ kind: 'skipped', file: file.path, message }] : [];
   });
-  return { found: found.filter((file) => !whyCopy(file)), problems: [...problems, ...skips] };
+  return { found: found.filter((file) => !whySkipped(file)), problems: [...problems, ...skips] };
 }
 
 function withFewerSkips(problems: Problem[]): Problem[] {

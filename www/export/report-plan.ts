@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections.js';
 import { count, formatBytes } from '../base/format.js';
 import { foldersAbove } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
+import { checkedAxes, isNamedBy } from '../protocol/axes.js';
 import type { Backend } from '../protocol/backend.js';
 import type { Attachment, Catalog } from '../protocol/state.js';
 import type { ChosenRun, Selection } from './points.js';
@@ -81,6 +82,17 @@ function catalogOf({ tags }: Catalog, runs: readonly ReportRun[], items: readonl
   };
 }
 
+/** A run's axes name tags, which a report must not do if it leaves them out. */
+function withAxesOf(run: ReportRun, tags: readonly string[]): ReportRun {
+  const { tracker } = run.facts;
+  if (!tracker) return run;
+  const isKept = (name: string) => tags.some((tag) => isNamedBy(name, tag));
+  const axes = checkedAxes(tracker.axes).filter(
+    ({ tags, x }) => isKept(tags) && (typeof x === 'string' || isKept(x.tag)),
+  );
+  return { ...run, facts: { ...run.facts, tracker: { ...tracker, axes } } };
+}
+
 export async function planReport(
   backend: Backend,
   holdings: Holdings,
@@ -104,7 +116,7 @@ export async function planReport(
   const omissions = noticeOf({ steps, files: wanted.length - files.size }, choice.mediaLimit, filled.unreadable);
   const inherited = choice.notice && (omissions || runs.leftOut.length > 0 ? INHERITED_NOTICE : choice.notice);
   return {
-    runs: runs.kept,
+    runs: runs.kept.map((run) => withAxesOf(run, [...keptTags])),
     catalog,
     items,
     files,

@@ -38,6 +38,7 @@ function factsToKeep(facts: RunFacts, repeat: number | undefined, partOf: string
     layout: facts.layout,
     secondary: facts.secondary,
     stepName: facts.stepName,
+    tracker: facts.tracker && { axes: facts.tracker.axes, formerRuns: facts.tracker.formerRuns },
     // A report's problems say it.
     damage: undefined,
   } satisfies Record<keyof RunFacts, unknown>;

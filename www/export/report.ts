@@ -37,7 +37,8 @@ function nextRequest(all: readonly SeriesToPack[], from: number): SeriesToPack[]
   return request;
 }
 
-async function* pack(
+/** The data of a report, before it is compressed. */
+export async function* packOfPlan(
   backend: Backend,
   { runs, items, problems }: ReportPlan,
   signal: AbortSignal,
@@ -60,7 +61,7 @@ async function* pack(
 
 /** What goes between the two parts of the page. */
 export async function* reportData(backend: Backend, plan: ReportPlan, signal: AbortSignal): AsyncGenerator<string> {
-  yield* embed('report.tensorpane', through(pack(backend, plan, signal), new CompressionStream('gzip')));
+  yield* embed('report.tensorpane', through(packOfPlan(backend, plan, signal), new CompressionStream('gzip')));
   for (const [{ path }, bytes] of plan.files) yield* embed(path, [bytes]);
 }
 

@@ -30,7 +30,8 @@ interface OfTag {
 
 /** For each type of query, its arguments and its reply. */
 export interface Queries {
-  catalog: { takes: object; gives: Catalog };
+  /** It has `run` even if that is no longer listed, but still answers. It may then have no other. */
+  catalog: { takes: { run?: string }; gives: Catalog };
   facts: { takes: { runs: readonly string[] }; gives: RunFacts[] };
   problems: { takes: object; gives: Problem[] };
   sources: { takes: object; gives: string[] };

@@ -1,5 +1,6 @@
 /** What a backend holds, apart from the points themselves. */
 import type { Problem } from '../base/problem.js';
+import type { AxisOfTags } from './axes.js';
 import type { JsonValue, Layout, Progress, TagInfo } from './data.js';
 import type { RunRevision } from './revisions.js';
 
@@ -19,6 +20,15 @@ export interface About {
   description: string;
 }
 
+export interface TrackerFacts {
+  /** In the order of their definitions. */
+  axes?: AxisOfTags[];
+  /** Each file in this folder below the run's was once a run, whose tag was the last part of today's. */
+  formerRuns?: string;
+  /** Its store's files never leave the machine. A report does not keep this. */
+  isWithheld?: boolean;
+}
+
 export interface RunFacts {
   /** Its own, or else those that it inherits. Of several trainings in one folder, the last one's. */
   hparams: Record<string, JsonValue>;
@@ -34,6 +44,8 @@ export interface RunFacts {
   secondary: boolean;
   /** For a run from a table: the column that x is, or how it was worked out. */
   stepName?: string;
+  /** For a run from another tracker's store. That of a report is not checked. */
+  tracker?: TrackerFacts;
   /** The first of its files' problems that are damage or errors. */
   damage?: string;
 }

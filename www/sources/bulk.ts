@@ -26,10 +26,22 @@ const ARRAYS: BulkKind = {
     `over 100,000 arrays are taken for a data set, so the ${count} here are not listed; open fewer to compare them`,
 };
 
-export function bulkKindOf(name: string): BulkKind | undefined {
+const MEDIA: BulkKind = {
+  most: 100_000,
+  kept: 100_000,
+  pattern: '*.*',
+  describe: (count) => `trackers have logged over 100,000 images and sounds, so the ${count} here are not shown`,
+};
+
+/** Where W&B, MLflow, DVCLive and Trackio keep what a run has logged. */
+const MEDIA_FOLDER = /(^|\/)(files\/media|[\da-f]{32}\/artifacts|plots\/images|media\/[^/]+\/.+\/\d+)\//;
+
+/** `prefix` is empty, or the folder's path and a slash. */
+export function bulkKindOf(name: string, prefix: string): BulkKind | undefined {
   if (name.includes('tfevents')) return undefined;
   if (/\.np[yz]$/i.test(name)) return ARRAYS;
-  return NEVER_A_LOG.test(name) && !/\.ya?ml$/i.test(name) ? NOT_LOGS : undefined;
+  if (!NEVER_A_LOG.test(name) || /\.ya?ml$/i.test(name)) return undefined;
+  return MEDIA_FOLDER.test(prefix) ? MEDIA : NOT_LOGS;
 }
 
 /** Given how many each folder has, the count from which a folder's are left out. Equal folders fare alike. */
@@ -53,7 +65,7 @@ export interface Bulk<File> {
 
 /** Those of a source's that are only counted. */
 export function leftOut<One extends Bulk<unknown>>(all: readonly One[]): Set<One> {
-  const crowded = [NOT_LOGS, ARRAYS].flatMap((kind) => {
+  const crowded = [NOT_LOGS, ARRAYS, MEDIA].flatMap((kind) => {
     const ofKind = all.filter((bulk) => bulk.kind === kind);
     const counts = ofKind.map(({ files }) => files.length);
     const limit = leftOutFrom(counts, kind);
@@ -72,7 +84,7 @@ export function withoutBulk<File extends { path: string }>(files: File[]): { kep
   const bulks = new Map<string, Bulk<File>>();
   for (const file of files) {
     const prefix = file.path.slice(0, file.path.lastIndexOf('/') + 1);
-    const kind = bulkKindOf(file.path.slice(prefix.length));
+    const kind = bulkKindOf(file.path.slice(prefix.length), prefix);
     if (!kind) kept.push(file);
     else if (bulks.has(prefix + kind.pattern)) bulks.get(prefix + kind.pattern)?.files.push(file);
     else bulks.set(prefix + kind.pattern, { kind, prefix, files: [file] });

@@ -122,6 +122,13 @@ class DiskChild implements Child {
   }
 }
 
+/** An SQLite database has its latest rows in this file, if there is one. */
+async function walOf({ path }: Entry, realPath: string): Promise<Entry[]> {
+  const [asked] = await Promise.allSettled([lstat(`${realPath}-wal`)]);
+  const isThere = asked.status === 'fulfilled' && asked.value.isFile();
+  return isThere ? [entryOf(`${path}-wal`, `${realPath}-wal`, asked.value, false)] : [];
+}
+
 /** `label` replaces the folder's own name. */
 export function diskOrigin(given: string | URL, label?: string): Origin {
   const name = given instanceof URL ? fileURLToPath(given) : given;
@@ -141,7 +148,11 @@ export function diskOrigin(given: string | URL, label?: string): Origin {
         }
         const isLink = (await lstat(path)).isSymbolicLink();
         const entry = entryOf(ownName, realPath, volume === 'nfs' ? await statAfresh(realPath) : stats, isLink);
-        return { realPath, entries: [{ ...entry, direct: true, loose: true }], problems: [] };
+        return {
+          realPath,
+          entries: [{ ...entry, direct: true, loose: true }, ...(await walOf(entry, realPath))],
+          problems: [],
+        };
       } catch (error) {
         throw failure('Error', isMissing(error) ? 'NOT_FOUND' : 'UNREADABLE', `${name}: ${causeOf(error)}`, error);
       }

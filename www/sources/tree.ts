@@ -70,7 +70,7 @@ const LOOKS_AT_ONCE = 32;
 /** A folder that shows no sign of a change rests this many times as long between reads. */
 const IDLE_REST = 10;
 /** A link with no extension may lead to a folder. */
-const LIKELY_NAME = /tfevents|\.([ct]sv|jsonl?|ndjson|parquet|ya?ml)$|^[^.]*$/i;
+const LIKELY_NAME = /tfevents|\.([ct]sv|jsonl?|ndjson|parquet|ya?ml|wandb|db|db-wal|log|out)$|^[^.]*$/i;
 
 const prefixOf = ({ path }: Node) => path && `${path}/`;
 const lineOf = (node: Node | undefined): Node[] => (node ? [node, ...lineOf(node.parent)] : []);
@@ -199,7 +199,7 @@ export class Tree {
     if (known && !this.shouldRead(node, known, folder, isPoll)) return;
 
     const children = await folder.children();
-    const kinds = groupBy(children, ({ name, isFolder }) => (isFolder ? undefined : bulkKindOf(name)));
+    const kinds = groupBy(children, ({ name, isFolder }) => (isFolder ? undefined : bulkKindOf(name, prefixOf(node))));
     const bulks = [...kinds].flatMap(([kind, files]) => {
       const earlier = known?.bulks.find((bulk) => bulk.kind === kind);
       if (kind && earlier?.files.length !== files.length) this.noteNewNames(node);

@@ -27,7 +27,7 @@ mod state;
 mod step_column;
 mod steps;
 mod survey;
-mod text;
+pub(super) mod text;
 mod vocabulary;
 
 pub use options::{HEAD_BYTES, Options, SAMPLE_ROWS};

@@ -2,7 +2,7 @@
 import { nodePlatform } from '../../core/node.js';
 import { build, encodePiece, isParsedByServers } from '../../engine/parsed.js';
 import type { Job } from '../../engine/workers/parse.js';
-import { Pool } from '../../engine/workers/pool.js';
+import { Pool, startLane } from '../../engine/workers/pool.js';
 import type { PublishedFile } from '../published.js';
 
 const MAX_SEGMENT = 64 << 20;
@@ -10,7 +10,7 @@ const MAX_SEGMENT = 64 << 20;
 const isOffset = (field: string) => /^\d{1,15}$/.test(field);
 
 export class Parser {
-  private readonly pool = new Pool(nodePlatform);
+  private readonly pool = new Pool(nodePlatform, () => startLane(nodePlatform));
   private jobs = 0;
 
   constructor() {

@@ -14,6 +14,8 @@ import { Document, Refusal, send } from './send.js';
 export interface ServerOptions {
   page: Document;
   api: Api;
+  /** Adds the file that stands for trackers' stores. */
+  withCopy: (published: Published) => Promise<Published>;
   /** Empty, or starts with a slash and does not end with one. */
   prefix: string;
   interval: number;
@@ -35,11 +37,11 @@ function decoded(path: string): string {
 }
 
 export function logServer(publisher: Publisher, published: Published, options: ServerOptions): Server {
-  const { page, api, prefix, interval, hosts, token } = options;
+  const { page, api, withCopy, prefix, interval, hosts, token } = options;
   const parser = new Parser();
 
   async function manifest(query: URLSearchParams): Promise<Document> {
-    published = await publisher.list();
+    published = await withCopy(await publisher.list());
     // A program that was given the token in the address has no cookie to send with the rest.
     const given = token && query.get('token');
     const suffix = given ? `?token=${encodeURIComponent(given)}` : '';

@@ -9,10 +9,12 @@ import type { Listing, Origin } from '../../sources/origin.js';
 import { withTasks } from '../../tasks/with-tasks.js';
 import type { Published, Publisher } from '../published.js';
 import { say } from '../terminal.js';
+import { withTrackerCopy } from '../tracker-copy.js';
 import type { Served } from './api.js';
 import { Reads } from './reads.js';
+import type { ServerOptions } from './routes.js';
 
-/** What a reader of the manifest would find, so that no reply can give out more than the manifest does. */
+/** What a reader of the manifest would find, and the stores that its copy is made from. No reply gives out more. */
 function publishedOrigin(publisher: Publisher, first: Published, stepColumn?: string, interval?: number): Origin {
   let unread: Published | undefined = first;
   const listings = new WeakMap<Published, Listing>();
@@ -21,10 +23,10 @@ function publishedOrigin(publisher: Publisher, first: Published, stepColumn?: st
     async list(options) {
       const published = unread ?? (await publisher.list(options));
       unread = undefined;
-      const { name, files, problems } = published;
+      const { name, files, withheld, problems } = published;
       const listing = listings.get(published) ?? {
         folder: name,
-        entries: [...files.values()],
+        entries: [...new Map([...withheld, ...files.values()].map((file) => [file.path, file])).values()],
         problems,
         stepColumn,
         interval,
@@ -47,7 +49,7 @@ export function openStore(
   published: Published,
   { stepColumn, interval }: StoreOptions,
   lifetime: AbortSignal,
-): Served {
+): Served & { withCopy: ServerOptions['withCopy'] } {
   const local = new LocalBackend(nodeEnvironment());
   lifetime.addEventListener('abort', () => local.close());
 
@@ -61,5 +63,23 @@ export function openStore(
 
   const loadWorker = () => Promise.resolve(workerOn({ ...nodePlatform, spawn: () => nodePort(script) }));
   const backend = withTasks(local, { panels: PANELS, loadWorker }, lifetime);
-  return { backend, reads, revisionOf: (request) => local.revisionOf(request) };
+
+  let copied: { of: Published; result: Promise<Published> } | undefined;
+  async function copy(listed: Published): Promise<Published> {
+    const read = reads.ask();
+    while (!(await reads.hasEnded(read)));
+    return withTrackerCopy(listed, local);
+  }
+  /** The copy is made when a reader of the manifest first asks, and again once a store has changed. */
+  async function withCopy(listed: Published): Promise<Published> {
+    if (listed.withheld.length === 0) return listed;
+    if (copied?.of !== listed) copied = { of: listed, result: copy(listed) };
+    try {
+      return await copied.result;
+    } catch (error) {
+      copied = undefined;
+      throw error;
+    }
+  }
+  return { backend, reads, withCopy, revisionOf: (request) => local.revisionOf(request) };
 }

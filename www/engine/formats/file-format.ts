@@ -21,7 +21,7 @@ export interface Contents {
  * All that the engine knows of a format: it asks for these, and compares no names. Those in `src/formats` arrive in this
  * shape too, and `file_format.rs` there explains the traits of logs.
  */
-export interface FileFormat {
+export interface FileFormat<StoreReader = unknown> {
   /** Also the name of its folder in `tests/fixtures/formats`, and the `kind` of an attachment. */
   name: string;
   /** A log has points, a settings file describes the runs around it, and an attachment is only listed, for a panel. */
@@ -48,6 +48,17 @@ export interface FileFormat {
   read?(file: Entry): Promise<Contents>;
   /** For a log with random access. Its series are listed when it is opened, and read when a query needs them. */
   columns?: ColumnFormat;
+  /** For another tracker's store, which may be many files. Its reader loads only if one of the patterns matches a path. */
+  store?: {
+    /** The reader then claims its files among all that are listed. */
+    marks?: RegExp;
+    /** The reader then looks at that file, as it does at one that the user named. */
+    textNames?: RegExp;
+    /** Its files hold nothing but what the viewer shows. Those of any other store never leave the machine. */
+    isPublic?: boolean;
+    /** Gives a `StoreFormat` of `../trackers/store-format.ts`, which builds on this type. */
+    load(): Promise<{ store: StoreReader }>;
+  };
 
   /** For settings: the folder that a file describes, with those below it. By default, the one that it is in. */
   folderOf?(path: string): string;
@@ -68,4 +79,6 @@ export interface FileFormat {
   splitting?: 'never' | 'anywhere' | 'afterHead';
   usesStepColumn?: boolean;
   oftenCopies?: boolean;
+  /** Its runs take no settings from the folders around it. */
+  hasOwnSettings?: boolean;
 }

@@ -84,8 +84,10 @@ export interface Piece {
 const PIECE_BYTES = 8 << 20;
 const FEED_BYTES = 256 << 10;
 
-export async function* parse(job: Job): AsyncGenerator<Piece, Piece> {
-  const { Reader } = logsCore();
+/** The module that has the format. */
+export type Parsers = Pick<ReturnType<typeof logsCore>, 'Reader'>;
+
+export async function* parse(job: Job, { Reader }: Parsers = logsCore()): AsyncGenerator<Piece, Piece> {
   const { file, start, stop, aligned } = job;
   const reader = new Reader(job.format, { file, start, stop, aligned }, job.state);
   const space = (length: number) => reader.space(length);

@@ -28,13 +28,16 @@ const MAX_PARSE_LANES = 8;
 const BYTES_FOR_A_LANE = 8 << 20;
 
 /** The parse workers. They start when there is work for them, and one that crashed is replaced. */
-export class Pool {
+export class Pool<Own extends Lane = Lane> {
   /** How many lanes the current read can keep busy. */
   width = 1;
-  private lanes: Lane[] = [];
+  private lanes: Own[] = [];
   private closed = false;
 
-  constructor(private readonly platform: Platform) {}
+  constructor(
+    private readonly platform: Platform,
+    private readonly start: () => Own,
+  ) {}
 
   sizeFor(bytes: number): void {
     const worthwhile = Math.ceil(bytes / BYTES_FOR_A_LANE);
@@ -42,12 +45,12 @@ export class Pool {
   }
 
   /** The least busy lane. */
-  lane(): Lane {
+  lane(): Own {
     if (this.closed) throw closedError();
     this.lanes = this.lanes.filter((lane) => !lane.ended);
     const [best] = this.lanes.toSorted((a, b) => a.load - b.load);
     if (best && (best.load === 0 || this.lanes.length >= this.width)) return best;
-    const lane = startLane(this.platform);
+    const lane = this.start();
     this.lanes.push(lane);
     return lane;
   }

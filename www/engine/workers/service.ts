@@ -13,7 +13,7 @@ import { gunzip } from '../archives/gunzip.js';
 import { storedFacts } from './facts.js';
 import { packEnd, packSeries, packStart } from './pack.js';
 import { declare, type DeclaredRun, fill, type Filling } from './pages.js';
-import { hasAnchors, type Job, parse, type Piece, type ReadProblem } from './parse.js';
+import { hasAnchors, type Job, parse, type Parsers, type Piece, type ReadProblem } from './parse.js';
 import { type Place, reread } from './reread.js';
 import { attempt, budgetFor, type Need } from './supply.js';
 
@@ -36,7 +36,7 @@ export interface FileHeader {
   listed: boolean;
 }
 
-export function createService() {
+export function createService(parsers?: () => Parsers) {
   provideCrc32(extendCrc32);
   provideGunzip(gunzip);
   const jobs = new Map<number, AsyncGenerator<Piece, Piece>>();
@@ -46,7 +46,7 @@ export function createService() {
   return {
     /** Starts a job, or with none given goes on with it. */
     async parse(id: number, job?: Job): Promise<Piece> {
-      const pieces = jobs.get(id) ?? parse(job as Job);
+      const pieces = jobs.get(id) ?? parse(job as Job, parsers?.());
       jobs.delete(id);
       const { value, done } = await pieces.next();
       if (!done) jobs.set(id, pieces);
@@ -80,6 +80,7 @@ export function createService() {
     declare: (id: number, path: string, stepName: string | undefined, runs: DeclaredRun[]) =>
       declare(store, id, path, stepName, runs),
     fill: (id: number, fillings: Filling[]) => fillings.flatMap((filling) => fill(store, id, filling)),
+    moveFile: (id: number, run: string) => store.moveFile(id, run),
     removeFile: (id: number) => store.removeFile(id),
     append(
       id: number,

@@ -44,7 +44,7 @@ export function facadeOver(backend: LogsBackend): Logs & { [CONNECTION]: () => C
     },
 
     runs: async () => (await ask({ type: 'catalog' })).runs.map(({ name }) => name),
-    tags: async (run) => tagsIn(await ask({ type: 'catalog' }), run),
+    tags: async (run) => tagsIn(await ask({ type: 'catalog', run }), run),
     problems: () => ask({ type: 'problems' }),
     customScalars: async (run) => (await factsOf(run)).layout,
     hparams: async (run) => (await factsOf(run)).hparams,

@@ -7,8 +7,8 @@ export const leafOf = (tag: string): string => tag.slice(tag.lastIndexOf('/') + 
 
 /** How likely a tag is to be what the user came to see. */
 export function interest(tag: string): number {
-  // Results logged with hyperparameters are single points.
-  if (/^(hp_metric$|hparams?\/)/.test(tag)) return -1;
+  // Results logged with hyperparameters are single points, and system metrics tell of the machine.
+  if (/^(hp_metric$|hparams?\/|system\/)/.test(tag)) return -1;
   if (!TELLING.test(tag)) return 0;
   const leaf = leafOf(tag);
   let score = 1;

@@ -2,8 +2,8 @@
 export class Link extends EventTarget {
   /** The ids of the highlighted runs. */
   runs: ReadonlySet<string> = new Set();
-  /** The cursor's place on the shared x axis, and the chart that has the pointer. */
-  cursor: { x: number; source: object } | undefined;
+  /** The cursor's place on the x axis of the charts with this scale, and the chart that has the pointer. */
+  cursor: { x: number; scale: string; source: object } | undefined;
 
   highlight(runs: readonly { id: string }[] = []): void {
     if (runs.length === this.runs.size && runs.every(({ id }) => this.runs.has(id))) return;

@@ -1,5 +1,6 @@
 /** Which of the logs' runs make up each run that the user sees. */
 import { groupBy } from '../../base/collections.js';
+import { checkedAxes } from '../../protocol/axes.js';
 import type { RunRef } from '../../protocol/queries.js';
 import type { Catalog, RunFacts } from '../../protocol/state.js';
 import { flatHparams } from './hparams.js';
@@ -38,10 +39,12 @@ function foldIn(run: Plain, results: Entry[]): Plain {
 
 function runsOf(entry: Entry, facts: RunFacts, mode: RepeatMode): Plain[] {
   const { name, tags, repeats } = entry;
-  const { secondary, stepName, damage } = facts;
+  const { secondary, stepName, damage, tracker } = facts;
   const spec: RunRef = mode === 'joined' && canJoin(entry) ? { run: name, repeat: 'joined' } : name;
   const hparams = flatHparams(facts.hparams);
-  const whole = { id: name, name, spec, tags, hparams, secondary, stepName, damage, results: [] };
+  const axes = checkedAxes(tracker?.axes);
+  const formerPrefix = tracker?.formerRuns && `${name === '.' ? '' : `${name}/`}${tracker.formerRuns}/`;
+  const whole = { id: name, name, spec, tags, hparams, secondary, stepName, damage, axes, formerPrefix, results: [] };
   if (mode !== 'split' || !canSplit(entry)) return [whole];
   return Array.from({ length: repeats }, (_, repeat) => ({
     ...whole,

@@ -1,4 +1,5 @@
 /** The runs as the user sees them: coloured, filtered and selected. */
+import type { AxisOfTags } from '../../protocol/axes.js';
 import type { RunRef } from '../../protocol/queries.js';
 import type { Hparams } from './hparams.js';
 import type { View } from './view.js';
@@ -23,11 +24,17 @@ export interface Run {
   stepName?: string;
   /** Why some of its data is missing. */
   damage?: string;
+  /** What a tracker says that its tags are to be drawn against. */
+  axes: readonly AxisOfTags[];
+  /** Earlier releases had a run for each file whose path starts so. */
+  formerPrefix?: string;
 }
 
-/** A stored view may name a folder of results, which was once a run of its own. */
-const isNamedIn = (names: Set<string>, { id, results }: Run) =>
-  names.has(id) || results.some((name) => names.has(name));
+/** A stored view may name a folder of results or one of DVCLive's files, which was once a run of its own. */
+function isNamedIn(names: Set<string>, { id, results, formerPrefix }: Run): boolean {
+  if (names.has(id) || results.some((name) => names.has(name))) return true;
+  return formerPrefix !== undefined && [...names].some((name) => name.startsWith(formerPrefix));
+}
 
 export function selectedRuns(
   runs: readonly Run[],

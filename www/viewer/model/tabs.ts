@@ -3,7 +3,7 @@ import type { CardDefinition } from './card-definition.js';
 import { beforePromotion, type Card, cardsByTab } from './cards.js';
 import type { Contents } from './contents.js';
 import { customCards } from './custom-cards.js';
-import { interest } from './interest.js';
+import { interest, leafOf } from './interest.js';
 import { type Matches, matching } from './match.js';
 import { memo } from './memo.js';
 import { MODEL_METRICS } from './promote.js';
@@ -53,7 +53,7 @@ function usefulness(tab: Tab): number {
   const { id, cards = [] } = tab;
   if (id === PINNED_TAB || id === tagTab(MODEL_METRICS)) return Infinity;
   if (id === RUNS_TAB || id === NOT_DRAWN_TAB) return -4;
-  if (!isTagTab(tab)) return -3;
+  if (!isTagTab(tab) || id === tagTab('system')) return -3;
   const scalars = cards.filter(({ definition }) => definition.kind === 'scalar').slice(0, 200);
   const best = Math.max(-2, ...scalars.map(({ path }) => interest(path)));
   return best + Math.min(scalars.length, 12) / 20;
@@ -75,11 +75,21 @@ function tagTabs(groups: Map<string, Card[]>, wanted: CardDefinition | undefined
   return tabs.filter(({ cards }) => cards.length > 0);
 }
 
-/** A chart that was pinned stays as it was when its tag is promoted. */
-function pinnedCards(cards: Card[], pins: string[], wanted: CardDefinition | undefined): readonly Card[] {
+/**
+ * A chart that was pinned stays as it was when its tag is promoted. With `hadLeaves`, some runs' tags were once only the
+ * last parts of what they are now.
+ */
+function pinnedCards(
+  cards: Card[],
+  pins: string[],
+  wanted: CardDefinition | undefined,
+  hadLeaves: boolean,
+): readonly Card[] {
   const find = (among: Card[], id: string) => among.find((card) => card.id === id);
-  const pinned = pins.flatMap((id) => find(cards, id) ?? find(cards.flatMap(beforePromotion), id) ?? []);
-  return only(pinned, wanted);
+  const byLeaf = (id: string) =>
+    cards.filter((card) => hadLeaves && `${card.definition.id}:${leafOf(card.path)}` === id);
+  const pinned = pins.flatMap((id) => find(cards, id) ?? find(cards.flatMap(beforePromotion), id) ?? byLeaf(id));
+  return only([...new Set(pinned)], wanted);
 }
 
 function foundCards(cards: Card[], search: string, wanted: CardDefinition | undefined, known: Tags): Matches<Card> {
@@ -113,7 +123,12 @@ export function createTabber(definitions: readonly CardDefinition[], panels: rea
     const allCustom = customOf(facts, definitions, tags);
     const custom = narrowed(allCustom, wanted);
     const cards = everyCard(groups, allCustom);
-    const pins = pinnedOf(cards, view.pins, wanted);
+    const pins = pinnedOf(
+      cards,
+      view.pins,
+      wanted,
+      facts.some(({ tracker }) => tracker?.formerRuns),
+    );
     const search = view.search ? foundOf(cards, view.search, wanted, tags) : undefined;
     const all = [
       search && { id: SEARCH_TAB, name: 'Search', cards: search.items },

@@ -18,6 +18,8 @@ export interface ChartSettings {
   step?: number;
   /** Superseded points count like the others. */
   everyPoint?: boolean;
+  /** x is the step, whatever a tracker's runs ask for. */
+  bySteps?: boolean;
 }
 
 export interface Condition {
@@ -76,6 +78,8 @@ export interface View {
 
   x: XAxis;
   zoom: [number, number] | null;
+  /** Empty, unless the zoom is only for charts with an x axis of their own. It then says which. */
+  zoomScale: string;
   smoothing: number | 'auto';
   logX: boolean;
   logY: boolean;
@@ -148,6 +152,7 @@ const chart = shape<ChartSettings>({
   bands: optional(flag),
   step: optional(number),
   everyPoint: optional(flag),
+  bySteps: optional(flag),
 });
 
 const brush = shape<Brush>({
@@ -183,6 +188,7 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   colors: { initial: '', check: text },
   x: { initial: 'step', check: either(oneOf('step', 'relative', 'wall', 'index'), shape({ tag: text })) },
   zoom: { initial: null, check: either(oneOf(null), interval) },
+  zoomScale: { initial: '', check: text },
   smoothing: { initial: 'auto', check: weight },
   logX: { initial: false, check: flag },
   logY: { initial: false, check: flag },

@@ -53,8 +53,10 @@ export const toolbarStyles = css`
   }
 `;
 
+const NO_ZOOM = { zoom: null, zoomScale: '' };
+
 function axisMenu({ view, tags, change }: Context): TemplateResult {
-  const set = (x: View['x']) => change({ x, zoom: null });
+  const set = (x: View['x']) => change({ x, ...NO_ZOOM });
   return html`${choicesOf(X_NAMES).map(([x, name]) => item(name, () => set(x), x === view.x ? '✓' : ''))}
     <hr />
     ${picker('Another metric', tags.scalars, typeof view.x === 'object' ? [view.x.tag] : [], (tag) => set({ tag }), true)}`;
@@ -77,7 +79,7 @@ function repeatsField({ view, change }: Context): TemplateResult {
 
 function moreMenu(context: Context): TemplateResult {
   const { view, tags, catalog, change } = context;
-  const stepColumn = (event: Event) => change({ stepColumn: valueOf(event).trim(), zoom: null });
+  const stepColumn = (event: Event) => change({ stepColumn: valueOf(event).trim(), ...NO_ZOOM });
   return html`<div class="field">
       <span>Chart size</span>${select('Chart size', view.size, choicesOf(SIZES), (size) => change({ size }))}
     </div>
@@ -128,7 +130,7 @@ export function renderToolbar(context: Context): TemplateResult {
     ${kinds.length > 1 ? select('Kind', view.kind, [['all', 'All kinds'], ...kinds], setKind) : nothing}
     <tensorpane-menu .face=${face('More')} .content=${() => moreMenu(context)}></tensorpane-menu>
     <span class="grow"></span>
-    ${view.zoom ? html`<button class="offer reset-zoom" title="Or double-click a chart" @click=${() => change({ zoom: null })}>Reset zoom</button>` : nothing}
+    ${view.zoom ? html`<button class="offer reset-zoom" title="Or double-click a chart" @click=${() => change({ ...NO_ZOOM })}>Reset zoom</button>` : nothing}
     ${unchosen.some(canSplit) ? offer('Split repeats', 'A folder holds several trainings from the start. Show each as a run.', () => change(withRepeatMode('split'))) : nothing}
     ${unchosen.some(canJoin) ? offer('Join repeats', 'The steps start over, as after a second fit(). Show them end to end.', () => change(withRepeatMode('joined'))) : nothing}
     ${view.promoted.length > 0 ? offer('Undo promotion', `Move ${view.promoted.join(' and ')} back from ${MODEL_METRICS}`, () => promoting(context, [])) : nothing}

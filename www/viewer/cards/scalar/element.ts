@@ -15,7 +15,10 @@ import { keyLine, type Tip } from '../../charts/tooltip.js';
 import type { CardTag } from '../../model/cards.js';
 import { hex, PAPER, runColor } from '../../model/colors.js';
 import { leafOf } from '../../model/interest.js';
+import { memo } from '../../model/memo.js';
+import { type OwnAxis, ownAxis, STEPS } from '../../model/own-axis.js';
 import { toggled } from '../../model/view.js';
+import type { Context } from '../../ui/context.js';
 import { checkbox } from '../../ui/controls.js';
 import { define } from '../../ui/define.js';
 import { icon } from '../../ui/icons.js';
@@ -47,7 +50,7 @@ const ROWS_STEP = 320;
 @define('tensorpane-chart')
 export class ScalarCard extends PlotCard {
   protected override readonly zoomer = new ScalarZoomer(() => ({
-    context: this.context,
+    context: this.onOwnAxis,
     id: this.card.id,
     data: this.data.value,
   }));
@@ -57,10 +60,39 @@ export class ScalarCard extends PlotCard {
   /** What the mark that was last followed stands for. It is said for as long as its zoom lasts. */
   private readonly visit = new Latest<{ text: string; zoom: unknown }>(this);
 
+  private readonly axisOf = memo((drawn: Context['drawn'], tags: Context['tags'], names: string) =>
+    ownAxis({ drawn, tags }, names.split('\0')),
+  );
+
   private get cardTags(): CardTag[] {
     const own = this.card.tags;
     const others = (this.settings.overlay ?? []).filter((tag) => own.every((cardTag) => cardTag.tag !== tag));
     return withShortLabels([...own, ...others.map((tag) => ({ tag, label: tag }))]);
+  }
+
+  /** What the runs ask for, if the toolbar leaves x to them. */
+  private get askedAxis(): OwnAxis {
+    const { context } = this;
+    return context.view.x === 'step'
+      ? this.axisOf(context.drawn, context.tags, this.cardTags.map(({ tag }) => tag).join('\0'))
+      : STEPS;
+  }
+
+  private get axis(): OwnAxis {
+    return this.settings.bySteps ? STEPS : this.askedAxis;
+  }
+
+  /** The context, with this chart's x in the view, and no zoom that was made on another scale. */
+  private get onOwnAxis(): Context {
+    const { context } = this;
+    const { x, scale } = this.axis;
+    const { view } = context;
+    return {
+      ...context,
+      view: { ...view, x: x === 'step' ? view.x : x, zoom: view.zoomScale === scale ? view.zoom : null },
+      change: (changes) =>
+        context.change('zoom' in changes ? { ...changes, zoomScale: changes.zoom ? scale : '' } : changes),
+    };
   }
 
   private get counts() {
@@ -68,13 +100,13 @@ export class ScalarCard extends PlotCard {
   }
 
   private load(columns: number, signal: AbortSignal, changes?: CurveOptions, sketch?: Picture): Promise<ScalarData> {
-    const { context } = this;
+    const context = this.onOwnAxis;
     const options = { ...curveOptions(context.view, this.settings), ...changes };
     return loadTraces(context.backend, planTraces(this.cardTags, context), options, columns, signal, sketch);
   }
 
   protected override willUpdate(): void {
-    const { backend, drawn, view } = this.context;
+    const { backend, drawn, view } = this.onOwnAxis;
     const tags = this.cardTags.flatMap(({ tag, margin = [] }) => [tag, ...margin]);
     const revision = this.context.revisionOf(drawn, typeof view.x === 'object' ? [...tags, view.x.tag] : tags);
     const columns = Math.ceil(((this.room.width - AXIS_WIDTH) * Math.min(devicePixelRatio, 2)) / 32) * 32;
@@ -84,6 +116,11 @@ export class ScalarCard extends PlotCard {
     const picture = { columns, rows, yMin, yMax };
     const wanted = JSON.stringify([this.cardTags, curveOptions(view, this.settings), picture]);
     this.data.ask([backend, revision, drawn, columns, wanted], (signal) => this.load(columns, signal, {}, picture));
+  }
+
+  private get axisNotes(): string[] {
+    const { note } = this.axis;
+    return note === undefined ? [] : [note];
   }
 
   protected inputs(): unknown[] | undefined {
@@ -111,7 +148,7 @@ export class ScalarCard extends PlotCard {
     // The chart under the hand moves at once, without waiting for the points of its new range.
     const figure = this.draw(this.zoomer.leads ? this.zoomer.inViewRange(data) : data, false);
     const toolbarWeight = this.bare ? undefined : this.context.view.smoothing;
-    return { ...figure, notes: [...figure.notes, ...screenNotes(data, toolbarWeight)] };
+    return { ...figure, notes: [...figure.notes, ...this.axisNotes, ...screenNotes(data, toolbarWeight)] };
   }
 
   /** The weight that the chart states, so that a figure is drawn with the very number in its caption. */
@@ -127,17 +164,17 @@ export class ScalarCard extends PlotCard {
     // A figure is read without the list of runs beside it.
     const traces = data.traces.map((trace) => ({ ...trace, label: trace.fullName }));
     const figure = this.draw({ ...data, traces }, true);
-    return { ...figure, notes: [...methodNotes(data), ...figure.notes] };
+    return { ...figure, notes: [...methodNotes(data), ...figure.notes, ...this.axisNotes] };
   }
 
   protected exportCsv(signal: AbortSignal): AsyncIterable<string | Uint8Array> {
-    return chartCsv(this.context, this.cardTags, signal);
+    return chartCsv(this.onOwnAxis, this.cardTags, signal);
   }
 
   protected override renderTables(): TemplateResult {
     if (!hasGroups(this.context, this.cardTags)) return super.renderTables();
     const groups = (signal: AbortSignal) =>
-      groupsCsv(this.context, this.cardTags, curveOptions(this.context.view, this.settings), signal);
+      groupsCsv(this.context, this.cardTags, curveOptions(this.onOwnAxis.view, this.settings), signal);
     return html`${this.renderCsv('Download CSV', 'centre and band', groups)}
     ${this.renderCsv("Download each run's CSV", 'every point', (signal) => this.exportCsv(signal), '-runs')}`;
   }
@@ -180,13 +217,15 @@ export class ScalarCard extends PlotCard {
     const { link } = this.context;
     if (!tip) this.exactTip.forget();
     if (!tip) this.exactPoints.forget();
-    if (tip?.spot || link.cursor?.source === this) link.moveCursor(tip?.spot && { x: tip.spot[0], source: this });
+    if (tip?.spot || link.cursor?.source === this)
+      link.moveCursor(tip?.spot && { x: tip.spot[0], scale: this.axis.scale, source: this });
   }
 
   protected override onCursor(): void {
     const { cursor } = this.context.link;
     const axis = this.plot?.figure?.x;
-    if (axis && cursor?.source !== this) this.plot?.setCursor(cursor && scaleOf(axis)(cursor.x));
+    if (!axis || cursor?.source === this) return;
+    this.plot?.setCursor(cursor?.scale === this.axis.scale ? scaleOf(axis)(cursor.x) : undefined);
   }
 
   protected override onHighlight(): void {
@@ -254,7 +293,7 @@ export class ScalarCard extends PlotCard {
 
   protected override renderMenu(): TemplateResult {
     const { view, tags } = this.context;
-    const { smoothing, logY = view.logY, overlay = [], yMin, yMax } = this.settings;
+    const { smoothing, logY = view.logY, overlay = [], yMin, yMax, bySteps = false } = this.settings;
     const others = tags.scalars.filter((tag) => this.card.tags.every((cardTag) => cardTag.tag !== tag));
     return html`${this.renderExports()}
       <hr />
@@ -264,6 +303,7 @@ export class ScalarCard extends PlotCard {
       </div>
       ${yRangeField([yMin, yMax], logY, ([yMin, yMax]) => this.set({ yMin, yMax }))}
       ${checkbox('Log y on this chart', logY, (logY) => this.set({ logY: logY === view.logY ? undefined : logY }))}
+      ${this.askedAxis.x === 'step' ? nothing : checkbox('Steps for x on this chart', bySteps, (bySteps) => this.set({ bySteps: bySteps || undefined }))}
       ${anySuperseded(this.counts) ? checkbox('Superseded points in the line', this.everyPoint, () => this.toggleEveryPoint()) : nothing}
       <hr />
       ${picker('Add a metric to this chart', others, overlay, (tag) => this.setOverlay(toggled(overlay, tag)))}`;

@@ -2,8 +2,10 @@
 import { css, html, type TemplateResult } from 'lit';
 import type { NestedText } from '../../../protocol/data.js';
 
+/** The cells of a larger table are plain text. */
+const MAX_FORMATTED_CELLS = 400;
 /** A larger table is listed, as is a tensor of more than two dimensions. */
-const MAX_CELLS = 400;
+const MAX_CELLS = 20_000;
 
 export const rawStyles = css`
   .prose pre.raw {
@@ -38,8 +40,10 @@ export function renderText(text: NestedText, format: (text: string) => unknown):
   // PyTorch wraps every string in a list.
   if (text.length === 1 && typeof text[0] === 'string') return format(text[0]);
   const rows = text.map((row) => (typeof row === 'string' ? [row] : row));
-  if (!rows.every(isRow) || rows.length * (rows[0]?.length ?? 0) > MAX_CELLS) return raw(listed(text).join('\n'));
-  const cells = (row: string[]) => row.map((cell) => html`<td>${format(cell)}</td>`);
+  const size = rows.length * (rows[0]?.length ?? 0);
+  if (!rows.every(isRow) || size > MAX_CELLS) return raw(listed(text).join('\n'));
+  const cells = (row: string[]) =>
+    row.map((cell) => html`<td>${size > MAX_FORMATTED_CELLS ? cell : format(cell)}</td>`);
   return html`<table>
     ${rows.map(
       (row) =>

@@ -25,9 +25,9 @@ export interface Seen {
 }
 
 function chartOf(settings: ChartSettings, scalars: ReadonlySet<string>): ChartSettings {
-  const { id, expanded, smoothing, logY, yMin, yMax, bands, step, everyPoint } = settings;
+  const { id, expanded, smoothing, logY, yMin, yMax, bands, step, everyPoint, bySteps } = settings;
   const overlay = settings.overlay?.filter((tag) => scalars.has(tag));
-  const kept = { id, expanded, smoothing, logY, yMin, yMax, overlay, bands, step, everyPoint };
+  const kept = { id, expanded, smoothing, logY, yMin, yMax, overlay, bands, step, everyPoint, bySteps };
   return kept satisfies Record<keyof ChartSettings, unknown>;
 }
 
@@ -114,6 +114,7 @@ export function reportView(seen: Seen, plan: ReportPlan): Partial<View> {
   const grouping = groupingOf(view, runs);
   const tab = seen.tab === SEARCH_TAB ? view.tab : seen.tab;
   const hasAxis = typeof view.x === 'string' || scalars.has(view.x.tag);
+  const hasZoom = hasAxis && (!view.zoomScale.startsWith('tag:') || scalars.has(view.zoomScale.slice(4)));
   const metrics = view.metrics?.filter((tag) => scalars.has(tag));
   function column(id: string): string {
     const [, kind, name] = /^(hparam|last|min|max):(.*)$/s.exec(id) ?? [];
@@ -148,7 +149,8 @@ export function reportView(seen: Seen, plan: ReportPlan): Partial<View> {
     colors: colorsOf(grouping, drawn),
 
     x: hasAxis ? view.x : 'step',
-    zoom: hasAxis ? view.zoom : null,
+    zoom: hasZoom ? view.zoom : null,
+    zoomScale: hasZoom ? view.zoomScale : '',
     smoothing: view.smoothing,
     logX: view.logX,
     logY: view.logY,
