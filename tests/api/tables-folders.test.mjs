@@ -38,7 +38,7 @@ test('data sets, configs and checkpoints are listed as skipped', async (t) => {
     'model.bin': [new Uint8Array(1000), /neither an event file nor text/],
     'model.safetensors': ['step,loss\n1,5\n', /by its name/],
     'settings.csv': ['key,value\nrate,0.1\nseed,1\n', /no step column/],
-    'train.log': ['Epoch 1, loss 0.5\nEpoch 2, loss 0.25\n', /no table of numbers/],
+    'train.log': ['Loading data, 3 shards\nTraining ended, with no error\n', /no table of numbers/],
   };
   const files = Object.fromEntries(Object.entries(skipped).map(([path, [content]]) => [path, content]));
   const logs = await open(t, folderWith(t, { ...files, 'trainer_state.json': STATE }));

@@ -265,6 +265,14 @@ test('a console log takes the settings beside it, and is found after a long prea
   assert.deepEqual(await logs.hparams('a/slurm-1.out'), { lr: 0.1 });
 });
 
+test('a gzipped console log that is still being written keeps its lines', async (t) => {
+  const lines = Array.from({ length: 500 }, (_, i) => `iter ${i}: loss ${i / 8 + 0.5}`);
+  const bytes = gzipSync(text(...lines)).subarray(0, -8);
+  const logs = await open(t, { path: 'train.log.gz', bytes });
+  assert.equal((await valuesOf(logs, 'train.log.gz', 'loss')).length, 500);
+  assert.equal((await logs.problems()).length, 1);
+});
+
 test('a console log or a database changes nothing about the tables beside it', async (t) => {
   const folder = folderOf(t);
   write(folder, 'checkpoint-5/long.csv', text('run,tag,step,value', 'a,loss,1,0.5'));

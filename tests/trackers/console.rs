@@ -20,8 +20,8 @@ fn nanogpt_among_its_settings_and_a_traceback() {
         ("loss", "0=4.2649 10=3.2438 20=NaN 250=2.0283"),
         ("mfu", "0=-100 10=3.68 20=3.68 250=3.31"),
         ("time", "0=20312.45 10=101.22 20=100.1 250=7000.13"),
-        ("train loss", "0=4.2874 250=1.9654"),
-        ("val loss", "0=4.2823 250=2.0641"),
+        ("train/loss", "0=4.2874 250=1.9654"),
+        ("val/loss", "0=4.2823 250=2.0641"),
     ];
     assert_points(&read(&FORMAT, &sample("nanogpt.log")), &expected);
 }

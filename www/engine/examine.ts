@@ -16,6 +16,7 @@ import { byPath, type Survey } from './found.js';
 import { sniff } from './sniff.js';
 import { findStores, markedStores, storeInText } from './stores.js';
 
+const TABLE_NAME = /\.([ct]sv|jsonl?)(\.gz)?$/i;
 const NESTED_ARCHIVE = 'it is an archive inside an archive; unpack it first';
 /** What macOS leaves in a folder, and Spark and Dask beside the parts of a table. */
 const BOOKKEEPING = /^(\._.*|\.DS_Store|_SUCCESS|_(common_)?metadata|\..*\.crc)$/s;
@@ -80,13 +81,15 @@ class Examination {
 
   private async lookAtBytes(entry: Entry, gunzipped: boolean): Promise<void> {
     const verdict = await sniff(entry, this.options.stepColumn);
-    const isText = verdict.type === 'refused' || (verdict.type === 'file' && verdict.format.usesStepColumn);
-    const inText = isText && (await storeInText(entry));
+    // Printed lines with commas can pass for a table.
+    const isDoubtfulTable = verdict.type === 'file' && verdict.format.usesStepColumn && !TABLE_NAME.test(entry.path);
+    const inText = (verdict.type === 'refused' || isDoubtfulTable) && (await storeInText(entry, verdict.head));
     if (inText) return this.accept(entry, inText);
     switch (verdict.type) {
       case 'file':
         return this.consider(entry, verdict.format);
       case 'refused':
+        if (verdict.interruption) throw verdict.interruption;
         return this.refuse(entry, verdict.reason);
       case 'gzip':
         return gunzipped ? this.refuse(entry, NESTED_ARCHIVE) : this.lookInGzip(entry);

@@ -9,7 +9,7 @@ import type { FileOptions } from './workers/parse.js';
 
 type Sniffed<Kind> = { type: 'file'; format: Kind } | { type: 'gzip' } | { type: 'zip' };
 
-export type Verdict = Sniffed<FileFormat> | { type: 'refused'; reason: string };
+export type Verdict = Sniffed<FileFormat> | { type: 'refused'; reason: string; interruption?: Error };
 
 interface Head {
   bytes: Uint8Array;
@@ -43,8 +43,7 @@ function judge({ bytes, interruption }: Head, whole: boolean, file: FileOptions)
   } catch (error) {
     const { code = '', message } = error as { code?: string; message: string };
     if (!NOT_A_LOG_CODES.includes(code)) throw error;
-    if (interruption) throw interruption;
-    return { type: 'refused', reason: message };
+    return { type: 'refused', reason: message, interruption };
   }
 }
 
@@ -53,13 +52,14 @@ function hasLongRows(head: Uint8Array): boolean {
 }
 
 /** Rejects only if the file cannot be read. */
-export async function sniff(entry: Entry, stepColumn?: string): Promise<Verdict> {
+export async function sniff(entry: Entry, stepColumn?: string): Promise<Verdict & { head: Uint8Array }> {
   const { path, size, direct = false } = entry;
   const file = { path, direct, stepColumn };
   const short = await readHead(entry, SHORT_HEAD);
   const verdict = judge(short, short.bytes.length < SHORT_HEAD, file);
-  const deservesMore = verdict.type === 'refused' && size > SHORT_HEAD && (direct || hasLongRows(short.bytes));
-  if (!deservesMore) return verdict;
+  const deservesMore =
+    verdict.type === 'refused' && !short.interruption && size > SHORT_HEAD && (direct || hasLongRows(short.bytes));
+  if (!deservesMore) return { ...verdict, head: short.bytes };
   const long = await readHead(entry, LONG_HEAD);
-  return judge(long, long.bytes.length < LONG_HEAD, file);
+  return { ...judge(long, long.bytes.length < LONG_HEAD, file), head: long.bytes };
 }

@@ -18,11 +18,11 @@ export async function findStores(entries: readonly Entry[]): Promise<Stores | un
 }
 
 /** The format of a file that is a store by itself, and that only a search of its text can recognise. */
-export async function storeInText(entry: Entry): Promise<FileFormat | undefined> {
+export async function storeInText(entry: Entry, head: Uint8Array): Promise<FileFormat | undefined> {
   for (const format of fileFormats()) {
     const { store } = format as StoreEntry;
     if (!store?.textNames || !(entry.direct || store.textNames.test(entry.path))) continue;
-    if (await (await store.load()).store.recognise?.(entry, pagingTools())) return format;
+    if (await (await store.load()).store.recognise?.(entry, head, pagingTools())) return format;
   }
   return undefined;
 }

@@ -12,13 +12,18 @@ const COUNTER = /(step|it|iter|iteration|itr|_num|update|round|batch|_idx|epoch|
 /** A log's rows in JSON are pairs with a step too. */
 const JSON_START = /^\s*(\[\s*)?\{\s*"/;
 
-async function recognise({ path, location, size, direct = false }: Entry, tools: Tools): Promise<boolean> {
-  const { readRange, isSeekable, core } = tools;
+async function bothEnds({ location, size }: Entry, { readRange, isSeekable }: Tools): Promise<Uint8Array> {
   const head = await readRange(location, 0, Math.min(size, SAMPLE_BYTES));
   const tailStart = Math.max(SAMPLE_BYTES, size - SAMPLE_BYTES);
   const tail = isSeekable(location) && size > SAMPLE_BYTES ? await readRange(location, tailStart, size) : undefined;
-  const sample = tail ? concat([head, tail]) : head;
-  const text = core.textOfFile(sample);
+  return tail ? concat([head, tail]) : head;
+}
+
+async function recognise(entry: Entry, head: Uint8Array, tools: Tools): Promise<boolean> {
+  const { path, size, direct = false } = entry;
+  // The file's reader meets the same fault again, and reports it after what came first.
+  const sample = head.length >= size ? head : await bothEnds(entry, tools).catch(() => head);
+  const text = tools.core.textOfFile(sample);
   if (JSON_START.test(text) || !COUNTER.test(text)) return false;
   const { trackersCore } = await import('../../core/trackers.js');
   return trackersCore().isStream('console', sample, true, { path, direct });

@@ -34,7 +34,7 @@ export interface StoreFormat {
   /** Finds its stores among all that is listed. */
   claim?(entries: readonly Entry[], tools: Tools): Claim | Promise<Claim>;
   /** Instead, for a store that is one file of text. */
-  recognise?(entry: Entry, tools: Tools): Promise<boolean>;
+  recognise?(entry: Entry, head: Uint8Array, tools: Tools): Promise<boolean>;
   /** Starts with nothing read. */
   follow(): Follower;
 }

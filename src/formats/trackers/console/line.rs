@@ -50,6 +50,12 @@ impl Pair<'_> {
         if SECRETS.iter().any(|secret| lower.contains(secret)) {
             return None;
         }
+        // `val loss` then shares a chart with the `val/loss` of other logs.
+        if let Some((first, rest)) = self.name.split_once(' ')
+            && (is_listed(first, EVALUATION) || first.eq_ignore_ascii_case("train"))
+        {
+            return Some(format!("{}/{rest}", first.to_ascii_lowercase()));
+        }
         let says_split = lower.split(['_', '/', ' ']).any(|word| is_listed(word, EVALUATION));
         Some(match self.split.filter(|_| !says_split) {
             Some(split) => format!("{}/{}", split.to_ascii_lowercase(), self.name),
