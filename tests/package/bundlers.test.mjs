@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
 import webpack from 'webpack';
-import { expectedOf } from '../api/cli-support.mjs';
+import { expectedOf, fixture } from '../api/cli-support.mjs';
 import { drawn, showsSample, visit, workersEnded } from './browser.mjs';
 import { host } from './host.mjs';
 import { install, root, sampleLogs, writeFiles } from './support.mjs';
@@ -25,6 +25,7 @@ function app(name, library, viewer, script = 'type="module" src="main.js"') {
     'main.js': `
       import { meanAbsoluteError, openLogs } from '${library}';
       import '${viewer}';
+      window.openLogs = openLogs;
       openLogs('/logs/').then(async (logs) => {
         const { values } = await logs.scalars('fedavg/seed0', '${TAG}');
         const pane = Object.assign(document.querySelector('tensor-pane'), { logs });
@@ -39,6 +40,23 @@ function withLogs(folder) {
   return folder;
 }
 
+/** SQLite and the trackers' readers are chunks of their own, with workers of their own. */
+async function readsDatabase(page) {
+  const [store, run] = ['trackers/trackio-0.5', 'demo/first'];
+  const read = async ([base64, run]) => {
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    const logs = await window.openLogs({ path: 'demo.db', bytes });
+    const { values } = await logs.scalars(run, 'train/loss');
+    await logs.close();
+    return [...values];
+  };
+  const expected = JSON.parse(readFileSync(fixture(`${store}/expected.json`), 'utf8'))[run].scalars['train/loss'];
+  assert.deepEqual(
+    await page.evaluate(read, [readFileSync(fixture(`${store}/logs/demo.db`), 'base64'), run]),
+    expected.map(([, value]) => value),
+  );
+}
+
 async function works(t, url, { workers = true, ...options } = {}) {
   const page = await visit(t, url, options);
   await showsSample(page);
@@ -47,6 +65,7 @@ async function works(t, url, { workers = true, ...options } = {}) {
   // One stores, and one has run the panel's task.
   if (workers) assert.ok(page.workers().length >= 2, `${page.workers().length} workers`);
   else await workersEnded(page);
+  await readsDatabase(page);
   return page;
 }
 

@@ -68,14 +68,23 @@ describe('WebKit', { skip: !programs && 'WebKitWebDriver or Xvfb was not found' 
     await browser.wait(async () => (await zoom()) === null, PATIENCE);
   });
 
-  test('the page on disk reads a picked file', async () => {
+  async function pick(path) {
     await browser.get(pathToFileURL(join(installed.project, 'node_modules/tensorpane/dist/tensorpane.html')).href);
     await shown('button');
     const input = await browser.executeScript(() =>
       document.querySelector('tensor-pane').shadowRoot.querySelector('#files'),
     );
-    await input.sendKeys(fixture('duckdb/long.csv'));
+    await input.sendKeys(fixture(path));
+  }
+
+  test('the page on disk reads a picked file', async () => {
+    await pick('duckdb/long.csv');
     await drawn(2);
+  });
+
+  test("the page on disk reads MLflow's database", async () => {
+    await pick('trackers/mlflow-3.19-sqlite/logs/mlflow.db');
+    await drawn(3);
   });
 
   test('slim works under a strict policy', async (t) => {
