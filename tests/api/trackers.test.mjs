@@ -153,6 +153,12 @@ test("one of MLflow's runs or experiments opens by itself, and a damaged meta.ya
   );
 });
 
+test("a run in MLflow's default experiment, whose id is 0, has that one's name", async (t) => {
+  const folder = copyOf(t, 'mlflow-3.19-sqlite');
+  sql(join(folder, 'mlflow.db'), "UPDATE runs SET experiment_id = 0 WHERE name = 'sweep'");
+  assert.ok((await (await open(t, folder)).runs()).includes('mlflow.db/Default/sweep'));
+});
+
 test("Trackio's second run is only in the WAL, which a database on disk brings with it", async (t) => {
   const folder = copyOf(t, 'trackio-0.47');
   const database = join(folder, 'demo.db');

@@ -9,6 +9,7 @@ import type { StoreFiles, StoreReading } from './store-format.js';
 import { TableCursor } from './table-cursor.js';
 
 const SECTION = '1';
+const DEFAULT_EXPERIMENT = 0;
 const OWN_KEYS = Object.values(OWN_TAGS).map((key) => `'${key}'`);
 /** Some of MLflow's own tags are long. */
 const TAG_VALUE = `iif(key GLOB 'mlflow.*' AND key NOT IN (${OWN_KEYS.join()}), NULL, value)`;
@@ -21,6 +22,7 @@ class MlflowDatabase implements SchemaFollower {
   /** These are by the run's id. */
   private readonly paramsOf = new Map<string, Map<string, string>>();
   private readonly shown = new Map<string, RunImages>();
+  private readonly outlines = new Map<string, string>();
   private readonly deleted = new Set<string>();
 
   async read(database: Connection, files: StoreFiles, reading: StoreReading): Promise<boolean> {
@@ -35,6 +37,7 @@ class MlflowDatabase implements SchemaFollower {
     const purged = damage.length > 0 ? [] : [...this.shown.keys()].filter((id) => !listed.has(id));
     for (const id of [...purged, ...runs.filter((run) => run.isDeleted).map((run) => run.id)]) {
       this.deleted.add(id);
+      this.outlines.delete(id);
       if (this.shown.delete(id)) await reading.runs.drop(keyOf(home, id));
     }
     await Promise.all(runs.filter(({ isDeleted }) => !isDeleted).map((run) => this.show(run, reading)));
@@ -56,15 +59,18 @@ class MlflowDatabase implements SchemaFollower {
     return true;
   }
 
-  private show(run: MlflowRun, { runs }: StoreReading): Promise<void> {
+  private async show(run: MlflowRun, { runs }: StoreReading): Promise<void> {
     if (!this.shown.has(run.id)) this.shown.set(run.id, new RunImages(keyOf(run.home, run.id)));
-    return runs.describe(describeRun(run));
+    const outline = JSON.stringify([run.experiment, run.name, run.startTime, run.params.size, ...run.tags]);
+    if (this.outlines.get(run.id) === outline) return;
+    this.outlines.set(run.id, outline);
+    await runs.describe(describeRun(run));
   }
 
   private async readRuns(database: Connection, home: string) {
     const tables = [
       new TableCursor('runs', 'run_uuid, name, experiment_id, lifecycle_stage, start_time'),
-      new TableCursor('experiments', 'experiment_id, name, lifecycle_stage'),
+      new TableCursor('experiments', 'experiment_id, name, lifecycle_stage', DEFAULT_EXPERIMENT),
       new TableCursor('tags', `run_uuid, key, ${TAG_VALUE}`),
     ];
     const runRows = await tables[0].newRows(database);

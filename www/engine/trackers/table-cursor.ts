@@ -13,18 +13,21 @@ function describeLoss(table: string, { after, before, cause }: Loss): string {
 }
 
 export class TableCursor {
-  private after = 0;
+  private after: number;
   /** The last row that was read, by which a later read knows that the table is the same. */
   private witness: string | undefined;
   private losses: Loss[] = [];
   /** Of the values in its rows. */
   private readonly faults = new Set<string>();
 
-  /** Both are SQL of our own. */
+  /** The names are SQL of our own. */
   constructor(
     private readonly table: string,
     private readonly columns: string,
-  ) {}
+    lowestRowid = 1,
+  ) {
+    this.after = lowestRowid - 1;
+  }
 
   get damage(): string[] {
     const listed = this.losses.slice(0, MAX_LOSSES).map((loss) => describeLoss(this.table, loss));
