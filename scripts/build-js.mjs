@@ -9,6 +9,7 @@ import {
   bundleScript,
   givenWasm,
   nodeUnpack,
+  sqliteOfPage,
   wholeWasm,
   withoutElements,
   withoutUnpack,
@@ -75,12 +76,13 @@ async function writeEntries(names, plugins) {
   checkSideEffects(metafile);
 }
 
-async function writePage() {
+/** @param {string} sqlite */
+async function writePage(sqlite) {
   await writeBrowserWorkers([wholeWasm]);
-  const script = await bundleScript('www/page/main.ts', { plugins: [wholeWasm] });
+  const script = await bundleScript('www/page/main.ts', { plugins: [wholeWasm, sqliteOfPage] });
   // Inside a script element, these two would end it or change how it is parsed.
   const code = script.replace(/<(\/script|!--)/gi, '\\x3c$1');
-  const html = readFileSync(join(root, 'www/index.html'), 'utf8');
+  const html = readFileSync(join(root, 'www/index.html'), 'utf8').replace('id="tensorpane-sqlite">', `$&${sqlite}`);
   writeFileSync(
     join(dist, 'tensorpane.html'),
     html.replace('<script type="module" src="page/main.ts">', () => `<script type="module">${code}`),
@@ -105,7 +107,8 @@ export async function buildJs() {
   const id = createHash('sha256').update(readFileSync(wholeFile)).update(manifest.version);
   writeString('id', 'build', id.digest('hex').slice(0, 16));
   const sqlite = readFileSync(join(root, 'node_modules/wa-sqlite/dist/wa-sqlite.wasm'));
-  writeString('sqlite/packed', 'packed', deflateSync(sqlite, { level: 9 }).toString('base64'));
+  const packedSqlite = deflateSync(sqlite, { level: 9 }).toString('base64');
+  writeString('sqlite/packed', 'packed', packedSqlite);
 
   // The default entries have a wasm module for each part of the library.
   await writeBrowserWorkers([]);
@@ -124,7 +127,7 @@ export async function buildJs() {
   writeString('workers/node-tasks', 'script', await workerScript('www/task-worker-node.ts', [wholeWasm], 'cjs'));
   await writeEntries(['node', 'cli'], [wholeWasm, nodeUnpack, withoutElements]);
   chmodSync(join(dist, 'cli.js'), 0o755);
-  await writePage();
+  await writePage(packedSqlite);
 
   writeLicences();
 }

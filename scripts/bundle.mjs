@@ -57,6 +57,14 @@ export const wholeWasm = /** @type {Plugin} */ ({
   },
 });
 
+/** For the standalone page, whose script does not hold SQLite. */
+export const sqliteOfPage = /** @type {Plugin} */ ({
+  name: 'sqlite-of-page',
+  setup(builder) {
+    builder.onResolve({ filter: /packed-sqlite\.js$/ }, () => ({ path: join(root, 'www/page/packed-sqlite.ts') }));
+  },
+});
+
 /** For a bundle that is given the modules for logs and trackers, which may be the whole one, from outside. */
 export const givenWasm = rewriting(
   'given-wasm',

@@ -63,10 +63,14 @@ try {
 
 const documentCode = await bundleScript('www/export/document.ts', { format: 'esm' });
 /** @type {typeof import('../www/export/document.js')} */
-const { configurePage } = await import(`data:text/javascript,${encodeURIComponent(documentCode)}`);
+const { configurePage, SQLITE_FILE, sqliteIn } = await import(
+  `data:text/javascript,${encodeURIComponent(documentCode)}`
+);
 const samples = SAMPLES.map(({ name, title, about }) => ({ title, about, src: `${name}/manifest.json` }));
 const template = readFileSync(join(root, 'dist/tensorpane.html'), 'utf8');
-writeFileSync(join(folder, 'index.html'), configurePage(template, { samples, serviceWorker: SERVICE_WORKER }).join(''));
+const config = { samples, serviceWorker: SERVICE_WORKER, sqlite: SQLITE_FILE };
+writeFileSync(join(folder, 'index.html'), configurePage(template, config).join(''));
+writeFileSync(join(folder, SQLITE_FILE), sqliteIn(template));
 
 const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
   .filter((name) => statSync(join(folder, name)).isFile())

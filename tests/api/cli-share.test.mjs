@@ -39,9 +39,10 @@ test("a report's scalars take at most a quarter of the event files' size, even a
   );
   for (const source of [logsOf('tff-fedavg'), folderOf(t, { run: records.flat() })]) {
     const { html } = await report(t, source);
-    const added = Buffer.byteLength(html) - statSync(new URL('../../dist/tensorpane.html', import.meta.url)).size;
+    const page = readFileSync(new URL('../../dist/tensorpane.html', import.meta.url), 'utf8');
+    const added = Buffer.byteLength(html) - Buffer.byteLength(page.replace(/(id="tensorpane-sqlite">)[^<]*/, '$1'));
     const original = filesUnder(source).reduce((sum, path) => sum + statSync(path).size, 0);
-    assert.ok(added <= original / 4, `${added} of ${original} bytes`);
+    assert.ok(added > 0 && added <= original / 4, `${added} of ${original} bytes`);
   }
 });
 

@@ -1,7 +1,10 @@
 // Stores that the real clients wrote, on the same charts as event files.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { tensorpane } from '../api/cli-support.mjs';
 import { copyOf, storeOf } from '../api/trackers-support.mjs';
 import { log, range, scalars } from './made-logs.mjs';
 import {
@@ -12,8 +15,10 @@ import {
   fixture,
   hasLines,
   IN_PAGE,
+  newPage,
   openTab,
   openViewer,
+  scratch,
   tooltipAt,
 } from './support.mjs';
 
@@ -101,4 +106,28 @@ test("a link from when each of DVCLive's files was a run shows the run that they
   const chart = card(await openViewer(t, { dir, view }), 'train/loss');
   await hasLines(chart, 1);
   assertNear(await valuesAt(chart, 1), 'dvclive', pointsOf('dvclive-3.49', 'dvclive', 'train/loss')[15][1]);
+});
+
+const DATABASE = fixture('trackers/mlflow-3.19-sqlite/logs/mlflow.db');
+
+test("the command's page downloads SQLite only when a database is opened in it", async (t) => {
+  const page = await openViewer(t, { dir: storeOf('mlflow-2.16-sqlite') });
+  const downloads = () =>
+    page.evaluate(() => performance.getEntriesByType('resource').filter(({ name }) => /sqlite\.txt/.test(name)).length);
+  await page.getByText('4 of 4 runs').first().waitFor({ state: 'attached' });
+  assert.equal(await downloads(), 0);
+  await page.locator('#files').setInputFiles(DATABASE);
+  await page.getByText('8 of 8 runs').first().waitFor({ state: 'attached' });
+  assert.equal(await downloads(), 1);
+});
+
+test('a report says where else to open a database', async (t) => {
+  const report = join(scratch(t), 'report.html');
+  await tensorpane('report', storeOf('dvclive-3.49'), '-o', report);
+  const page = await newPage(t, pathToFileURL(report).href);
+  await page.getByRole('tab').first().waitFor();
+  await page.locator('#files').setInputFiles(DATABASE);
+  const problems = () =>
+    page.locator('tensor-pane').evaluate(async ({ logs }) => JSON.stringify(await logs.problems()));
+  await eventually(problems, /mlflow\.db.*open it with the command or the offline page/);
 });

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
-import { configurePage } from '../export/document.js';
+import { configurePage, SQLITE_FILE, sqliteIn } from '../export/document.js';
 import { encodePath, MANIFEST_FILE } from '../sources/manifest.js';
 import { originOf } from './open.js';
 import { numberOption, type Options, UsageError } from './options.js';
@@ -69,12 +69,14 @@ export async function serve(options: Options): Promise<void> {
   try {
     const logs = openStore(publisher, published, { stepColumn: options.step_column, interval }, lifetime.signal);
     const build = createHash('sha256').update(template).digest('hex').slice(0, 16);
-    const config = { src: MANIFEST_FILE, title: options.window_title, command: { build, name: published.name } };
+    const command = { build, name: published.name };
+    const config = { src: MANIFEST_FILE, title: options.window_title, command, sqlite: SQLITE_FILE };
     const page = new Document(configurePage(template, config).join(''), 'text/html');
     void page.pack();
     const api = new Api(logs, build);
     const server = logServer(publisher, published, {
       page,
+      sqlite: new Document(sqliteIn(template), 'text/plain'),
       api,
       withCopy: logs.withCopy,
       prefix,

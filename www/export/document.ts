@@ -20,9 +20,13 @@ export interface PageConfig {
   /** Offered on the landing page. */
   samples?: Sample[];
   serviceWorker?: string;
+  /** The address of `sqliteIn` the template. */
+  sqlite?: string;
 }
 
 export const CONFIG_ID = 'tensorpane-config';
+export const SQLITE_ID = 'tensorpane-sqlite';
+export const SQLITE_FILE = 'sqlite.txt';
 export const DATA_TYPE = 'application/x-tensorpane-base64';
 
 const CONFIG_OPEN = `<script type="application/json" id="${CONFIG_ID}">`;
@@ -30,8 +34,14 @@ const CONFIG_OPEN = `<script type="application/json" id="${CONFIG_ID}">`;
 /** With "<" escaped, no text can end its element. */
 const jsonInHtml = (value: unknown) => JSON.stringify(value).replaceAll('<', '\\u003c');
 
-/** The page up to the end of its configuration, and the rest. Embedded data goes between them. */
-export function configurePage(template: string, config: PageConfig): [string, string] {
+/** Its element comes before the configuration. */
+const SQLITE = new RegExp(`(id="${SQLITE_ID}">)([^<]*)`);
+
+export const sqliteIn = (template: string): string => SQLITE.exec(template)?.[2] ?? '';
+
+/** The page up to the end of its configuration, and the rest, without SQLite. Embedded data goes between them. */
+export function configurePage(whole: string, config: PageConfig): [string, string] {
+  const template = whole.replace(SQLITE, '$1');
   const start = template.indexOf(CONFIG_OPEN) + CONFIG_OPEN.length;
   const end = template.indexOf('</', start);
   const rest = template.indexOf('>', end) + 1;

@@ -2,6 +2,7 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { messageOf } from '../../base/errors.js';
 import { build } from '../../engine/parsed.js';
+import { SQLITE_FILE } from '../../export/document.js';
 import { API_ROUTE, SERVER_HEADER } from '../../remote/calls.js';
 import { encodePath, MANIFEST_FILE } from '../../sources/manifest.js';
 import type { Published, Publisher } from '../published.js';
@@ -13,6 +14,8 @@ import { Document, Refusal, send } from './send.js';
 
 export interface ServerOptions {
   page: Document;
+  /** For databases that are dropped on the page. */
+  sqlite: Document;
   api: Api;
   /** Adds the file that stands for trackers' stores. */
   withCopy: (published: Published) => Promise<Published>;
@@ -37,7 +40,7 @@ function decoded(path: string): string {
 }
 
 export function logServer(publisher: Publisher, published: Published, options: ServerOptions): Server {
-  const { page, api, withCopy, prefix, interval, hosts, token } = options;
+  const { page, sqlite, api, withCopy, prefix, interval, hosts, token } = options;
   const parser = new Parser();
 
   async function manifest(query: URLSearchParams): Promise<Document> {
@@ -75,6 +78,7 @@ export function logServer(publisher: Publisher, published: Published, options: S
     // A notebook may show the page in a frame.
     if (route === '/' || route === '/index.html') return page.send(request, response);
     expectOwnOrigin(request);
+    if (route === `/${SQLITE_FILE}`) return sqlite.send(request, response);
     if (route === `/${MANIFEST_FILE}`) return (await manifest(query)).send(request, response);
     // The request only picks from the list. It never becomes a path on disk.
     const file = route.startsWith(LOGS) ? published.files.get(route.slice(LOGS.length)) : undefined;
