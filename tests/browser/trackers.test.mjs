@@ -77,6 +77,11 @@ test("a chart is drawn against its run's own metric, shares no zoom with steps, 
   await hasLines(card(page, 'train/loss'), 4);
   assert.match((await valuesAt(card(page, 'train/loss'), 1)).x, / 48$/);
 
+  await button(page, 'Reset zoom').first().click();
+  await page.goBack();
+  await button(page, 'Reset zoom').first().waitFor();
+  assert.match((await valuesAt(card(page, 'train/loss'), 1)).x, / 48$/);
+
   await openTab(page, 'val');
   await button(chart, /^Options for/).click();
   await chart.getByLabel('Steps for x on this chart').check();

@@ -27,8 +27,8 @@ function zoomOf({ zoom, charts }: View): string {
 
 /** The tab and zoom of `place`. What else was chosen since, such as runs and pins, stays. */
 function movedTo(view: View, place: View): View {
-  const { tab, search, promoted, x, zoom } = place;
-  let moved: View = { ...view, tab, search, promoted, x, zoom };
+  const { tab, search, promoted, x, zoom, zoomScale } = place;
+  let moved: View = { ...view, tab, search, promoted, x, zoom, zoomScale };
   const cleared = view.charts.map(({ id }) => ({ id, yMin: undefined, yMax: undefined }));
   for (const { id, yMin, yMax } of [...cleared, ...place.charts]) {
     moved = { ...moved, ...withSettings(moved, id, { yMin, yMax }) };
