@@ -10,8 +10,8 @@ const { profile, modules } = pkg.wasm;
 const { target } = pkg.toolchain;
 const QUIETLY = ['--locked', '--quiet'];
 const WASM_OPT = join(root, 'node_modules/binaryen/bin/wasm-opt');
-/** A second pass gains a little more. The first kilobyte of memory is the far end of Rust's stack. */
-const OPTIMISATIONS = ['-Os', '-Os', '--zero-filled-memory', '--low-memory-unused'];
+/** Later passes gain a little more. The first kilobyte of memory is the far end of Rust's stack. */
+const OPTIMISATIONS = ['-Os', '-Os', '--gufa', '-Os', '--zero-filled-memory', '--low-memory-unused'];
 /** Those that rustc's output uses. The oldest browsers that we support have them all. */
 const FEATURES = ['simd', 'bulk-memory', 'nontrapping-float-to-int', 'reference-types', 'multivalue', 'sign-ext'];
 

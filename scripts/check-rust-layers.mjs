@@ -14,6 +14,7 @@ const LAYERS = {
   formats: ['base', 'batch'],
   store: ['base', 'batch'],
   query: ['base', 'batch', 'store'],
+  analysis: ['base', 'query'],
   tensor: ['base'],
   metrics: ['base'],
   autotune: ['base'],

@@ -13,7 +13,7 @@ const PROPERTIES = '.property.test.mjs';
  * Longer inputs are slower, and reach little more.
  * @type {Record<string, number>}
  */
-const MAX_BYTES = { events: 2048, tables: 512, console: 512, tracker_rows: 512 };
+const MAX_BYTES = { events: 2048, tables: 512, console: 512, tracker_rows: 512, expression: 256 };
 
 /** @param {RegExp} pattern */
 function fixturesLike(pattern) {
@@ -40,6 +40,10 @@ const seeds = {
   model_json: () =>
     fixturesLike(/pipelines[\\/]\w+\.json$/).map((facts) =>
       Buffer.from(JSON.stringify(JSON.parse(`${facts}`).message)),
+    ),
+  expression: () =>
+    ['-exp("a") ^ 2 / diff(wall_time)', 'rolling_mean(run("b", "a"), 3) - min(cumsum("c"), hparam("d"), step)'].map(
+      (text) => Buffer.from(text),
     ),
   wandb: () => fixturesLike(/\.wandb$/),
   console: () => fixturesLike(/trackers[\\/]console[\\/]/),

@@ -3,6 +3,7 @@
 //! Logs move one way: one of the [`formats`] turns bytes into a [`batch`], the [`store`] keeps batches, and a [`query`] reads
 //! the store. Only the `wasm` module knows that JavaScript exists.
 
+pub mod analysis;
 pub mod autotune;
 pub mod base;
 pub mod batch;

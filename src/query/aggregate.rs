@@ -15,6 +15,8 @@ use serde::Deserialize;
 pub enum Center {
     Mean,
     Median,
+    /// The mean of what is left when a quarter, rounded down, is cut from each end.
+    Iqm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -28,6 +30,8 @@ pub enum Band {
     StandardError,
     MinMax,
     Quartiles,
+    /// A 95% interval of the centre. It costs too much for every x, so it is added after decimation.
+    Bootstrap,
 }
 
 /// Sorts each lane by itself.
@@ -65,6 +69,13 @@ fn quartile(sorted: &[F64x2], quarters: usize) -> F64x2 {
     below.plus(sorted[position.div_ceil(4)].minus(below).times(F64x2::splat(share)))
 }
 
+#[inline(never)]
+fn interquartile_mean(sorted: &[F64x2]) -> F64x2 {
+    let middle = &sorted[sorted.len() / 4..sorted.len() - sorted.len() / 4];
+    let above_first = middle.iter().fold(F64x2::splat(0.0), |sum, value| sum.plus(value.minus(middle[0])));
+    middle[0].plus(above_first.over(F64x2::splat(middle.len() as f64)))
+}
+
 /// The centre and the band's edges, at two x at once. `values` is finite and not empty.
 #[inline(always)]
 fn describe(values: &mut [F64x2], center: Center, band: Band) -> [F64x2; 3] {
@@ -74,12 +85,16 @@ fn describe(values: &mut [F64x2], center: Center, band: Band) -> [F64x2; 3] {
     let n = F64x2::splat(count);
     // Relative to the first, so that equal values have exactly that mean.
     let mean = first.plus(values.iter().fold(zero, |sum, value| sum.plus(value.minus(first))).over(n));
-    if center == Center::Median || matches!(band, Band::MinMax | Band::Quartiles) {
+    if center != Center::Mean || matches!(band, Band::MinMax | Band::Quartiles) {
         sort(values);
     }
-    let middle = if center == Center::Mean { mean } else { quartile(values, 2) };
+    let middle = match center {
+        Center::Mean => mean,
+        Center::Median => quartile(values, 2),
+        Center::Iqm => interquartile_mean(values),
+    };
     match band {
-        Band::None => [middle, middle, middle],
+        Band::None | Band::Bootstrap => [middle, middle, middle],
         Band::MinMax => [middle, values[0], values[values.len() - 1]],
         Band::Quartiles => [middle, quartile(values, 1), quartile(values, 3)],
         Band::Deviation | Band::StandardError => {
@@ -155,7 +170,7 @@ pub fn aggregate(members: &[Line], center: Center, band: Band, range: Option<Ext
     let x = union(members, range);
     let [y, low, high, count] = combine(members, |line| &line.y, &x, center, band);
     let mut group = Line { y, count, ..Line::default() };
-    if band != Band::None {
+    if !matches!(band, Band::None | Band::Bootstrap) {
         group.low = low;
         group.high = high;
     }

@@ -1,7 +1,8 @@
 //! Everything that one chart draws.
 
-use super::aggregate::aggregate;
+use super::aggregate::{Band, aggregate};
 use super::align::even_out_ends;
+use super::bootstrap::add_intervals;
 use super::decimate::{decimate, visible};
 use super::extent::Extent;
 use super::line::Line;
@@ -48,7 +49,7 @@ pub fn curves(store: &Store, query: &CurveQuery) -> Result<Curves> {
     let mut result = Curves { curves: Vec::new(), x: Extent::EMPTY, y: Extent::EMPTY, weight };
     let mut bulk = Extent::EMPTY;
     for selection in &query.lines {
-        let mut curve = full_curve(store, selection, query, weight)?;
+        let (mut curve, members) = full_curve(store, selection, query, weight)?;
         for line in curve.drawn() {
             line.x.first().into_iter().chain(line.x.last()).for_each(|&x| result.x.include(x));
         }
@@ -57,6 +58,9 @@ pub fn curves(store: &Store, query: &CurveQuery) -> Result<Curves> {
         }
         for line in [&mut curve.line, &mut curve.non_finite].into_iter().chain(&mut curve.branches) {
             *line = decimate(line, query.range, query.pixels, query.log_x);
+        }
+        if query.band == Band::Bootstrap && !members.is_empty() {
+            add_intervals(&mut curve.line, &members, query.center);
         }
         result.curves.push(curve);
     }
@@ -75,10 +79,12 @@ fn weight_for(store: &Store, query: &CurveQuery) -> Result<f64> {
     Ok(automatic_weight(&lengths))
 }
 
-fn full_curve(store: &Store, selection: &Selection, query: &CurveQuery, weight: f64) -> Result<Curve> {
+/// With the lines of its members, if it is a group.
+fn full_curve(store: &Store, selection: &Selection, query: &CurveQuery, weight: f64) -> Result<(Curve, Vec<Line>)> {
     let CurveQuery { log_y, every_point, .. } = *query;
     let treatment = Treatment { axis: &query.x, weight, log_y, branches: query.superseded, every_point };
     let mut curve = Curve::default();
+    let mut lines = Vec::new();
     match selection {
         Selection::One(member) => {
             let loaded = load(store, member, &treatment)?;
@@ -95,6 +101,7 @@ fn full_curve(store: &Store, selection: &Selection, query: &CurveQuery, weight: 
                 even_out_ends(&mut loaded.lines);
             }
             curve.line = aggregate(&loaded.lines, query.center, query.band, query.range);
+            lines = loaded.lines;
             curve.unplaced = loaded.unplaced;
             curve.counts = loaded.counts;
         }
@@ -106,7 +113,7 @@ fn full_curve(store: &Store, selection: &Selection, query: &CurveQuery, weight: 
             keep_positive(branch, query.log_x, query.log_y);
         }
     }
-    Ok(curve)
+    Ok((curve, lines))
 }
 
 /// Returns how many points a log axis has no place for.

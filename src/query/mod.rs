@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod align;
+mod bootstrap;
 mod curves;
 mod decimate;
 mod distribution;
@@ -19,8 +20,8 @@ pub use aggregate::{Band, Center};
 pub use curves::{Curve, Curves, curves};
 pub use distribution::{Distribution, PERCENTILES, distribution};
 pub use extent::Extent;
-pub use line::Line;
+pub use line::{Cursor, Line};
 pub use request::{Axis, CurveQuery, Member, Selection};
-pub use scores::{Average, RunScore, Score, ScoreQuery, Statistic, scores};
+pub use scores::{RunScore, Score, ScoreQuery, Statistic, scores};
 pub use smooth::{Smoothing, smooth};
 pub use summary::{Mark, Summary, summarize};

@@ -1,10 +1,13 @@
 //! A group's score: each run is summarised first, and then the runs are combined.
 
+use super::aggregate::Center;
+use super::bootstrap::interval;
+use super::line::Line;
 use super::load::{Treatment, load};
 use super::request::{Member, Selection};
-use super::summary::summary_of;
+use super::summary::{Mark, summary_of};
 use crate::base::error::Result;
-use crate::base::order::{quantile, sort_floats};
+use crate::base::order::sort_floats;
 use crate::store::Store;
 use serde::{Deserialize, Serialize};
 
@@ -14,22 +17,15 @@ pub enum Statistic {
     Last,
     Min,
     Max,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Average {
-    Mean,
-    Median,
-    /// The mean of what is left when a quarter, rounded down, is cut from each end.
-    Iqm,
+    /// The mean of the points in the last tenth of its steps.
+    Tail,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct ScoreQuery {
     pub lines: Vec<Selection>,
     pub of: Statistic,
-    pub center: Average,
+    pub center: Center,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -51,7 +47,8 @@ pub struct Score<'a> {
 }
 
 const RESAMPLES: usize = 10_000;
-const SEED: u64 = 0;
+/// Of a run's steps.
+const TAIL: f64 = 0.1;
 
 pub fn scores<'a>(store: &Store, query: &'a ScoreQuery) -> Result<Vec<Score<'a>>> {
     query.lines.iter().map(|line| score(store, line.members(), query)).collect()
@@ -65,57 +62,26 @@ fn score<'a>(store: &Store, members: &'a [Member], query: &ScoreQuery) -> Result
     // Sorted, so that the order in which the runs are named cannot matter.
     let mut values: Vec<f64> = runs.iter().map(|run| run.value).filter(|value| value.is_finite()).collect();
     sort_floats(&mut values);
-    if values.len() < 2 {
-        let value = values.first().copied().unwrap_or(f64::NAN);
-        return Ok(Score { value, low: value, high: value, runs });
-    }
-    let resampled = bootstrap(&values, query.center);
-    let value = query.center.of(&values);
-    Ok(Score { value, low: quantile(&resampled, 0.025), high: quantile(&resampled, 0.975), runs })
+    let value = if values.is_empty() { f64::NAN } else { query.center.of(&values) };
+    let [low, high] = interval(&values, query.center, RESAMPLES);
+    Ok(Score { value, low, high, runs })
+}
+
+fn tail_of(line: &Line, last: Mark) -> Mark {
+    let from = last.step - TAIL * (last.step - line.x[0]);
+    let tail = &line.y[line.x.partition_point(|&step| step < from)..];
+    Mark { value: tail.iter().sum::<f64>() / tail.len() as f64, ..last }
 }
 
 /// A run with no finite value has no least or greatest, and gives its last.
 fn run_score<'a>(store: &Store, member: &'a Member, of: Statistic) -> Result<Option<RunScore<'a>>> {
-    let summary = summary_of(&load(store, member, &Treatment::NONE)?.main);
+    let line = load(store, member, &Treatment::NONE)?.main;
+    let summary = summary_of(&line);
     let mark = match of {
         Statistic::Last => summary.last,
         Statistic::Min => summary.min,
         Statistic::Max => summary.max,
+        Statistic::Tail => summary.last.map(|last| tail_of(&line, last)),
     };
     Ok(mark.or(summary.last).map(|mark| RunScore { run: &member.run, step: mark.step, value: mark.value }))
-}
-
-impl Average {
-    fn of(self, sorted: &[f64]) -> f64 {
-        let trimmed = match self {
-            Self::Mean => 0,
-            Self::Median => (sorted.len() - 1) / 2,
-            Self::Iqm => sorted.len() / 4,
-        };
-        let middle = &sorted[trimmed..sorted.len() - trimmed];
-        // Relative to the first, so that equal values have exactly that mean.
-        middle[0] + middle.iter().map(|value| value - middle[0]).sum::<f64>() / middle.len() as f64
-    }
-}
-
-/// The averages of samples drawn with replacement, in ascending order.
-fn bootstrap(sorted: &[f64], average: Average) -> Vec<f64> {
-    let mut random = fastrand::Rng::with_seed(SEED);
-    let mut draws = vec![0; sorted.len()];
-    let mut sample = Vec::with_capacity(sorted.len());
-    let mut averages = Vec::with_capacity(RESAMPLES);
-    for _ in 0..RESAMPLES {
-        // Counting the draws gives a sorted sample without sorting.
-        draws.fill(0);
-        for _ in sorted {
-            draws[random.u32(..sorted.len() as u32) as usize] += 1;
-        }
-        sample.clear();
-        for (&value, &times) in sorted.iter().zip(&draws) {
-            sample.extend(std::iter::repeat_n(value, times));
-        }
-        averages.push(average.of(&sample));
-    }
-    sort_floats(&mut averages);
-    averages
 }

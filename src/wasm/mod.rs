@@ -54,3 +54,6 @@ mod autotune;
 
 #[cfg(feature = "archives")]
 mod archives;
+
+#[cfg(feature = "analysis")]
+mod analysis;

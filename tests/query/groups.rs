@@ -31,7 +31,7 @@ fn statistics(sorted: &[f64], center: Center, band: Band) -> [f64; 3] {
     let deviation = if n > 1.0 { (squares / (n - 1.0)).sqrt() } else { 0.0 };
     let middle = if center == Center::Mean { mean } else { quantile(sorted, 0.5) };
     match band {
-        Band::None => [middle, NAN, NAN],
+        Band::None | Band::Bootstrap => [middle, NAN, NAN],
         Band::Deviation => [middle, middle - deviation, middle + deviation],
         Band::StandardError => [middle, middle - deviation / n.sqrt(), middle + deviation / n.sqrt()],
         Band::MinMax => [middle, quantile(sorted, 0.0), quantile(sorted, 1.0)],
