@@ -28,5 +28,37 @@ export default async function queries(report) {
     report({ work: `Query 12 charts of 16 runs × 25,000 points, ${name}`, ours: await time(screen, 15), atMost: 100 });
   }
   report({ work: 'Summarise those 192 series', ours: await time(() => logs.summarize(tags.flatMap(each))) });
+
+  /** @param {(tag: string) => { tag: string } | { expression: string }} what */
+  const redraw = (what) =>
+    Promise.all(
+      tags.map((tag) =>
+        logs.curves(
+          runs.map((run) => ({ run, ...what(tag) })),
+          { smoothing: 0.6, pixels: 400 },
+        ),
+      ),
+    );
+  const derived = (/** @type {string} */ tag) => ({ expression: `exp("${tag}") - run("${runs[0]}", "${tag}")` });
+  const start = performance.now();
+  await redraw(derived);
+  report({ work: 'Derive those 192 series, and query them', ours: performance.now() - start });
+  const plain = await time(() => redraw((tag) => ({ tag })), 15);
+  report({
+    work: 'Query them again',
+    ours: await time(() => redraw(derived), 15),
+    peerName: 'Plain charts',
+    peer: plain,
+    atMost: 2,
+  });
   await logs.close();
+
+  const wide = await openLogs(generated(1, 1000, 10_000));
+  const [[run], [{ tag }]] = [await wide.runs(), await wide.tags()];
+  report({
+    work: 'Explain a step among 1,000 tags × 10,000 points',
+    ours: await time(() => wide.explain(run, tag, 5000)),
+    atMost: 1000,
+  });
+  await wide.close();
 }

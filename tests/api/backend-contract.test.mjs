@@ -179,6 +179,18 @@ for (const [name, connect] of Object.entries(BACKENDS)) {
       );
       const [score] = await ask({ type: 'scores', lines, options: { of: 'max' } });
       assert.deepEqual([score.value, score.runs.map(({ step }) => step)], [5, [0, 0]]);
+
+      const [{ runs, tag }] = lines;
+      const [doubled] = (await ask({ type: 'curves', lines: [{ runs, expression: `2 * "${tag}"` }] })).curves;
+      assert.deepEqual([...doubled.y], [10, 6, 4]);
+      assert.deepEqual(
+        [...(await ask({ type: 'derive', run: runs[0], expression: `"${tag}" * 0` })).values],
+        [0, 0, 0],
+      );
+      assert.deepEqual(await ask({ type: 'explain', run: runs[0], tag, step: 1 }), []);
+      assert.equal((await ask({ type: 'spans', runs }))[0].lastStep, 2);
+      const each = runs.map((run) => ({ run, tag }));
+      assert.equal((await ask({ type: 'importance', lines: each, options: { of: 'last' } })).enough, false);
     });
 
     test("every kind of record, as TensorBoard's loader reads it", async (t) => {

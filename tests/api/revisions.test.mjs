@@ -7,7 +7,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { corpus, curve, EVENTS, folderOf, open, points, random, restart, write } from './logs-support.mjs';
 import { importSource } from './source-support.mjs';
 
-const { connectionOf, Revisions } = await importSource('lib/logs/connection', 'protocol/revisions');
+const { connectionOf, Revisions, revisionOf } = await importSource(
+  'lib/logs/connection',
+  'protocol/revisions',
+  'engine/request-revision',
+);
 
 /** Gives the next change, and which of the series have another revision after it. */
 async function follow(t, logs, series) {
@@ -69,7 +73,7 @@ for (const name of ['pytorch-purge', 'edge-resumed', 'damage-payload']) {
     const { backend } = connectionOf(logs);
     const known = new Map();
     async function check(request) {
-      const now = { revision: backend.revisionOf(request), reply: await backend.queryNow(request) };
+      const now = { revision: revisionOf(request, backend.revisions), reply: await backend.queryNow(request) };
       const before = known.get(JSON.stringify(request));
       if (before?.revision === now.revision)
         assert.ok(isDeepStrictEqual(before.reply, now.reply), request.lines[0].tag);

@@ -75,8 +75,11 @@ async function attachment(holdings: Holdings, { path }: Request<'attachment'>): 
   }
 }
 
+/** The others are answered in `analysis`. */
+type StoreQuery = Exclude<QueryType, 'derive' | 'explain' | 'importance' | 'spans'>;
+
 type Answers = {
-  [Type in QueryType]: (
+  [Type in StoreQuery]: (
     holdings: Holdings,
     request: Request<Type>,
   ) => Queries[Type]['gives'] | Promise<Queries[Type]['gives']>;
@@ -132,5 +135,5 @@ export async function answer<Type extends QueryType>(
   if (!Object.hasOwn(ANSWERS, request.type)) {
     throw failure('ValueError', 'UNKNOWN_QUERY', `there is no query of type "${request.type}"`);
   }
-  return ANSWERS[request.type](holdings, request);
+  return await ANSWERS[request.type as StoreQuery](holdings, request as never);
 }

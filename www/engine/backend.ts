@@ -6,16 +6,18 @@ import type { Platform } from '../core/platform.js';
 import type { Backend } from '../protocol/backend.js';
 import type { AppendedStep, Loading, ReadOptions } from '../protocol/loading.js';
 import type { Reply, Request } from '../protocol/queries.js';
+import type { Revisions } from '../protocol/revisions.js';
 import type { Guide, PlacedSource } from '../protocol/sources.js';
 import type { Change } from '../protocol/state.js';
 import type { Origin } from '../sources/origin.js';
 import { resolveSource } from '../sources/resolve.js';
+import type { Analysis } from './analysis/analysis.js';
+import { isAnalysed } from './analysis/is-analysed.js';
 import { answer, expectNames } from './answers.js';
 import type { Found } from './found.js';
 import { Holdings } from './holdings.js';
 import { placedSources } from './mount.js';
 import { expect } from './query.js';
-import { revisionOf } from './request-revision.js';
 import { StateKeeper } from './state.js';
 import { Turns } from './turns.js';
 import { watchChanges } from './watch.js';
@@ -36,6 +38,7 @@ export class LocalBackend implements Backend, Loading<Source> {
   private readonly storeTurns = new Turns(QUERIES_AT_ONCE);
   /** Apart, so that a slow server's images do not hold up the charts. */
   private readonly fileTurns = new Turns(QUERIES_AT_ONCE);
+  private analysis: Analysis | undefined;
   private readonly subscribers = new Set<() => void>();
 
   constructor(
@@ -71,6 +74,14 @@ export class LocalBackend implements Backend, Loading<Source> {
 
   /** A query that cannot be cancelled need not wait its turn. Its arguments are read now, and it keeps its order. */
   async queryNow<Asked extends Request>(request: Asked): Promise<Reply<Asked>> {
+    if (!isAnalysed(request)) return this.fromLogs(request);
+    const own = structuredClone(request);
+    const { Analysis } = await import('./analysis/analysis.js');
+    this.analysis ??= new Analysis(this.holdings.lent(), (part) => this.fromLogs(part));
+    return this.analysis.answer(own);
+  }
+
+  private async fromLogs<Asked extends Request>(request: Asked): Promise<Reply<Asked>> {
     if (this.isClosed) throw closedError();
     const { holdings } = this;
     const { pager, trackers } = holdings;
@@ -79,9 +90,9 @@ export class LocalBackend implements Backend, Loading<Source> {
     return trackers ? trackers.answer(request, ask) : ask(request);
   }
 
-  /** Differs whenever the reply may, so read it before the query. Nothing if only asking can tell. */
-  revisionOf(request: Request): number | undefined {
-    return revisionOf(request, this.holdings.changes.series);
+  /** For `revisionOf` a request. */
+  get revisions(): Revisions {
+    return this.holdings.changes.series;
   }
 
   async add(source: Source, options: ReadOptions = {}, guide?: Guide): Promise<void> {

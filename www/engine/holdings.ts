@@ -160,7 +160,7 @@ export class Holdings {
   }
 
   /** What the parts that load on first use get to work with. */
-  private lent() {
+  lent() {
     const { loader, changes } = this;
     return { mounts: loader.mounts, changes, store: () => this.store(), newFileId: () => this.nextFileId++ };
   }

@@ -1,7 +1,7 @@
 /** Checks a query, and puts it in the form that src/query/request.rs takes. */
 import { failure } from '../base/errors.js';
-import type { Band, Center, CurveOptions, ScoreOptions } from '../protocol/data.js';
-import type { LineRef, RunRef } from '../protocol/queries.js';
+import type { AnyCurveOptions, ScoreOptions, XAxis } from '../protocol/data.js';
+import type { AskedLine, LineRef, RunRef } from '../protocol/queries.js';
 
 export interface Member {
   run: string;
@@ -23,10 +23,11 @@ interface CurveQuery {
   superseded: boolean;
   everyPoint: boolean;
   raggedEnds: boolean;
-  center: Center;
-  band: Band;
+  center: AnyCurveOptions['center'];
+  band: AnyCurveOptions['band'];
 }
 
+const CENTERS = ['mean', 'median', 'iqm'] as const;
 const AXES = ['step', 'relative', 'wall', 'index'] as const;
 
 /** The most that the core's type holds. No run has so many, so a later repeat is just as empty. */
@@ -78,21 +79,23 @@ function toSelection(line: LineRef): Selection {
   return { group: line.runs.map((run) => (isRetagged(run) ? member(run.retagged, run.tag) : member(run, line.tag))) };
 }
 
-function toSelections(lines: readonly LineRef[]): Selection[] {
+/** Expressions have become tags by now. */
+function toSelections(lines: readonly AskedLine[]): Selection[] {
   expect(Array.isArray(lines), 'lines', lines, 'a list of { run, tag } or { runs, tag }');
-  return lines.map(toSelection);
+  return (lines as LineRef[]).map(toSelection);
 }
 
-export function toScoreQuery(lines: readonly LineRef[], options: ScoreOptions) {
+export function toScoreQuery(lines: readonly AskedLine[], options: ScoreOptions) {
   return {
     lines: toSelections(lines),
-    of: oneOf('of', options?.of, ['last', 'min', 'max']),
-    center: oneOf('center', options.center ?? 'mean', ['mean', 'median', 'iqm']),
+    of: oneOf('of', options?.of, ['last', 'min', 'max', 'tail']),
+    center: oneOf('center', options.center ?? 'mean', CENTERS),
   };
 }
 
-export function toQuery(lines: readonly LineRef[], options: CurveOptions = {}): CurveQuery {
-  const { x = 'step', smoothing = 0, range, pixels, center = 'mean', band = 'std', logX } = options;
+export function toQuery(lines: readonly AskedLine[], options: AnyCurveOptions = {}): CurveQuery {
+  const x = (options.x === undefined ? 'step' : options.x) as XAxis;
+  const { smoothing = 0, range, pixels, center = 'mean', band = 'std', logX } = options;
   expect(typeof x === 'string' || typeof x?.tag === 'string', 'x', x, 'a name of an axis, or { tag }');
   const weight = Number.isFinite(smoothing) && Number(smoothing) >= 0 && Number(smoothing) < 1;
   expect(weight || smoothing === 'auto', 'smoothing', smoothing, '"auto", or 0 to below 1');
@@ -112,7 +115,7 @@ export function toQuery(lines: readonly LineRef[], options: CurveOptions = {}): 
     superseded: Boolean(options.superseded),
     everyPoint: Boolean(options.everyPoint),
     raggedEnds: Boolean(options.raggedEnds),
-    center: oneOf('center', center, ['mean', 'median']),
-    band: oneOf('band', band, ['std', 'stderr', 'minmax', 'quartiles', 'none']),
+    center: oneOf('center', center, CENTERS),
+    band: oneOf('band', band, ['std', 'stderr', 'minmax', 'quartiles', 'none', 'bootstrap'] as const),
   };
 }

@@ -1,7 +1,7 @@
 /** The centres and bands of combined runs, as CSV. */
 import type { Backend } from '../protocol/backend.js';
-import type { Band, Curve, CurveOptions, XAxis } from '../protocol/data.js';
-import type { RunRef } from '../protocol/queries.js';
+import type { Curve, XAxis } from '../protocol/data.js';
+import type { ChartOptions, RunRef } from '../protocol/queries.js';
 import { csvText, exactNumber } from './csv.js';
 import { SLICE_ROWS } from './slice.js';
 
@@ -17,12 +17,15 @@ const NEVER_THINNED = 2_000_000;
 const X_COLUMNS = { step: 'step', relative: 'relative_time', wall: 'wall_time', index: 'index' };
 const xColumn = (x: XAxis) => (typeof x === 'string' ? X_COLUMNS[x] : x.tag);
 
+type Band = NonNullable<ChartOptions['band']>;
+
 function valueColumns(center: string, band: Band): string[] {
   const edges: Record<Band, string[]> = {
     std: [`${center}_minus_std`, `${center}_plus_std`],
     stderr: [`${center}_minus_stderr`, `${center}_plus_stderr`],
     minmax: ['min', 'max'],
     quartiles: ['lower_quartile', 'upper_quartile'],
+    bootstrap: ['interval_low', 'interval_high'],
     none: [],
   };
   return [center, ...edges[band]];
@@ -43,11 +46,11 @@ async function* stretches(ask: Ask, range: Range, most: number): AsyncGenerator<
 async function* rowsOf(
   backend: Backend,
   { group, runs, tag }: CombinedLine,
-  { x, center, band, everyPoint, logY }: CurveOptions,
+  { x, center, band, everyPoint, logY }: ChartOptions,
   smoothing: number,
   signal: AbortSignal,
 ): AsyncGenerator<string> {
-  async function ask(range: Range, treatment: CurveOptions = {}): Promise<Curve> {
+  async function ask(range: Range, treatment: ChartOptions = {}): Promise<Curve> {
     const options = { x, center, band, everyPoint, range, ...treatment };
     return (await backend.query({ type: 'curves', lines: [{ runs, tag }], options }, signal)).curves[0];
   }
@@ -79,7 +82,7 @@ async function* rowsOf(
 export async function* combinedCsv(
   backend: Backend,
   lines: readonly CombinedLine[],
-  options: CurveOptions,
+  options: ChartOptions,
   signal: AbortSignal,
 ): AsyncGenerator<string> {
   const { x = 'step', center = 'mean', band = 'std' } = options;

@@ -1,4 +1,7 @@
 /** What queries take and return. These shapes are public. */
+import type { Joins } from './joins.js';
+
+export type { Joins };
 
 export interface Progress {
   loadedBytes: number;
@@ -55,6 +58,17 @@ export type LineSpec = ({ run: RunSpec } | { runs: readonly RunSpec[] }) & {
   joinRepeats?: boolean;
 };
 
+/** The same for an expression, such as `exp("val/loss")`. A run that lacks what it names contributes nothing. */
+export type DerivedLineSpec = ({ run: RunSpec } | { runs: readonly RunSpec[] }) & {
+  expression: string;
+  joinRepeats?: boolean;
+};
+
+export interface JoinOptions {
+  /** Each is the jobs of one training, earliest first. Their names with " + " between them are then the name of a run. */
+  joins?: Joins;
+}
+
 /** A run, or one of the independent repeats in it, counting from zero. */
 export type RunSpec = string | { run: string; repeat: number };
 
@@ -85,6 +99,15 @@ export interface CurveOptions {
   band?: Band;
   /** Counts each run only from its own first x to its last, even where the others' are a few steps away. */
   raggedEnds?: boolean;
+}
+
+/** All that `curves` takes. */
+export interface AnyCurveOptions extends Omit<CurveOptions, 'x' | 'center' | 'band'>, JoinOptions {
+  x?: XAxis | { expression: string };
+  /** 'iqm' is the mean without the lowest and the highest quarter. */
+  center?: Center | 'iqm';
+  /** 'bootstrap' is a seeded 95% interval of the centre. */
+  band?: Band | 'bootstrap';
 }
 
 export interface Points {
@@ -133,9 +156,9 @@ export interface Curves {
 /** Of the unsmoothed main line, or the centre line of combined runs. Empty for a line with no points. */
 export type LineSummary = Partial<Record<'last' | 'min' | 'max', { step: number; value: number; runs: number }>>;
 
-export interface ScoreOptions {
-  /** What is taken of each run. */
-  of: 'last' | 'min' | 'max';
+export interface ScoreOptions extends JoinOptions {
+  /** What is taken of each run. 'tail' is the mean over the last tenth of its steps. */
+  of: 'last' | 'min' | 'max' | 'tail';
   /** 'mean' by default. 'iqm' is the mean without the lowest and the highest quarter. */
   center?: Center | 'iqm';
 }
@@ -148,6 +171,37 @@ export interface Score {
   high: number;
   /** Every run that has a point. */
   runs: { run: string; step: number; value: number }[];
+}
+
+/** A tag that leaps at this step, by `score` times its usual large leap. */
+export interface Unusual {
+  tag: string;
+  step: number;
+  score: number;
+}
+
+export interface ImportanceOptions extends Pick<ScoreOptions, 'of' | 'joins'> {
+  /** The hyperparameters to weigh, with nested keys joined by "/". By default all. */
+  keys?: readonly string[];
+}
+
+export interface Importance {
+  /** How many have a finite result. */
+  runs: number;
+  /** With too few runs to tell, the ranking is empty. */
+  enough: boolean;
+  /**
+   * `share` is of the variance of the results' ranks, beyond what the keys before it explain. `chance` is how often any
+   * remaining key does as well on shuffled results.
+   */
+  ranking: { key: string; share: number; chance: number }[];
+}
+
+/** Of a run's scalars. Times are seconds since 1970. Each is NaN if there is none. */
+export interface Span {
+  start: number;
+  end: number;
+  lastStep: number;
 }
 
 export interface Distribution {

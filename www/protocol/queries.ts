@@ -1,10 +1,13 @@
 /** Everything that a backend can be asked. An unknown run or tag is a `KeyError`. */
 import type { Problem } from '../base/problem.js';
 import type {
+  AnyCurveOptions,
   Center,
   Clips,
-  CurveOptions,
   Distribution,
+  Importance,
+  ImportanceOptions,
+  JoinOptions,
   LineSpec,
   LineSummary,
   NestedText,
@@ -13,6 +16,9 @@ import type {
   Score,
   ScoreOptions,
   Series,
+  Span,
+  Unusual,
+  XAxis,
 } from './data.js';
 import type { SeriesToPack } from './pack.js';
 import type { Picture, SketchedCurves } from './sketch.js';
@@ -21,12 +27,18 @@ import type { Attachment, Catalog, RunFacts } from './state.js';
 /** Besides the public forms: a run with its repeats joined end to end. */
 export type RunRef = RunSpec | { run: string; repeat: 'joined' };
 export type LineRef = LineSpec | (({ run: RunRef } | { runs: readonly RunRef[] }) & { tag: string });
+export type AskedLine = LineRef | (({ run: RunRef } | { runs: readonly RunRef[] }) & { expression: string });
+
+/** A chart's x is never an expression, since a derived tag has a name there. */
+export type ChartOptions = Omit<AnyCurveOptions, 'x'> & { x?: XAxis };
 
 /** Of one repeat, it is as if only that repeat had been logged. */
 interface OfTag {
   run: RunRef;
   tag: string;
 }
+
+type OfQuantity = { run: RunRef } & ({ tag: string } | { expression: string });
 
 /** For each type of query, its arguments and its reply. */
 export interface Queries {
@@ -39,7 +51,8 @@ export interface Queries {
   /** How many bytes the store's memory has. */
   memory: { takes: object; gives: number };
 
-  scalars: { takes: OfTag; gives: Series<Float64Array> };
+  scalars: { takes: OfTag & { options?: JoinOptions }; gives: Series<Float64Array> };
+  derive: { takes: { run: RunRef; expression: string; options?: JoinOptions }; gives: Series<Float64Array> };
   histograms: { takes: OfTag; gives: Series<Float64Array[]> };
   text: { takes: OfTag; gives: Series<NestedText[]> };
   images: { takes: OfTag; gives: Series<{ width: number; height: number; count: number }[]> };
@@ -54,9 +67,19 @@ export interface Queries {
   attachment: { takes: { path: string }; gives: Uint8Array };
 
   /** With `sketch`, the points are only to be drawn in that picture, and may come rounded. */
-  curves: { takes: { lines: readonly LineRef[]; options?: CurveOptions; sketch?: Picture }; gives: SketchedCurves };
-  summarize: { takes: { lines: readonly LineRef[]; options?: { center?: Center } }; gives: LineSummary[] };
-  scores: { takes: { lines: readonly LineRef[]; options: ScoreOptions }; gives: Score[] };
+  curves: {
+    takes: { lines: readonly AskedLine[]; options?: AnyCurveOptions; sketch?: Picture };
+    gives: SketchedCurves;
+  };
+  summarize: {
+    takes: { lines: readonly AskedLine[]; options?: JoinOptions & { center?: Center } };
+    gives: LineSummary[];
+  };
+  scores: { takes: { lines: readonly AskedLine[]; options: ScoreOptions }; gives: Score[] };
+  /** With `x`, steps are those on that axis. */
+  explain: { takes: OfQuantity & { step: number; options?: Pick<AnyCurveOptions, 'x' | 'joins'> }; gives: Unusual[] };
+  importance: { takes: { lines: readonly AskedLine[]; options: ImportanceOptions }; gives: Importance };
+  spans: { takes: { runs: readonly RunRef[]; options?: JoinOptions }; gives: Span[] };
   distribution: { takes: OfTag & { bins?: number; everyPoint?: boolean }; gives: Distribution };
 
   /** A report's data is the replies to these three, joined in this order. */

@@ -13,6 +13,8 @@ const MAX_SERIES = 100_000;
 const MAX_USES_OF_A_SERIES = 8;
 /** Lines times pixel columns. */
 const MAX_COLUMNS = 1_000_000;
+/** A bootstrap band costs a thousand times as much. */
+const MAX_BOOTSTRAP_COLUMNS = 100_000;
 const MAX_WHOLE_LINES = 64;
 const MAX_PICTURE_PIXELS = 100_000;
 const MAX_PACKED_SERIES = 1024;
@@ -63,6 +65,11 @@ function checkRuns({ runs }: Fields): void {
   expectAtMost(runs.length, MAX_SERIES, 'runs');
 }
 
+function checkSpans({ runs }: Fields): void {
+  expect(Array.isArray(runs), 'runs to be a list');
+  expectAtMost(runs.length, MAX_SERIES, 'runs');
+}
+
 /** How many lines there are. */
 function checkLines({ lines, options }: Fields): number {
   expect(isListOf(lines, isFields), 'lines to be a list of { run, tag } or { runs, tag }');
@@ -76,8 +83,8 @@ function checkLines({ lines, options }: Fields): number {
     expectAtMost(series, MAX_SERIES, 'series');
     for (const run of runs) {
       const [name, repeat] = isFields(run) ? [run.run, run.repeat] : [run];
-      expect(isText(name) && isText(line.tag), 'each run and tag to be a name');
-      const key = JSON.stringify([name, line.tag, isCount(repeat) ? repeat : null]);
+      expect(isText(name) && isText(line.expression ?? line.tag), 'each run and tag to be a name');
+      const key = JSON.stringify([name, line.tag, line.expression, isCount(repeat) ? repeat : null]);
       const count = (uses.get(key) ?? 0) + 1;
       expectAtMost(count, MAX_USES_OF_A_SERIES, 'uses of one series');
       uses.set(key, count);
@@ -95,11 +102,12 @@ function isPicture(picture: unknown): boolean {
 
 function checkCurves(request: Fields): void {
   const lines = checkLines(request);
-  const { pixels, range } = (request.options ?? {}) as Fields;
+  const { pixels, range, band } = (request.options ?? {}) as Fields;
   expect(isAbsentOr(range, Array.isArray), 'range to be two numbers');
   expect(isAbsentOr(request.sketch, isPicture), 'sketch to be the size and the limits of a plot');
   const isOnePlace = Array.isArray(range) && range[0] === range[1];
-  if (typeof pixels === 'number') expectAtMost(lines * pixels, MAX_COLUMNS, 'lines times pixels');
+  const most = band === 'bootstrap' ? MAX_BOOTSTRAP_COLUMNS : MAX_COLUMNS;
+  if (typeof pixels === 'number') expectAtMost(lines * pixels, most, 'lines times pixels');
   else if (!isOnePlace) expectAtMost(lines, MAX_WHOLE_LINES, 'lines, unless it gives pixels');
 }
 
@@ -153,6 +161,10 @@ const CHECKS: Record<QueryType, (request: Fields) => unknown> = {
   curves: checkCurves,
   summarize: checkLines,
   scores: checkLines,
+  importance: checkLines,
+  derive: checkedThere,
+  explain: checkedThere,
+  spans: checkSpans,
   packStart: checkRuns,
   packSeries: checkPackSeries,
   packEnd: ({ note }) => expect(isText(note), 'note to be text'),

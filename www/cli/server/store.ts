@@ -2,6 +2,7 @@
 import { script } from '../../../build/workers/node-tasks.js';
 import { nodePlatform, nodePort } from '../../core/node.js';
 import { LocalBackend } from '../../engine/backend.js';
+import { revisionOf } from '../../engine/request-revision.js';
 import { nodeEnvironment } from '../../engine/node.js';
 import { workerOn } from '../../engine/workers/pool.js';
 import { PANELS } from '../../panels/registry.js';
@@ -81,5 +82,5 @@ export function openStore(
       throw error;
     }
   }
-  return { backend, reads, withCopy, revisionOf: (request) => local.revisionOf(request) };
+  return { backend, reads, withCopy, revisionOf: (request) => revisionOf(request, local.revisions) };
 }

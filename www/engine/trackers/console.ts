@@ -22,7 +22,8 @@ async function bothEnds({ location, size }: Entry, { readRange, isSeekable }: To
 async function recognise(entry: Entry, head: Uint8Array, tools: Tools): Promise<boolean> {
   const { path, size, direct = false } = entry;
   // The file's reader meets the same fault again, and reports it after what came first.
-  const sample = head.length >= size ? head : await bothEnds(entry, tools).catch(() => head);
+  const [ends] = await Promise.allSettled([head.length >= size ? head : bothEnds(entry, tools)]);
+  const sample = ends.status === 'fulfilled' ? ends.value : head;
   const text = tools.core.textOfFile(sample);
   if (JSON_START.test(text) || !COUNTER.test(text)) return false;
   const { trackersCore } = await import('../../core/trackers.js');

@@ -61,6 +61,14 @@ export function facadeOver(backend: LogsBackend): Logs & { [CONNECTION]: () => C
     curves: (lines, options) => ask({ type: 'curves', lines, options }),
     summarize: (lines, options) => ask({ type: 'summarize', lines, options }),
     scores: (lines, options) => ask({ type: 'scores', lines, options }),
+    async derive(run, expression, options) {
+      expectNames(run, expression);
+      const { steps, values } = await ask({ type: 'derive', run, expression, options });
+      return { steps, values };
+    },
+    explain: (run, tag, step, options) => askOfRun({ type: 'explain', run, tag, step, options }),
+    importance: (lines, options) => ask({ type: 'importance', lines, options }),
+    spans: (runs, options) => ask({ type: 'spans', runs, options }),
     distribution: (run, tag, options) => askOfRun({ type: 'distribution', run, tag, bins: options?.bins }),
   };
 }

@@ -2,11 +2,15 @@
 import type { Problem } from '../../base/problem.js';
 import type { Source } from '../../base/source.js';
 import type {
+  AnyCurveOptions,
   Center,
   Clips,
-  CurveOptions,
   Curves,
+  DerivedLineSpec,
   Distribution,
+  Importance,
+  ImportanceOptions,
+  JoinOptions,
   JsonValue,
   Layout,
   LineSpec,
@@ -16,7 +20,9 @@ import type {
   Score,
   ScoreOptions,
   Series,
+  Span,
   TagInfo,
+  Unusual,
 } from '../../protocol/data.js';
 import type { ReadOptions } from '../../protocol/loading.js';
 
@@ -29,6 +35,8 @@ export interface LogsOptions {
   /** Loading stops, with a problem, when the stored data reaches this many bytes. The default is 3 GiB. */
   memoryLimit?: number;
 }
+
+type Lines = readonly (LineSpec | DerivedLineSpec)[];
 
 /** Queries answer with what is there, also while a read runs. An unknown run or tag is a `KeyError`. */
 export interface Logs {
@@ -57,10 +65,22 @@ export interface Logs {
   customScalars(run: string): Promise<Layout>;
   hparams(run: string): Promise<Record<string, JsonValue>>;
   /** What a chart draws: aligned on x, smoothed, combined and decimated, from every point. */
-  curves(lines: readonly LineSpec[], options?: CurveOptions): Promise<Curves>;
-  summarize(lines: readonly LineSpec[], options?: { center?: Center }): Promise<LineSummary[]>;
+  curves(lines: Lines, options?: AnyCurveOptions): Promise<Curves>;
+  summarize(lines: Lines, options?: JoinOptions & { center?: Center }): Promise<LineSummary[]>;
   /** Summarises each run first, and then combines the runs. */
-  scores(lines: readonly LineSpec[], options: ScoreOptions): Promise<Score[]>;
+  scores(lines: Lines, options: ScoreOptions): Promise<Score[]>;
+  /** At the steps of the first tag named. Other tags are interpolated there, and a step that has no value is left out. */
+  derive(
+    run: string,
+    expression: string,
+    options?: JoinOptions,
+  ): Promise<{ steps: Float64Array; values: Float64Array }>;
+  /** The run's other scalars that behave unusually around this step, the most unusual first. */
+  explain(run: string, tag: string, step: number, options?: JoinOptions): Promise<Unusual[]>;
+  /** Which hyperparameters explain the order of these lines' scores. Each line is one run's. */
+  importance(lines: Lines, options: ImportanceOptions): Promise<Importance>;
+  /** When each run began and ended, and its last step. */
+  spans(runs: readonly string[], options?: JoinOptions): Promise<Span[]>;
   /** A tag's histograms on common bins (30 by default), and as percentiles. */
   distribution(run: string, tag: string, options?: { bins?: number }): Promise<Distribution>;
   /** Adds the numbers in a nested structure as one step. `rewrap` is a path for `extractAndRewrapMetrics`. */

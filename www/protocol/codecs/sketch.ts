@@ -4,7 +4,7 @@
  * Sites store these bytes, so every version stays readable. They are meant to be deflated.
  */
 import { failure } from '../../base/errors.js';
-import type { Curve, CurveOptions, Curves, Points } from '../data.js';
+import type { Curve, AnyCurveOptions, Curves, Points } from '../data.js';
 import type { Picture, SketchedCurves } from '../sketch.js';
 import { Varints, VarintWriter } from './varints.js';
 import { decodeValue, encodeValue, malformed } from './wire.js';
@@ -99,7 +99,7 @@ function readPlaces(from: Varints, isExact: Uint8Array, bases?: Float64Array): F
   return places;
 }
 
-function gridsOf({ xRange, yRange }: Curves, options: CurveOptions, picture: Picture): Stored['grids'] {
+function gridsOf({ xRange, yRange }: Curves, options: AnyCurveOptions, picture: Picture): Stored['grids'] {
   const { range, logX = false, logY = false } = options;
   const [left, right] = range ?? xRange ?? [NaN, NaN];
   const [bottom, top] = yRange ?? [NaN, NaN];
@@ -129,7 +129,7 @@ function exactPointsOf(line: Line, grids: Stored['grids'], isExact: Uint8Array):
 }
 
 /** `options` are those that gave the curves. */
-export function encodeSketch(whole: Curves, options: CurveOptions, picture: Picture): Uint8Array {
+export function encodeSketch(whole: Curves, options: AnyCurveOptions, picture: Picture): Uint8Array {
   const grids = gridsOf(whole, options, picture);
   const isExact = new Uint8Array(pointsIn(whole));
   const places = forColumns(() => new VarintWriter());
