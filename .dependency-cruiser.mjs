@@ -16,7 +16,7 @@ const LAYERS = {
 };
 
 /** Each may import those before it. */
-const VIEWER = ['model', 'charts', 'ui', 'cards', 'shell'];
+const VIEWER = ['model', 'charts', 'ui', 'cards', 'questions', 'shell'];
 
 const inFolders = (folders) => `^www/(${folders.join('|')})/`;
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -28,6 +28,7 @@ Serving
   --allow_host NAME            also answer to NAME, NAME:PORT or *.DOMAIN, as behind a proxy
   --path_prefix PATH           serve under this path
   --window_title TEXT          also for reports and sites
+  --view FILE                  open on a view that the viewer saved; also for reports and sites
   --reload_interval SECONDS    default 5; 0 loads once
   --no-open                    do not open a browser
 
@@ -67,7 +68,7 @@ const OPTIONS = {
   ...{ logdir: text, logdir_spec: text, event_file: text, step_column: text, port: text, host: text, bind_all: flag },
   ...{ path_prefix: text, window_title: text, reload_interval: text, no_open: flag, inspect: flag, json: flag },
   ...{ format: text, run: text, tag: text, media_limit: text, attach: text, thread_pool_size: text },
-  ...{ token: text, copy_logs: flag, version: flag, version_tb: flag },
+  ...{ token: text, view: text, copy_logs: flag, version: flag, version_tb: flag },
   allow_host: { type: 'string', multiple: true },
   output: { type: 'string', short: 'o' },
   help: { type: 'boolean', short: 'h' },
@@ -87,6 +88,7 @@ const USED_BY: Record<string, readonly Command[]> = {
   media_limit: ['report'],
   attach: ['report'],
   token: ['serve'],
+  view: ['serve', 'report', 'site'],
   copy_logs: ['site'],
 };
 

@@ -16,6 +16,7 @@ import { matching, noSuchTag, type Opened, select, selectProblems, withLogs } fr
 import { numberOption, type Options } from './options.js';
 import { pageTemplate } from './template.js';
 import { say } from './terminal.js';
+import { givenView } from './view-file.js';
 import { check, requireOutput, write } from './write.js';
 
 const MAX_NAMES = 8;
@@ -70,6 +71,7 @@ function saySummary(plan: ReportPlan, title: string, files: FileChoice): void {
 
 async function writeReport(opened: Opened, output: string, mediaLimit: number, options: Options): Promise<void> {
   const signal = neverAborted();
+  const view = await givenView(options);
   const errors: Problem[] = [];
   const backend = notingUnreadFiles(opened.backend, errors);
   const holdings = await readHoldings(backend, signal);
@@ -85,7 +87,7 @@ async function writeReport(opened: Opened, output: string, mediaLimit: number, o
   const shown = plan.runs.filter(({ facts }) => facts.partOf === undefined).map(({ name }) => name);
   const title = options.window_title ?? (chosen.isEverything ? titleOfRoots(options) : titleOfRuns(shown));
   saySummary(plan, title, files);
-  const [head, rest] = reportPage(await pageTemplate(), plan, title);
+  const [head, rest] = reportPage(await pageTemplate(), plan, title, view);
   async function* html() {
     yield head;
     yield* reportData(backend, plan, signal);

@@ -1,6 +1,7 @@
 /** `tensorpane DIR` */
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { resolve } from 'node:path';
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -17,6 +18,7 @@ import { Document } from './server/send.js';
 import { openStore } from './server/store.js';
 import { pageTemplate } from './template.js';
 import { say } from './terminal.js';
+import { givenView } from './view-file.js';
 
 const DEFAULT_PORT = 6006;
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
@@ -61,6 +63,7 @@ export async function serve(options: Options): Promise<void> {
   const secret = options.token;
   const token = secret === undefined ? undefined : new Token(secret);
 
+  const view = await givenView(options);
   const origin = await originOf(options, { waits: true });
   const publisher = new Publisher(origin, options.step_column);
   const [published, template] = await Promise.all([publisher.list(), pageTemplate()]);
@@ -69,8 +72,13 @@ export async function serve(options: Options): Promise<void> {
   try {
     const logs = openStore(publisher, published, { stepColumn: options.step_column, interval }, lifetime.signal);
     const build = createHash('sha256').update(template).digest('hex').slice(0, 16);
-    const command = { build, name: published.name };
-    const config = { src: MANIFEST_FILE, title: options.window_title, command, sqlite: SQLITE_FILE };
+    const paths = options.roots.map(({ path }) => resolve(path));
+    const command = {
+      build,
+      name: published.name,
+      place: createHash('sha256').update(paths.join()).digest('hex').slice(0, 16),
+    };
+    const config = { src: MANIFEST_FILE, title: options.window_title, command, view, sqlite: SQLITE_FILE };
     const page = new Document(configurePage(template, config).join(''), 'text/html');
     void page.pack();
     const api = new Api(logs, build);

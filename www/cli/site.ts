@@ -19,6 +19,7 @@ import type { Written } from './site/written.js';
 import { pageWith } from './template.js';
 import { say, status } from './terminal.js';
 import { withTrackerCopy } from './tracker-copy.js';
+import { givenView } from './view-file.js';
 import { requireOutput } from './write.js';
 
 /** The data files of the site that is in the folder already. Anything else of the same names is not ours to replace. */
@@ -114,7 +115,7 @@ export async function site(options: Options): Promise<void> {
     [SITE_PAGE, MANIFEST_FILE, ...earlier].map((path) => join(folder, path)),
   );
 
-  const page = await pageWith({ src: MANIFEST_FILE, title: options.window_title });
+  const page = await pageWith({ src: MANIFEST_FILE, title: options.window_title, view: await givenView(options) });
   // Files that are only copied are read too, since that is the only way to learn what a page will fail to read.
   await withOrigin(origin, options, async (opened) => {
     const written = await replaceSite(folder, page, async (aside) =>

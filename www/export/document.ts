@@ -12,8 +12,8 @@ export interface PageConfig {
   title?: string;
   /** Opened at once, unless the address has its own `?src=`. */
   src?: string;
-  /** Only from the command, which then answers the queries of `src`: the page's build, and the name of the logs. */
-  command?: { build: string; name: string };
+  /** Only from the command, which then answers the queries of `src`: the page's build, the logs' name, and a hash of their paths. */
+  command?: { build: string; name: string; place: string };
   view?: unknown;
   /** Said above a report's charts. */
   notice?: string;

@@ -13,6 +13,7 @@ import { viewFromHash } from './address.js';
 import { useCommand } from './command.js';
 import { ViewHistory } from './history.js';
 import { type OwnSource, Restorer } from './restorer.js';
+import { LastViews, namedViews } from './views.js';
 
 const REPORT_VERSION = 1;
 const THEME_KEY = 'tensorpane-theme';
@@ -74,6 +75,8 @@ function start(): void {
     const title = pane.placedSources().every((source) => own?.is(source)) ? config.title : undefined;
     pane.page = { ...page, title, absent, recent: recent ?? page.recent };
   });
+  // A report is what its sender saw.
+  const lastViews = reportName ? undefined : new LastViews(pane, config.command?.place);
   const page: PageHooks = {
     title: config.title,
     notice: config.notice,
@@ -88,11 +91,13 @@ function start(): void {
     keepColors: () => viewHistory.keepColors(),
     showSources(sources) {
       restorer.keep(sources);
+      lastViews?.follow(sources);
       const names = sources.map(({ placement }) => placement.name);
       const title = [pane.page?.title ?? names.join(', '), 'tensorpane'].filter(Boolean).join(' · ');
       if (document.title !== title) document.title = title;
     },
     recent: config.src ? { name: 'the served logs', reopen: () => void pane.open(config.src ?? '') } : undefined,
+    views: namedViews,
     guide: restorer.guide,
   };
   Object.assign(pane, { page, theme: storedTheme() });

@@ -46,6 +46,8 @@ export interface Key {
 export interface Figure {
   x: Axis;
   y: Axis;
+  /** Another reading of y, on the right. */
+  right?: Axis;
   /** From back to front. */
   shapes: Shape[];
   /** Whether x ascends in every shape, so that many points can be painted column by column. */

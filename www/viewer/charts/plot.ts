@@ -97,7 +97,7 @@ function paintWaiting(): void {
 export class Plot {
   private chart: uPlot | undefined;
   private next: (() => Figure) | undefined;
-  private shown: { figure: Figure; x: Tick[]; y: Tick[]; gutter: number } | undefined;
+  private shown: { figure: Figure; x: Tick[]; y: Tick[]; right: Tick[]; gutter: number; margin: number } | undefined;
   private ink!: Ink;
   private size = { width: 0, height: 0 };
   private readonly spot = Object.assign(document.createElement('div'), { className: 'spot', hidden: true });
@@ -132,10 +132,12 @@ export class Plot {
     const figure = this.next();
     const y = ticksOf(figure.y, (height - TOP - BOTTOM) / 36);
     const gutter = Math.max(38, Math.max(0, ...y.map(labelWidth)) + 12);
-    const across = width - gutter - RIGHT;
+    const right = figure.right ? ticksOf(figure.right, (height - TOP - BOTTOM) / 36) : [];
+    const margin = Math.max(RIGHT, ...right.map((tick) => labelWidth(tick) + 12));
+    const across = width - gutter - margin;
     // A label that the canvas cuts short would read as another number.
     const x = ticksAcross(figure.x, across).filter((tick) => labelWidth(tick) / 2 <= (1 - tick.at) * across + RIGHT);
-    this.shown = { figure, x, y, gutter };
+    this.shown = { figure, x, y, right, gutter, margin };
     const { chart } = this;
     if (!chart) this.chart = this.create();
     else if (chart.width === width && chart.height === height) chart.batch(() => chart.redraw(false, true));
@@ -166,6 +168,21 @@ export class Plot {
     this.chart = undefined;
   }
 
+  private paintRightAxis(
+    canvas: CanvasRenderingContext2D,
+    { left, top, width, height }: uPlot.BBox,
+    ticks: Tick[],
+  ): void {
+    const { pxRatio } = uPlot;
+    canvas.save();
+    canvas.font = `${FONT_SIZE * pxRatio}px ${this.ink.font}`;
+    canvas.fillStyle = hex(this.ink.muted);
+    canvas.textAlign = 'left';
+    canvas.textBaseline = 'middle';
+    for (const { at, label } of ticks) canvas.fillText(label, left + width + 6 * pxRatio, top + (1 - at) * height);
+    canvas.restore();
+  }
+
   private create(): uPlot {
     const shown = () => this.shown as NonNullable<Plot['shown']>;
     const axis = (name: 'x' | 'y'): uPlot.Axis => ({
@@ -184,11 +201,12 @@ export class Plot {
     const unbound = () => null;
     const draw = ({ ctx, bbox }: uPlot) => {
       paintFigure(ctx, shown().figure, bbox, uPlot.pxRatio, this.ink, shown());
+      this.paintRightAxis(ctx, bbox, shown().right);
       this.painted();
     };
     const options: uPlot.Options = {
       ...this.size,
-      padding: [TOP, RIGHT, 0, 0],
+      padding: [TOP, () => shown().margin, 0, 0],
       legend: { show: false },
       scales: { x: unit, y: unit },
       axes: [axis('x'), axis('y')],

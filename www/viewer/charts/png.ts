@@ -5,15 +5,7 @@ import { fontOf, type Picture } from './picture.js';
 
 const PNG_SCALE = 3;
 
-export function toPng({ ink, width, height, box, under, data, over, texts }: Picture): Promise<Blob> {
-  const element = Object.assign(document.createElement('canvas'), {
-    width: width * PNG_SCALE,
-    height: height * PNG_SCALE,
-  });
-  const canvas = element.getContext('2d') as CanvasRenderingContext2D;
-  canvas.scale(PNG_SCALE, PNG_SCALE);
-  canvas.fillStyle = hex(ink.surface);
-  canvas.fillRect(0, 0, width, height);
+function paint(canvas: CanvasRenderingContext2D, { ink, box, under, data, over, texts, parts = [] }: Picture): void {
   canvas.save();
   for (const path of under) paintPath(canvas, path);
   canvas.save();
@@ -34,6 +26,25 @@ export function toPng({ ink, width, height, box, under, data, over, texts }: Pic
     canvas.fillText(text.text, 0, 0);
     canvas.restore();
   }
+  for (const { picture, left, top } of parts) {
+    canvas.save();
+    canvas.translate(left, top);
+    paint(canvas, picture);
+    canvas.restore();
+  }
+}
+
+export function toPng(picture: Picture): Promise<Blob> {
+  const { ink, width, height } = picture;
+  const element = Object.assign(document.createElement('canvas'), {
+    width: width * PNG_SCALE,
+    height: height * PNG_SCALE,
+  });
+  const canvas = element.getContext('2d') as CanvasRenderingContext2D;
+  canvas.scale(PNG_SCALE, PNG_SCALE);
+  canvas.fillStyle = hex(ink.surface);
+  canvas.fillRect(0, 0, width, height);
+  paint(canvas, picture);
   return new Promise((resolve, reject) =>
     element.toBlob((blob) => (blob ? resolve(blob) : reject(new Error('the picture is too large')))),
   );

@@ -1,6 +1,6 @@
 /** What a scalar chart is drawn from. */
-import type { Curve, CurveOptions, Points } from '../../protocol/data.js';
-import type { LineRef } from '../../protocol/queries.js';
+import type { Curve, Points } from '../../protocol/data.js';
+import type { ChartOptions, LineRef } from '../../protocol/queries.js';
 import type { Sketch } from '../../protocol/sketch.js';
 import type { CardTag } from '../model/cards.js';
 import type { Run } from '../model/runs.js';
@@ -16,11 +16,13 @@ export interface Trace {
   line: LineRef;
   curve: Curve;
   margin?: [Points, Points];
+  /** Set if it is on a second y axis. Its values have then been moved into the units of the first. */
+  axis?: Record<'toFirst' | 'fromFirst', (value: number) => number>;
 }
 
 export interface ScalarData {
   traces: Trace[];
-  options: CurveOptions;
+  options: ChartOptions;
   xRange?: [number, number];
   yRange?: [number, number];
   /** The weight that the lines were smoothed with. */

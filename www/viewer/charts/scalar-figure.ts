@@ -5,6 +5,7 @@ import { type Axis, fit, isFlat, scaleOf } from './axis.js';
 import type { Figure, Glyph, Shape } from './figure.js';
 import type { ScalarData, Trace } from './scalar-data.js';
 import { losesRuns, notesOf, runsOn, xName } from './scalar-notes.js';
+import { secondAxisOf } from './second-axis.js';
 
 function xAxis(data: ScalarData): Axis {
   const { xRange } = data;
@@ -199,5 +200,13 @@ export function scalarFigure(
     }
   }
   const legend = data.traces.map(({ label, color, dash }) => ({ label, color: runColor(color, ink.dark), dash }));
-  return { x, y, shapes: [...back, ...front, ...top], columnar: true, legend, notes: notesOf(data, glyphs) };
+  return {
+    x,
+    y,
+    right: secondAxisOf(data, y),
+    shapes: [...back, ...front, ...top],
+    columnar: true,
+    legend,
+    notes: notesOf(data, glyphs),
+  };
 }

@@ -12,8 +12,12 @@ export const BAND_NAMES = {
   stderr: '± standard error',
   minmax: 'min–max',
   quartiles: 'quartiles',
+  bootstrap: '95% bootstrap interval',
   none: 'no band',
 };
+export const CENTER_NAMES = { mean: 'mean', median: 'median', iqm: 'interquartile mean' };
+
+export const isInSteps = (x: XAxis): boolean => x === 'step' || (typeof x === 'object' && 'countsSteps' in x);
 
 /** Steps go by the name of their column, where all the runs agree on it. */
 export function xName(x: XAxis, runs: Trace['runs']): string {
@@ -102,7 +106,7 @@ function groupNote({ traces, options }: ScalarData): string | undefined {
   if (sizes.length === 0) return undefined;
   const least = Math.min(...sizes);
   const most = Math.max(...sizes);
-  const lines = `Lines: ${center} of ${least < most ? `${least} to ` : ''}${count(most, 'run')}.`;
+  const lines = `Lines: ${CENTER_NAMES[center]} of ${least < most ? `${least} to ` : ''}${count(most, 'run')}.`;
   return band === 'none' ? lines : `${lines} Bands: ${BAND_NAMES[band]}.`;
 }
 

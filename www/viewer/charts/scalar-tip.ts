@@ -6,8 +6,9 @@ import { type Axis, formatOn } from './axis.js';
 import type { Frame, Pointer } from './figure.js';
 import type { Mark } from './marks.js';
 import type { ScalarData, Trace } from './scalar-data.js';
-import { BAND_NAMES } from './scalar-notes.js';
+import { BAND_NAMES, isInSteps } from './scalar-notes.js';
 import { firstAtOrAfter, hasPointNear, passesThrough } from './scalar-reach.js';
+import { unmoved } from './second-axis.js';
 import type { Tip } from './tooltip.js';
 
 export const MAX_ROWS = 10;
@@ -86,6 +87,12 @@ function indexAt({ x, y, raw }: Curve, [at, value]: Pointed['spot']): number {
   return index;
 }
 
+/** The step of the point that is pointed at. A group's line has none, unless x is in steps. */
+export function stepAt({ traces, options: { x = 'step' } }: ScalarData, { spot, order }: Pointed): number | undefined {
+  const { curve } = traces[order[0]];
+  return (isInSteps(x) ? curve.x : curve.step)?.[indexAt(curve, spot)];
+}
+
 /** A log axis turns the unsmoothed values that it cannot show into gaps. */
 function rawText({ y, raw = y }: Curve, i: number): string {
   return Number.isNaN(raw[i]) && Number.isFinite(y[i]) ? '≤ 0' : formatNumber(raw[i]);
@@ -109,7 +116,7 @@ function runsText(labels: string[], group: string): string {
 /** The step and the value that a mark stands for. `culprits` are the runs of a group that logged it, once known. */
 export function markText({ traces }: ScalarData, { x, y, owner }: Mark, axis: Axis, culprits: string[] = []): string {
   if (!traces[owner]) return '';
-  const { curve, label } = traces[owner];
+  const { curve, label, axis: own } = traces[owner];
   const i = indexAt(curve, [x, y]);
   const isSuperseded = curve.branches.some((branch) => branch.x.some((at, j) => at === x && branch.y[j] === y));
   const isOnLine = curve.x[i] === x && (Object.is(curve.y[i], y) || Object.is(curve.raw?.[i], y));
@@ -117,7 +124,7 @@ export function markText({ traces }: ScalarData, { x, y, owner }: Mark, axis: Ax
   const isSmoothed = curve.raw && isOnLine && !Object.is(curve.raw[i], y);
   const kind = isSuperseded && !isOnLine ? ' (superseded)' : isSmoothed ? ' (smoothed)' : '';
   const whose = curve.runs && !Number.isFinite(y) ? runsText(culprits, label) : label;
-  return `${placeText(axis, x)}${step}: ${formatNumber(y)}${kind} in ${whose}`;
+  return `${placeText(axis, x)}${step}: ${formatNumber(own?.fromFirst(y) ?? y)}${kind} in ${whose}`;
 }
 
 /** The first stays first. The others go by the values that their rows state, which decimated lines only come near. */
@@ -134,12 +141,14 @@ function inRowOrder([first, ...others]: Trace[], spot: Pointed['spot']): Trace[]
 export function scalarTip({ traces, options }: ScalarData, pointed: Pointed, axis: Axis, ink: Ink): Tip {
   const { spot, order, touching } = pointed;
   const { center = 'mean', band = 'std' } = options;
+  const short = center === 'iqm' ? 'IQM' : center;
   const listed = order.slice(0, MAX_ROWS).map((index) => traces[index]);
   const shown = inRowOrder(listed, spot);
   const isSmoothed = shown.some(({ curve }) => curve.raw);
   // The drawn value comes first, then the band around it, and only then what it was before smoothing.
-  const rows = shown.map(({ label, fullName, color, dash, curve, runs }) => {
-    const i = indexAt(curve, spot);
+  const rows = shown.map((trace) => {
+    const i = indexAt(trace.curve, spot);
+    const { label, fullName, color, dash, curve, runs } = unmoved(trace);
     const cells = [
       formatNumber(curve.y[i]),
       curve.low && curve.high ? bandText(curve.low[i], curve.y[i], curve.high[i]) : '',
@@ -151,7 +160,11 @@ export function scalarTip({ traces, options }: ScalarData, pointed: Pointed, axi
     return { label, fullName, color: runColor(color, ink.dark), dash, cells };
   });
   const names = shown.some(({ curve }) => curve.runs)
-    ? { plain: center === 'mean' ? 'Mean' : 'Median', smoothed: `Smoothed ${center}`, raw: `Raw ${center}` }
+    ? {
+        plain: { mean: 'Mean', median: 'Median', iqm: 'IQM' }[center],
+        smoothed: `Smoothed ${short}`,
+        raw: `Raw ${short}`,
+      }
     : { plain: 'Value', smoothed: 'Smoothed', raw: 'Value' };
   const hasBand = shown.some(({ curve }) => curve.low);
   return {

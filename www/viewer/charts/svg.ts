@@ -23,19 +23,31 @@ function textElement({ text, x, y, anchor, size = 12, bold, upright, color }: Te
   return `<text x="${x}" y="${y}" text-anchor="${anchor}" font-size="${size}" fill="${hex(color ?? ink.text)}"${extras}>${escaped(text)}</text>`;
 }
 
-export function toSvg({ title, ink, width, height, box, under, data, over, texts }: Picture): Blob {
+function elementsOf({ ink, box, under, data, over, texts, parts = [] }: Picture, id: string): string[] {
+  return [
+    `<clipPath id="${id}"><rect x="${box.left}" y="${box.top}" width="${box.width}" height="${box.height}"/></clipPath>`,
+    ...under.map(pathElement),
+    `<g clip-path="url(#${id})">`,
+    ...data.map(pathElement),
+    '</g>',
+    ...over.map(pathElement),
+    ...texts.map((text) => textElement(text, ink)),
+    ...parts.flatMap(({ picture, left, top }, i) => [
+      `<g transform="translate(${left} ${top})">`,
+      ...elementsOf(picture, `${id}-${i}`),
+      '</g>',
+    ]),
+  ];
+}
+
+export function toSvg(picture: Picture): Blob {
+  const { title, ink, width, height } = picture;
   const size = `width="${width}" height="${height}"`;
   const lines = [
     `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="0 0 ${width} ${height}" font-family="${ink.font}" stroke-linejoin="round">`,
     `<title>${escaped(title)}</title>`,
     `<rect ${size} fill="${hex(ink.surface)}"/>`,
-    `<clipPath id="plot"><rect x="${box.left}" y="${box.top}" width="${box.width}" height="${box.height}"/></clipPath>`,
-    ...under.map(pathElement),
-    '<g clip-path="url(#plot)">',
-    ...data.map(pathElement),
-    '</g>',
-    ...over.map(pathElement),
-    ...texts.map((text) => textElement(text, ink)),
+    ...elementsOf(picture, 'plot'),
     '</svg>\n',
   ];
   return new Blob([lines.filter(Boolean).join('\n')], { type: 'image/svg+xml' });

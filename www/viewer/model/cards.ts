@@ -21,6 +21,8 @@ export interface Card {
   tags: CardTag[];
   /** Why it lacks some of what it was meant to show. Such a card is listed even if it has nothing. */
   warnings?: string[];
+  /** It has all that a search found. It fills the tab, and cannot be pinned. */
+  isOfSearch?: boolean;
 }
 
 export function newCard(definition: CardDefinition, path: string, tags: CardTag[]): Card {

@@ -27,6 +27,8 @@ const PALETTE: [Rgb, Rgb][] = [
   [0x1c1f26, 0xffffff],
 ];
 
+export const PALETTE_SIZE = PALETTE.length;
+
 export function runColor(index: number, dark: boolean): Rgb {
   if (index < PALETTE.length) return PALETTE[index][Number(dark)];
   // Golden-angle hues at three lightnesses.

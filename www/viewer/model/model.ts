@@ -10,7 +10,7 @@ import { type HparamColumn, hparamColumns } from './hparams.js';
 import { shortLabels } from './labels.js';
 import { matching } from './match.js';
 import { memo, unlessEqual } from './memo.js';
-import { dressed, listRuns, repeatMode } from './run-sources.js';
+import { customised, dressed, listRuns, repeatMode } from './run-sources.js';
 import { type Run, selectedRuns } from './runs.js';
 import { planSeeds, type SeedPlan } from './seeds.js';
 import { indexTags, type Tags } from './tags.js';
@@ -61,9 +61,10 @@ function createRunLister() {
   });
   const labelsOf = memo(shortLabels);
   const dress = memo(dressed);
+  const customise = memo(customised);
   return ({ catalog, facts, partial }: Contents, view: View): Run[] => {
     const runs = listed(catalog, facts, repeatMode(view));
-    return dress(runs, assigned(runs, view.colors, partial), labelsOf(idsOf(runs)));
+    return customise(dress(runs, assigned(runs, view.colors, partial), labelsOf(idsOf(runs))), view.runSettings);
   };
 }
 
@@ -91,7 +92,7 @@ export function createModeller(definitions: readonly CardDefinition[]): Modeller
   const selectedOf = memo(selectedRuns);
   const gathered = memo(gather);
   const filtered = memo((runs: Run[], pattern: string, conditions: Condition[]) => {
-    const { items, error } = matching(pattern, runs, ({ id }) => id);
+    const { items, error } = matching(pattern, runs, ({ id, alias }) => (alias ? [id, alias] : id));
     const tests = conditions.map(testOf);
     return {
       passing: new Set(items.filter(({ hparams }) => tests.every((passes) => passes(hparams)))),

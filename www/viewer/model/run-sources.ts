@@ -73,3 +73,12 @@ export function listRuns(catalog: Catalog, facts: RunFacts[], mode: RepeatMode):
 export function dressed(runs: readonly Plain[], colors: readonly number[], labels: readonly string[]): Run[] {
   return runs.map((run, i) => ({ ...run, color: colors[i], label: labels[i] }));
 }
+
+export function customised(runs: Run[], settings: View['runSettings']): Run[] {
+  const byId = new Map(settings.map((own) => [own.id, own]));
+  return runs.map((run) => {
+    const own = byId.get(run.id);
+    const alias = own?.name || undefined;
+    return own ? { ...run, alias, label: alias ?? run.label, color: own.color ?? run.color, note: own.note } : run;
+  });
+}

@@ -9,6 +9,9 @@ export interface Run {
   id: string;
   /** Its id without what it shares with the other runs' ids. */
   label: string;
+  /** The user's own name for it, which is then its label too, and their note. */
+  alias?: string;
+  note?: string;
   /** What the logs call it. Repeats share one. */
   name: string;
   spec: RunRef;

@@ -1,5 +1,5 @@
 /** Everything that the user has chosen, as one JSON value. It is a stored format: links and reports hold it. */
-import type { Band, Center, Kind, XAxis } from '../../protocol/data.js';
+import type { Band, Center, Kind, ScoreOptions, XAxis } from '../../protocol/data.js';
 
 /** What one chart does differently from the rest. */
 export interface ChartSettings {
@@ -20,6 +20,32 @@ export interface ChartSettings {
   everyPoint?: boolean;
   /** x is the step, whatever a tracker's runs ask for. */
   bySteps?: boolean;
+  /** The tags of `overlay` have a y axis of their own. */
+  rightAxis?: boolean;
+}
+
+/** A scalar that the user has defined. */
+export interface Derived {
+  tag: string;
+  expression: string;
+}
+
+export interface RunSettings {
+  id: string;
+  /** Shown in place of the id. */
+  name?: string;
+  /** An index into the palette. */
+  color?: number;
+  note?: string;
+}
+
+/** A step that the user has pinned, on one run's line. */
+export interface Moment {
+  tag: string;
+  run: string;
+  step: number;
+  /** The tag that counts the steps, if the chart went by one. */
+  counter?: string;
 }
 
 export interface Condition {
@@ -51,6 +77,17 @@ export interface View {
   pins: string[];
   /** Paths whose tags move to `model_metrics`. */
   promoted: string[];
+  /** How the scalars that the search finds are shown. */
+  searchAs: 'apart' | 'together' | 'heat';
+  derived: Derived[];
+  /** Each is the jobs of one training, earliest first. */
+  joins: string[][];
+  runSettings: RunSettings[];
+  /** Notes on steps. */
+  marks: { step: number; text: string }[];
+  moment: Moment | null;
+  /** The hyperparameter for each value of which a scalar has a chart. */
+  facetBy: string;
 
   runFilter: string;
   /** On hyperparameters. */
@@ -73,6 +110,9 @@ export interface View {
   /** `each` colours runs by group without combining them. */
   center: Center | 'each';
   band: Band;
+  /** These take the place of `center` and `band`, whose choices programs may have spelled out. */
+  iqm: boolean;
+  bootstrap: boolean;
   /** The colours that runs and groups were given. The viewer writes it, in a form of its own. */
   colors: string;
 
@@ -101,6 +141,12 @@ export interface View {
   groupsOnly: boolean;
   /** The column that parallel coordinates end in. */
   target: string;
+  /** The hyperparameter that `target` is plotted against, or `*` for the most important. Empty hides that part. */
+  scatterOf: string;
+  /** Whether the table has each run's start, duration and last step. */
+  timing: boolean;
+  /** What the table of scores takes of each run. */
+  scoreOf: ScoreOptions['of'];
   /** Each panel's settings, by its id. */
   panels: Record<string, Record<string, string | number | boolean | undefined>>;
 }
@@ -153,7 +199,12 @@ const chart = shape<ChartSettings>({
   step: optional(number),
   everyPoint: optional(flag),
   bySteps: optional(flag),
+  rightAxis: optional(flag),
 });
+
+const paletteIndex: Check = (value) => Number.isInteger(value) && Number(value) >= 0;
+const run = shape<RunSettings>({ id: text, name: optional(text), color: optional(paletteIndex), note: optional(text) });
+const moment = shape<Moment>({ tag: text, run: text, step: number, counter: optional(text) });
 
 const brush = shape<Brush>({
   id: text,
@@ -171,6 +222,13 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   kind: { initial: 'all', check: text },
   pins: { initial: [], check: list(text) },
   promoted: { initial: [], check: list(text) },
+  searchAs: { initial: 'apart', check: oneOf('apart', 'together', 'heat') },
+  derived: { initial: [], check: list(shape<Derived>({ tag: text, expression: text })) },
+  joins: { initial: [], check: list(list(text)) },
+  runSettings: { initial: [], check: list(run) },
+  marks: { initial: [], check: list(shape({ step: number, text })) },
+  moment: { initial: null, check: either(oneOf(null), moment) },
+  facetBy: { initial: '', check: text },
   runFilter: { initial: '', check: text },
   conditions: { initial: [], check: list(shape<Condition>({ key: text, op: oneOf('=', '≠', '≤', '≥'), value: text })) },
   brushes: { initial: [], check: list(brush) },
@@ -185,6 +243,8 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   seedGroups: { initial: [], check: list(pair(text)) },
   center: { initial: 'mean', check: oneOf('mean', 'median', 'each') },
   band: { initial: 'std', check: oneOf('std', 'stderr', 'minmax', 'quartiles', 'none') },
+  iqm: { initial: false, check: flag },
+  bootstrap: { initial: false, check: flag },
   colors: { initial: '', check: text },
   x: { initial: 'step', check: either(oneOf('step', 'relative', 'wall', 'index'), shape({ tag: text })) },
   zoom: { initial: null, check: either(oneOf(null), interval) },
@@ -204,6 +264,9 @@ const FIELDS: { [Key in keyof View]: { initial: View[Key]; check: Check } } = {
   differencesOnly: { initial: true, check: flag },
   groupsOnly: { initial: false, check: flag },
   target: { initial: '', check: text },
+  scatterOf: { initial: '', check: text },
+  timing: { initial: false, check: flag },
+  scoreOf: { initial: 'tail', check: oneOf('tail', 'last', 'min', 'max') },
   panels: { initial: {}, check: record(record(optional(either(text, number, flag)))) },
 };
 
@@ -238,6 +301,22 @@ export function parseView(value: unknown, cardIds?: readonly string[]): ParsedVi
   };
 }
 
+/** Unlike a link, a file that is not wholly a view is refused. */
+export function viewOfFile(name: string, json: string): View {
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    throw new Error(`${name} is not a saved view: it is not JSON`, { cause: error });
+  }
+  if (!isObject(value) || typeof value.version !== 'number')
+    throw new Error(`${name} is not a saved view: it has no version`);
+  if (value.version > FIELDS.version.initial) throw new Error(`${name} is from a newer tensorpane; update this one`);
+  const wrong = KEYS.filter((key) => value[key] !== undefined && !FIELDS[key].check(value[key]));
+  if (wrong.length > 0) throw new Error(`${name} is a damaged view: see ${wrong.join(', ')}`);
+  return parseView(value).view;
+}
+
 /** The version, and what differs from the default. */
 export function compactView(view: View): Partial<View> {
   const differs = (key: keyof View) => JSON.stringify(view[key]) !== JSON.stringify(FIELDS[key].initial);
@@ -254,6 +333,13 @@ export function withSettings(view: View, id: string, changes: Omit<ChartSettings
   const own = entries.length > 1 ? [Object.fromEntries(entries) as unknown as ChartSettings] : [];
   return { charts: [...view.charts.filter((chart) => chart.id !== id), ...own] };
 }
+
+export function centerOf({ center, iqm }: View): Center | 'iqm' {
+  if (iqm) return 'iqm';
+  return center === 'median' ? 'median' : 'mean';
+}
+
+export const bandOf = ({ band, bootstrap }: View): Band | 'bootstrap' => (bootstrap ? 'bootstrap' : band);
 
 export function toggled<Item>(items: readonly Item[], item: Item): Item[] {
   return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];

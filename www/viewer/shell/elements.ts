@@ -5,7 +5,26 @@ import type { View as WholeView } from '../model/view.js';
 export type { ChartSettings, Condition } from '../model/view.js';
 
 /** A program that spells out a whole view may be older than these fields. */
-type LaterFields = 'brushes' | 'joinRepeats' | 'seedGroups' | 'colors' | 'sidebarWidth' | 'groupsOnly' | 'zoomScale';
+type LaterFields =
+  | 'brushes'
+  | 'joinRepeats'
+  | 'seedGroups'
+  | 'colors'
+  | 'sidebarWidth'
+  | 'groupsOnly'
+  | 'zoomScale'
+  | 'searchAs'
+  | 'derived'
+  | 'joins'
+  | 'runSettings'
+  | 'marks'
+  | 'moment'
+  | 'facetBy'
+  | 'iqm'
+  | 'bootstrap'
+  | 'scatterOf'
+  | 'timing'
+  | 'scoreOf';
 
 /** Everything that the user has chosen, as one JSON value. */
 export interface View extends Omit<WholeView, LaterFields>, Partial<Pick<WholeView, LaterFields>> {}

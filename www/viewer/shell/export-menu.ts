@@ -12,7 +12,6 @@ import { downloadStream } from '../ui/download.js';
 import { item } from '../ui/menu.js';
 import type { PageHooks } from './page-hooks.js';
 import { viewerPanels } from './panels.js';
-import { ReportDialog } from './report/dialog.js';
 import type { ReportRequest } from './report/draft.js';
 
 const FORMATS: Record<ExportFormat, string> = { csv: 'CSV', jsonl: 'JSON Lines', parquet: 'Parquet' };
@@ -21,7 +20,8 @@ export class ExportMenu {
   constructor(private readonly host: LitElement) {}
 
   /** The dialog outlasts the menu, and so is not inside it. */
-  private ask(request: ReportRequest): void {
+  private async ask(request: ReportRequest): Promise<void> {
+    const { ReportDialog } = await import('./report/element.js');
     this.host.renderRoot.append(Object.assign(new ReportDialog(), { request }));
   }
 
@@ -43,16 +43,20 @@ export class ExportMenu {
       attempt('The export', () => downloadStream(name, format, exportPoints(backend, format, selection)));
     const report = (hooks: PageHooks) => {
       const seen = { model: context, view, tab: tab?.id ?? '', cards: CARDS, panels: viewerPanels() };
-      const request = { ...seen, backend, title, notice: hooks.notice, template: hooks.template() };
+      const request = {
+        ...seen,
+        backend: context.loggedBackend,
+        jobs: context.additions.jobs,
+        title,
+        notice: hooks.notice,
+        template: hooks.template(),
+      };
       // The menu closes first, so that the dialog will hand the focus back to its button.
-      setTimeout(() => this.ask(request));
+      setTimeout(() => attempt('The report', () => this.ask(request)));
     };
-    return html`${
-        page
-          ? html`${item('Save report…', () => report(page), 'one HTML file')}
-              <hr />`
-          : nothing
-      }
+    return html`${page ? item('Save report…', () => report(page), 'one HTML file') : nothing}
+      ${item('Saved views…', () => context.show({ name: 'views', shelf: page?.views }))}
+      <hr />
       <p>
         Every point of
         ${count(drawnRuns.length, 'selected run')}${selection.tags ? `, for the ${count(selection.tags.size, 'tag')} found` : ''}

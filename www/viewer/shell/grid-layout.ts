@@ -2,6 +2,7 @@
 import { runsWith } from '../cards/shared/card.js';
 import { MAX_RUNS } from '../cards/shared/stepper.js';
 import type { Card } from '../model/cards.js';
+import type { Facet } from '../model/facets.js';
 import type { Subject } from '../model/groups.js';
 import type { ChartSettings, View } from '../model/view.js';
 import type { Context } from '../ui/context.js';
@@ -11,6 +12,8 @@ export interface Cell {
   key: string;
   card: Card;
   subject?: Subject;
+  /** An index into the facets, if its tag has a chart for each. */
+  facet?: number;
   /** How many tiles it has side by side. */
   runs: number;
 }
@@ -50,6 +53,17 @@ export function cellsOf(cards: readonly Card[], tags: Context['tags'], drawnRuns
   });
 }
 
+/** A scalar's card becomes one for each facet that has it. */
+export function facetedCells(cells: Cell[], tags: Context['tags'], facets: readonly Facet[]): Cell[] {
+  if (facets.length === 0) return cells;
+  const cards = cells.map(({ card }) => card).filter(({ definition }) => definition.kind === 'scalar');
+  const held = facets.map(({ drawnRuns }) => new Set(cellsOf(cards, tags, drawnRuns).map(({ card }) => card)));
+  return cells.flatMap((cell) => {
+    const own = [...held.keys()].filter((facet) => held[facet].has(cell.card));
+    return own.length > 0 ? own.map((facet) => ({ ...cell, facet, key: `${cell.key} ${facets[facet].name}` })) : cell;
+  });
+}
+
 export function place(
   cells: Cell[],
   charts: ChartSettings[],
@@ -70,7 +84,7 @@ export function place(
   let top = 0;
   let bottom = 0;
   for (const cell of cells) {
-    const isLarge = expanded.has(cell.card.id);
+    const isLarge = expanded.has(cell.card.id) || (cell.card.isOfSearch === true && cell.facet === undefined);
     const { runs } = cell.card.definition;
     const tiles = typeof runs === 'object' ? runs : undefined;
     const perColumn = tiles && !isLarge && cell.runs > columns ? tiles.perColumn : 1;

@@ -3,17 +3,24 @@ import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { html as staticHtml, unsafeStatic } from 'lit/static-html.js';
+import { type Facet, facetsOf } from '../model/facets.js';
 import { memo } from '../model/memo.js';
 import { noDataYet } from '../model/runs.js';
 import type { Tab } from '../model/tabs.js';
-import { Part } from '../ui/context.js';
+import { type Context, Part } from '../ui/context.js';
 import { define } from '../ui/define.js';
 import { base } from '../ui/styles.js';
 import { Viewport } from '../ui/viewport.js';
-import { cellsOf, expandedIds, place, type Placed } from './grid-layout.js';
+import { cellsOf, expandedIds, facetedCells, place, type Placed } from './grid-layout.js';
 
 /** Cards this near the screen are ready when they scroll in, and let the keyboard's focus move on. */
 const MARGIN = 80;
+
+function facetContexts(context: Context, facets: readonly Facet[]): Context[] {
+  const all: Context[] = [];
+  for (const { name, drawn, drawnRuns } of facets) all.push({ ...context, drawn, drawnRuns, facet: { name, all } });
+  return all;
+}
 
 @define('tensorpane-grid')
 export class Grid extends Part {
@@ -38,12 +45,16 @@ export class Grid extends Part {
   @property({ attribute: false }) tab!: Tab;
   private readonly viewport = new Viewport(this, () => this);
   private readonly cells = memo(cellsOf);
+  private readonly facets = memo(facetsOf);
+  private readonly faceted = memo(facetedCells);
+  private readonly contexts = memo(facetContexts);
   private readonly layout = memo(place);
   private placed: Placed[] = [];
 
   protected override render(): TemplateResult {
     const { context, tab, viewport } = this;
-    const cells = this.cells(tab.cards ?? [], context.tags, context.drawnRuns);
+    const facets = this.facets(context.drawn, context.drawnRuns, context.hparams, context.view.facetBy);
+    const cells = this.faceted(this.cells(tab.cards ?? [], context.tags, context.drawnRuns), context.tags, facets);
     if (cells.length === 0) return html`<p class="empty">${this.whyEmpty()}</p>`;
     const { placed, height } = this.layout(
       cells,
@@ -60,7 +71,8 @@ export class Grid extends Part {
       ${repeat(
         visible,
         ({ key }) => key,
-        (cell) => this.renderCell(cell),
+        (cell) =>
+          this.renderCell(cell, cell.facet === undefined ? context : this.contexts(context, facets)[cell.facet]),
       )}
     </div>`;
   }
@@ -72,11 +84,12 @@ export class Grid extends Part {
     return noDataYet(selected) ?? 'None of the selected runs has these tags.';
   }
 
-  private renderCell({ card, subject, left, top, width, height, columns }: Placed): TemplateResult {
+  private renderCell({ card, subject, left, top, width, height, columns }: Placed, context: Context): TemplateResult {
+    const whose = subject?.fullName ?? context.facet?.name;
     const element = unsafeStatic(card.definition.element);
     const style = `left:${left}px;top:${top}px;width:${width}px;height:${height}px;--columns:${columns}`;
-    return staticHtml`<${element} role="group" aria-label=${subject ? `${card.path}, ${subject.fullName}` : card.path} .style=${style}
-      .context=${this.context} .card=${card} .subject=${subject} .omit=${this.tab.prefix ?? ''}></${element}>`;
+    return staticHtml`<${element} role="group" aria-label=${whose === undefined ? card.path : `${card.path}, ${whose}`} .style=${style}
+      .context=${context} .card=${card} .subject=${subject} .omit=${this.tab.prefix ?? ''}></${element}>`;
   }
 
   /** A card that was just expanded or shrunk has moved, and the screen goes with it. */

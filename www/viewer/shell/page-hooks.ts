@@ -1,5 +1,6 @@
 import type { Sample } from '../../export/document.js';
 import type { Guide, PlacedSource } from '../../protocol/sources.js';
+import type { ViewShelf } from '../ui/context.js';
 
 /** The sources that were open before a reload, and are not back. */
 export interface AbsentSources {
@@ -26,6 +27,7 @@ export interface PageHooks {
   /** The logs that the page came with, or the sources of an earlier visit. */
   recent?: { name: string; reopen(): void };
   absent?: AbsentSources;
+  views: ViewShelf;
   /** Gives the sources that come back their earlier names. */
   guide: Guide;
 }

@@ -9,7 +9,7 @@ import type { Backend } from '../../protocol/backend.js';
 import type { Guide, PlacedSource } from '../../protocol/sources.js';
 import { CARDS } from '../cards/registry.js';
 import { memo } from '../model/memo.js';
-import { createTabber, RUNS_TAB, type Tab, type Tabber, type Tabs } from '../model/tabs.js';
+import { createTabber, RUNS_TAB, SEARCH_TAB, type Tab, type Tabber, type Tabs } from '../model/tabs.js';
 import { defaultView, parseView, type View } from '../model/view.js';
 import type { Context } from '../ui/context.js';
 import { define } from '../ui/define.js';
@@ -28,8 +28,10 @@ import type { PageHooks } from './page-hooks.js';
 import { paneStyles } from './pane-styles.js';
 import { PanelLoader, panelStyles, viewerPanels } from './panels.js';
 import { problemStyles, renderProblems } from './problems.js';
+import { Questions } from './questions.js';
 import { Root } from './root.js';
 import './runs-table/element.js';
+import { SearchResults, searchStyles } from './search-results.js';
 import './sidebar.js';
 import { noteOnNames, renderAbsent, sourceStyles } from './source-list.js';
 import { questionStyles, SourceQuestion } from './source-question.js';
@@ -56,6 +58,7 @@ export class Pane extends Root implements TensorPaneElement {
     paneStyles,
     sourceStyles,
     questionStyles,
+    searchStyles,
   ];
 
   @property({ attribute: false }) page: PageHooks | undefined;
@@ -69,12 +72,14 @@ export class Pane extends Root implements TensorPaneElement {
     () => this.session.canOpen,
   );
   private readonly question = new SourceQuestion(this);
+  private readonly questions = new Questions((message) => this.say(message));
+  private readonly found = new SearchResults();
   private readonly exportMenu = new ExportMenu(this);
   private readonly tabber = memo<[Backend], Tabber>(() => createTabber(CARDS, viewerPanels()));
   private readonly panels = new PanelLoader(this);
   private readonly tabsOf = memo((context: Context) =>
     this.tabber(context.backend)(
-      this.session.snapshot as NonNullable<typeof this.session.snapshot>,
+      { ...(this.session.snapshot as NonNullable<typeof this.session.snapshot>), ...context.additions },
       context.tags,
       context.view,
     ),
@@ -158,6 +163,7 @@ export class Pane extends Root implements TensorPaneElement {
       context && panelsBefore && this.tabsOf(context).all.find(({ id }) => panelOf(id) && !panelsBefore.includes(id));
     if (added || session.isSettled) this.panelsBefore = undefined;
     if (added) this.change({ tab: added.id, search: '' });
+    this.questions.loadFor(this.current, this.dialog);
     this.page?.keepColors();
     this.page?.showSources(session.sources);
   }
@@ -196,7 +202,8 @@ export class Pane extends Root implements TensorPaneElement {
         ${renderProblems(session.snapshot?.problems ?? [], !tabs?.open)}
       </div>
       ${opener.dragging ? html`<div class="drop">Drop to ${session.logs ? 'add' : 'open'}</div>` : nothing}
-      ${opener.render()} ${this.question.render()} ${this.probe.render()}`;
+      ${opener.render()} ${this.question.render()} ${this.questions.renderDialog(context, this.dialog)}
+      ${this.probe.render()}`;
   }
 
   private renderWorkspace(context: Context, tabs: Tabs, tab: Tab): TemplateResult {
@@ -214,12 +221,14 @@ export class Pane extends Root implements TensorPaneElement {
         <tensorpane-tabs .context=${context} .tabs=${tabs}></tensorpane-tabs>
         <div class="main" role="tabpanel" tabindex="-1" aria-label=${tab.name}>
           ${tab.cards ? renderToolbar(context) : nothing} ${keyed(tab.id, this.renderTab(context, tab))}
+          ${tab.cards ? this.questions.renderMoment(context) : nothing}
         </div>
       </div>
     </div>`;
   }
 
   private renderTab(context: Context, tab: Tab): TemplateResult {
+    if (tab.id === SEARCH_TAB) return this.found.render(context, tab);
     if (tab.cards) return html`<tensorpane-grid .context=${context} .tab=${tab}></tensorpane-grid>`;
     if (tab.id === RUNS_TAB) return html`<tensorpane-runs-table .context=${context}></tensorpane-runs-table>`;
     const panel = panelOf(tab.id);

@@ -4,6 +4,7 @@ import { messageOf } from '../../base/errors.js';
 import type { Logs } from '../../lib/logs/types.js';
 import type { Backend } from '../../protocol/backend.js';
 import { CARDS } from '../cards/registry.js';
+import { type Additions, additionsTo } from '../model/additions.js';
 import type { MetricValues } from '../model/brushes.js';
 import type { Ink } from '../model/colors.js';
 import { sourcesOf } from '../model/groups.js';
@@ -11,9 +12,10 @@ import { Link } from '../model/link.js';
 import { memo } from '../model/memo.js';
 import { createModeller, type Modeller } from '../model/model.js';
 import { defaultView, type View } from '../model/view.js';
-import type { Context } from '../ui/context.js';
+import type { Context, Dialog } from '../ui/context.js';
 import { InkProbe } from '../ui/ink-probe.js';
 import { holdStill, SteadyElement } from '../ui/steady.js';
+import { AddedBackend } from './added-backend.js';
 import { unsupportedBrowser } from './browser-support.js';
 import { BrushedMetrics } from './brushed-metrics.js';
 import { Session, type Snapshot } from './session.js';
@@ -27,6 +29,7 @@ export abstract class Root extends SteadyElement {
   @state() protected notice: string | undefined;
   /** What is being exported. */
   @state() protected busy: string | undefined;
+  @state() protected dialog: Dialog | undefined;
   protected readonly session = new Session(this);
   protected readonly probe = new InkProbe(this);
   protected context: Context | undefined;
@@ -38,24 +41,37 @@ export abstract class Root extends SteadyElement {
   });
   /** Colours start afresh with new logs. */
   private readonly modeller = memo<[Backend], Modeller>(() => createModeller(CARDS));
+  private readonly backendOver = memo((logged: Backend) => new AddedBackend(logged));
+  private readonly additionsOf = memo(additionsTo);
+  /** Rises with each change to what the view adds. */
+  private edits = 0;
+  private readonly editOf = memo<[View['derived'], View['joins']], number>(() => ++this.edits);
   private readonly contextOf = memo(
-    (snapshot: Snapshot, view: View, ink: Ink, metrics: MetricValues | undefined): Context => {
-      const { backend, revision, revisions } = snapshot;
+    (snapshot: Snapshot, additions: Additions, view: View, ink: Ink, metrics: MetricValues | undefined): Context => {
+      const backend = this.backendOver(snapshot.backend);
+      backend.additions = additions;
+      const revision = snapshot.revision + this.editOf(view.derived, view.joins) * 2 ** 32;
+      const isAdded = (tags: readonly string[]) =>
+        additions.jobs.size > 0 || tags.some((tag) => additions.expressions.has(tag));
       const change = (changes: Partial<View>) => this.change(changes);
       const attempt = (what: string, work: () => Promise<void>) => {
         void this.attempt(what, work);
       };
-      const model = this.modeller(backend)(snapshot, view, metrics);
+      const model = this.modeller(backend)({ ...snapshot, ...additions }, view, metrics);
       return {
         ...model,
         backend,
         revision,
-        revisionOf: (shown, tags) => revisions.of(sourcesOf(shown), tags),
+        loggedBackend: snapshot.backend,
+        additions,
+        isLive: snapshot.status.interval !== undefined,
+        revisionOf: (shown, tags) => (isAdded(tags) ? revision : snapshot.revisions.of(sourcesOf(shown), tags)),
         hasTables: snapshot.status.hasTables,
         view: model.colors === view.colors ? view : { ...view, colors: model.colors },
         ink,
         link: this.link,
         change,
+        show: (dialog) => (this.dialog = dialog),
         attempt,
       };
     },
@@ -105,8 +121,10 @@ export abstract class Root extends SteadyElement {
     session.use(this.given, this.src ?? '');
     session.useStepColumn(this.current.stepColumn);
     const { snapshot } = session;
-    const metrics = snapshot && this.brushedMetrics.valuesIn(snapshot.backend);
-    this.context = snapshot && this.contextOf(snapshot, this.current, this.probe.ink, metrics);
+    const metrics = snapshot && this.brushedMetrics.valuesIn(this.backendOver(snapshot.backend));
+    const { derived, joins } = this.current;
+    const additions = snapshot && this.additionsOf(snapshot.catalog, snapshot.facts, derived, joins);
+    this.context = additions && this.contextOf(snapshot, additions, this.current, this.probe.ink, metrics);
     this.brushedMetrics.follow(this.context);
     // It may have gained the colours of new runs.
     this.current = this.context?.view ?? this.current;

@@ -99,6 +99,11 @@ export class RunList extends Part {
       .name:is(:hover, :focus-visible, [aria-pressed='true']) .hint {
         display: block;
       }
+      @media (hover: hover) {
+        li:not(:hover, :focus-within) .edit {
+          display: none;
+        }
+      }
       .state {
         display: flex;
         flex: none;
@@ -169,8 +174,16 @@ export class RunList extends Part {
     const focus = ({ target }: { target: Element }) => {
       if (target.matches(':focus-visible')) link.highlight(runs);
     };
-    const { stepName } = runs[0];
-    const title = isGroup || stepName === undefined ? fullName : `${fullName}\nx: ${stepName}`;
+    const { id, stepName, alias, note }: Partial<Run> = isGroup ? {} : runs[0];
+    const title = [fullName, stepName && `x: ${stepName}`, note].filter(Boolean).join('\n');
+    const edit = html`<button
+      class=${note ? 'quiet' : 'quiet edit'}
+      aria-label="Edit ${fullName}"
+      title=${note || 'Rename, recolour, annotate or join'}
+      @click=${() => context.show({ name: 'run', id: id ?? '' })}
+    >
+      ${icon(note ? 'note' : 'edit')}
+    </button>`;
     const fold = () => {
       this.folded = toggled(this.folded, fullName);
     };
@@ -188,9 +201,9 @@ export class RunList extends Part {
         aria-pressed=${isAlone}
         @click=${solo}
       >
-        <span class="clip">${text}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
+        <span class="clip">${alias ?? text}</span><span class="hint">${isAlone ? 'back' : 'only'}</span>
       </button>
-      ${renderState(runs, isGroup)}
+      ${renderState(runs, isGroup)} ${isGroup ? nothing : edit}
       ${isGroup ? html`<button class="quiet" aria-label="${runs.length} in ${fullName}" aria-expanded=${!this.folded.includes(fullName)} @click=${fold}>${runs.length}${icon('chevron')}</button>` : nothing}
     </li>`;
   }

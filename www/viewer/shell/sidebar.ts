@@ -6,9 +6,10 @@ import { count } from '../../base/format.js';
 import { sleep } from '../../base/sleep.js';
 import { BAND_NAMES } from '../charts/scalar-notes.js';
 import { mistakeIn } from '../model/conditions.js';
+import { facetingBy, facetKeys } from '../model/facets.js';
 import { hparamText } from '../model/hparams.js';
 import { isWorthOffering } from '../model/seeds.js';
-import type { Condition, View } from '../model/view.js';
+import { bandOf, centerOf, type Condition, type View } from '../model/view.js';
 import { Part, valueOf } from '../ui/context.js';
 import { choicesOf, select } from '../ui/controls.js';
 import { define } from '../ui/define.js';
@@ -27,7 +28,7 @@ const GROUPINGS = {
   folder: 'Group by parent folder',
   regex: 'Group by regular expression',
 };
-const CENTERS = { mean: 'Mean', median: 'Median', each: 'Each run' };
+const CENTERS = { mean: 'Mean', median: 'Median', iqm: 'Interquartile mean', each: 'Each run' };
 const MAX_SUGGESTIONS = 100;
 const OPERATORS = (['=', '≠', '≤', '≥'] as const).map((op): [Condition['op'], string] => [op, op]);
 
@@ -158,7 +159,7 @@ export class Sidebar extends Part {
         ${view.conditions.map((condition, i) => this.renderCondition(condition, i))} ${renderBrushes(context)}
         ${runs.length > 1 || view.groupBy !== 'none' ? this.renderGrouping() : nothing}
         ${view.groupBy === 'regex' && !previewing ? text('groupKey', 'Grouping expression', 'Such as lr=([^/]+)', groupError) : nothing}
-        ${previewing ? nothing : [view.groupBy === 'none' ? this.renderOffer() : this.renderCombining(), this.renderCount()]}
+        ${previewing ? nothing : [view.groupBy === 'none' ? this.renderOffer() : this.renderCombining(), this.renderFacets(), this.renderCount()]}
       </div>
       ${previewing ? preview : html`<tensorpane-run-list .context=${context}></tensorpane-run-list>`}`;
   }
@@ -173,11 +174,32 @@ export class Sidebar extends Part {
 
   private renderCombining(): TemplateResult {
     const { view, change } = this.context;
-    const bands = choicesOf({ ...BAND_NAMES, std: '± std. deviation', stderr: '± std. error' });
+    const bands = choicesOf({
+      ...BAND_NAMES,
+      std: '± std. deviation',
+      stderr: '± std. error',
+      bootstrap: '95% interval',
+    });
+    const setCenter = (center: keyof typeof CENTERS) =>
+      change({ center: center === 'iqm' ? 'mean' : center, iqm: center === 'iqm' });
+    const setBand = (band: keyof typeof BAND_NAMES) =>
+      change(band === 'bootstrap' ? { bootstrap: true } : { band, bootstrap: false });
     return html`<div class="row">
-      ${select('Line of each group', view.center, choicesOf(CENTERS), (center) => change({ center }))}
-      ${view.center === 'each' ? nothing : select('Band', view.band, bands, (band) => change({ band }))}
+      ${select('Line of each group', view.center === 'each' ? 'each' : centerOf(view), choicesOf(CENTERS), setCenter)}
+      ${view.center === 'each' ? nothing : select('Band', bandOf(view), bands, setBand)}
     </div>`;
+  }
+
+  private renderFacets(): unknown {
+    const { context } = this;
+    const { view, change } = context;
+    const keys = facetKeys(context).filter(
+      (key) => view.groupBy !== 'hparam' || key !== view.groupKey || key === view.facetBy,
+    );
+    if (keys.length === 0 || (view.groupBy === 'none' && !view.facetBy)) return nothing;
+    const choices = keys.map((key): [string, string] => [key, `A chart for each ${key}`]);
+    const set = (key: string) => change(facetingBy(context, view, key));
+    return select('Charts of each tag', view.facetBy, [['', 'All in one chart'], ...choices], set);
   }
 
   private renderCount(): TemplateResult {

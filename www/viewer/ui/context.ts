@@ -1,6 +1,7 @@
 import type { PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Backend } from '../../protocol/backend.js';
+import type { Additions } from '../model/additions.js';
 import type { Ink } from '../model/colors.js';
 import type { Subject } from '../model/groups.js';
 import type { Link } from '../model/link.js';
@@ -8,9 +9,28 @@ import type { Model } from '../model/model.js';
 import type { View } from '../model/view.js';
 import { SteadyElement } from './steady.js';
 
+/** Where the standalone page keeps named views. */
+export interface ViewShelf {
+  list(): { name: string; view: unknown }[];
+  /** Without a view, the name is forgotten. It throws if the browser keeps nothing. */
+  put(name: string, view?: Partial<View>): void;
+}
+
+export type Dialog =
+  | { name: 'derive' | 'scores'; tag: string }
+  | { name: 'run'; id: string }
+  | { name: 'views'; shelf: ViewShelf | undefined };
+
 /** What the outermost element hands to its parts. It is a new object on every change. */
 export interface Context extends Model {
   backend: Backend;
+  /** The same without `additions`. */
+  loggedBackend: Backend;
+  additions: Additions;
+  /** Whether the logs are followed as they grow. */
+  isLive: boolean;
+  /** For one of a tag's several charts: which this is, and the contexts of all. */
+  facet?: { name: string; all: readonly Context[] };
   /** Grows when the data changes. */
   revision: number;
   /** Differs only when one of these tags has changed in one of these runs. */
@@ -21,6 +41,8 @@ export interface Context extends Model {
   link: Link;
   ink: Ink;
   change(changes: Partial<View>): void;
+  /** Opens a dialog, or with none closes it. */
+  show(dialog?: Dialog): void;
   /** Runs an export, and tells the user if it fails. */
   attempt(what: string, work: () => Promise<void>): void;
 }

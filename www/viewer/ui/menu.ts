@@ -58,6 +58,9 @@ export class Menu extends LitElement {
       .field input[type='text'] {
         width: 76px;
       }
+      .field select {
+        max-width: 56%;
+      }
       p {
         margin: 0;
         padding: 4px 8px;

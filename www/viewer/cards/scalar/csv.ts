@@ -1,7 +1,7 @@
 /** The numbers behind a scalar chart. */
 import { combinedCsv } from '../../../export/combined.js';
 import { exportPoints } from '../../../export/points.js';
-import type { CurveOptions } from '../../../protocol/data.js';
+import type { ChartOptions } from '../../../protocol/queries.js';
 import type { CardTag } from '../../model/cards.js';
 import { hasTag, specOf, withResults } from '../../model/runs.js';
 import type { Context } from '../../ui/context.js';
@@ -29,7 +29,7 @@ export function hasGroups({ drawn, tags }: Context, cardTags: CardTag[]): boolea
 export function groupsCsv(
   { backend, drawn, tags }: Context,
   cardTags: CardTag[],
-  options: CurveOptions,
+  options: ChartOptions,
   signal: AbortSignal,
 ): AsyncIterable<string> {
   const lines = cardTags.flatMap((cardTag) =>

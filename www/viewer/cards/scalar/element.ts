@@ -1,43 +1,52 @@
 /** Scalars over time: a line for each run or group, and for each tag on the card. */
 import { html, nothing, type TemplateResult } from 'lit';
-import type { CurveOptions } from '../../../protocol/data.js';
+import type { ChartOptions } from '../../../protocol/queries.js';
 import type { Picture } from '../../../protocol/sketch.js';
 import { type Axis, scaleOf } from '../../charts/axis.js';
 import type { Figure, Frame } from '../../charts/figure.js';
 import type { Mark } from '../../charts/marks.js';
-import { PICTURE_WIDTH } from '../../charts/picture.js';
+import { paperSheet, PICTURE_WIDTH } from '../../charts/picture.js';
+import { composeGrid } from '../../charts/picture-grid.js';
+import { toPng } from '../../charts/png.js';
 import { anySuperseded, muchSuperseded } from '../../charts/restart-notes.js';
 import type { ScalarData, Trace } from '../../charts/scalar-data.js';
 import { scalarFigure } from '../../charts/scalar-figure.js';
-import { countsOf, methodNotes, screenNotes, statedWeight } from '../../charts/scalar-notes.js';
-import { markText, MAX_ROWS, pointedAt, scalarTip } from '../../charts/scalar-tip.js';
+import { countsOf, isInSteps, methodNotes, screenNotes, statedWeight } from '../../charts/scalar-notes.js';
+import { markText, MAX_ROWS, type Pointed, pointedAt, scalarTip, stepAt } from '../../charts/scalar-tip.js';
+import { toSvg } from '../../charts/svg.js';
 import { keyLine, type Tip } from '../../charts/tooltip.js';
+import { joining } from '../../model/additions.js';
 import type { CardTag } from '../../model/cards.js';
 import { hex, PAPER, runColor } from '../../model/colors.js';
-import { leafOf } from '../../model/interest.js';
+import { interest, leafOf } from '../../model/interest.js';
 import { memo } from '../../model/memo.js';
 import { type OwnAxis, ownAxis, STEPS } from '../../model/own-axis.js';
 import { toggled } from '../../model/view.js';
 import type { Context } from '../../ui/context.js';
 import { checkbox } from '../../ui/controls.js';
 import { define } from '../../ui/define.js';
+import { download } from '../../ui/download.js';
 import { icon } from '../../ui/icons.js';
 import { Latest } from '../../ui/latest.js';
 import { picker } from '../../ui/picker.js';
 import { smoothingControl } from '../../ui/smoothing.js';
 import { renderNote } from '../shared/card.js';
 import { PlotCard, type Pointer } from '../shared/plot-card.js';
-import { ExactPoints, type Found, waitingTip } from './exact-points.js';
+import { continuation } from './continuation.js';
+import { ExactPoints, findExact, type Found, waitingTip } from './exact-points.js';
 import { chartCsv, groupsCsv, hasGroups } from './csv.js';
 import {
   culpritsOf,
   curveOptions,
   exactTraces,
   isGroupFault,
+  loadOnTwoAxes,
   loadTraces,
   planTraces,
   withShortLabels,
 } from './lines.js';
+import { renderQuestions } from './questions.js';
+import { withStepLines } from './step-lines.js';
 import { yRangeField } from './y-range.js';
 import { ScalarZoomer } from './zoomer.js';
 
@@ -60,6 +69,8 @@ export class ScalarCard extends PlotCard {
   /** What the mark that was last followed stands for. It is said for as long as its zoom lasts. */
   private readonly visit = new Latest<{ text: string; zoom: unknown }>(this);
 
+  private readonly pinning = new Latest<Found | undefined>(this, () => this.onPinned());
+  private readonly continuationIn = memo(continuation);
   private readonly axisOf = memo((drawn: Context['drawn'], tags: Context['tags'], names: string) =>
     ownAxis({ drawn, tags }, names.split('\0')),
   );
@@ -84,7 +95,10 @@ export class ScalarCard extends PlotCard {
 
   /** The context, with this chart's x in the view, and no zoom that was made on another scale. */
   private get onOwnAxis(): Context {
-    const { context } = this;
+    return this.withOwnAxis(this.context);
+  }
+
+  private withOwnAxis(context: Context): Context {
     const { x, scale } = this.axis;
     const { view } = context;
     return {
@@ -99,10 +113,23 @@ export class ScalarCard extends PlotCard {
     return this.data.value ? countsOf(this.data.value) : [];
   }
 
-  private load(columns: number, signal: AbortSignal, changes?: CurveOptions, sketch?: Picture): Promise<ScalarData> {
-    const context = this.onOwnAxis;
+  /** The overlaid tags, if they have a y axis of their own. */
+  private get onRight(): string[] {
+    return this.settings.rightAxis ? this.cardTags.slice(this.card.tags.length).map(({ tag }) => tag) : [];
+  }
+
+  private load(
+    columns: number,
+    signal: AbortSignal,
+    changes?: ChartOptions,
+    sketch?: Picture,
+    of = this.context,
+  ): Promise<ScalarData> {
+    const context = this.withOwnAxis(of);
     const options = { ...curveOptions(context.view, this.settings), ...changes };
-    return loadTraces(context.backend, planTraces(this.cardTags, context), options, columns, signal, sketch);
+    const planned = planTraces(this.cardTags, context);
+    if (this.onRight.length > 0) return loadOnTwoAxes(context.backend, planned, this.onRight, options, columns, signal);
+    return loadTraces(context.backend, planned, options, columns, signal, sketch);
   }
 
   protected override willUpdate(): void {
@@ -114,32 +141,43 @@ export class ScalarCard extends PlotCard {
     const { yMin, yMax } = this.settings;
     const rows = Math.ceil((this.room.height * Math.min(devicePixelRatio, 2) + 1) / ROWS_STEP) * ROWS_STEP;
     const picture = { columns, rows, yMin, yMax };
-    const wanted = JSON.stringify([this.cardTags, curveOptions(view, this.settings), picture]);
+    const wanted = JSON.stringify([this.cardTags, this.onRight, curveOptions(view, this.settings), picture]);
     this.data.ask([backend, revision, drawn, columns, wanted], (signal) => this.load(columns, signal, {}, picture));
   }
 
   private get axisNotes(): string[] {
     const { note } = this.axis;
-    return note === undefined ? [] : [note];
+    const expressions = this.cardTags.flatMap(({ tag }) => this.context.additions.expressions.get(tag) ?? []);
+    const right = this.onRight.length > 0 ? `right axis: ${this.onRight.join(', ')}` : undefined;
+    return [note, right, ...expressions.map((expression) => `= ${expression}`)].filter((text) => text !== undefined);
   }
 
   protected inputs(): unknown[] | undefined {
     const { yMin, yMax } = this.settings;
     const { link, view } = this.context;
-    return this.data.value && [this.data.value, link.runs, yMin, yMax, this.zoomer.leads && view.zoom];
+    return (
+      this.data.value && [
+        this.data.value,
+        link.runs,
+        yMin,
+        yMax,
+        this.zoomer.leads && view.zoom,
+        view.marks,
+        view.moment,
+      ]
+    );
   }
 
   private draw(data: ScalarData, forPaper: boolean): Figure {
-    const { ink, link } = this.context;
-    const leaves = new Set(this.cardTags.map(({ tag }) => leafOf(tag)));
+    const { link, view } = this.context;
+    const ink = forPaper ? PAPER : this.context.ink;
+    const onLeft = this.cardTags.filter(({ tag }) => !this.onRight.includes(tag));
+    const leaves = new Set(onLeft.map(({ tag }) => leafOf(tag)));
     const label = leaves.size === 1 ? [...leaves][0] : 'Value';
-    return scalarFigure(
-      data,
-      label,
-      [this.settings.yMin, this.settings.yMax],
-      forPaper ? PAPER : ink,
-      ({ runs }) => !forPaper && link.includes(runs),
-    );
+    const limits: [number?, number?] = [this.settings.yMin, this.settings.yMax];
+    const figure = scalarFigure(data, label, limits, ink, ({ runs }) => !forPaper && link.includes(runs));
+    if (!isInSteps(data.options.x ?? 'step')) return figure;
+    return withStepLines(figure, view.marks, forPaper ? undefined : view.moment?.step, ink);
   }
 
   protected figure(): Figure {
@@ -159,12 +197,28 @@ export class ScalarCard extends PlotCard {
     return statedWeight(shown?.options.smoothing === 'auto' ? shown : await this.load(PICTURE_WIDTH, signal));
   }
 
-  protected async exportFigure(signal: AbortSignal): Promise<Figure> {
-    const data = await this.load(PICTURE_WIDTH, signal, { smoothing: await this.weight(signal) });
+  protected async exportFigure(signal: AbortSignal, of = this.context): Promise<Figure> {
+    const data = await this.load(PICTURE_WIDTH, signal, { smoothing: await this.weight(signal) }, undefined, of);
     // A figure is read without the list of runs beside it.
     const traces = data.traces.map((trace) => ({ ...trace, label: trace.fullName }));
     const figure = this.draw({ ...data, traces }, true);
     return { ...figure, notes: [...methodNotes(data), ...figure.notes, ...this.axisNotes] };
+  }
+
+  private renderGridExports(): unknown {
+    const { path } = this.card;
+    const all = this.context.facet?.all.filter((context) => planTraces(this.cardTags, context).length > 0) ?? [];
+    if (all.length < 2) return nothing;
+    const picture = async (signal: AbortSignal) => {
+      const cellOf = async (of: Context) => ({
+        title: of.facet?.name ?? '',
+        figure: await this.exportFigure(signal, of),
+      });
+      return composeGrid(path, await Promise.all(all.map(cellOf)), paperSheet());
+    };
+    const hint = `${all.length} charts`;
+    return html`${this.renderDownload('Download the grid as SVG', async (signal) => download(path, 'svg', toSvg(await picture(signal))), hint)}
+    ${this.renderDownload('Download the grid as PNG', async (signal) => download(path, 'png', await toPng(await picture(signal))), hint)}`;
   }
 
   protected exportCsv(signal: AbortSignal): AsyncIterable<string | Uint8Array> {
@@ -226,6 +280,53 @@ export class ScalarCard extends PlotCard {
     const axis = this.plot?.figure?.x;
     if (!axis || cursor?.source === this) return;
     this.plot?.setCursor(cursor?.scale === this.axis.scale ? scaleOf(axis)(cursor.x) : undefined);
+  }
+
+  protected override pick(frame: Frame, pointer: Pointer): void {
+    const data = this.data.value;
+    const pointed = data && !this.bare ? pointedAt(data, frame, pointer) : undefined;
+    if (data && pointed) this.pin(data, pointed);
+  }
+
+  /** A sketched line's points are rounded, so the true one is asked for. */
+  private pin(data: ScalarData, pointed: Pointed): void {
+    const { backend } = this.context;
+    const near = { data, pointed, mark: undefined };
+    this.pinning.ask([near], async (signal) => (data.sketch ? findExact(backend, near, signal) : near));
+  }
+
+  private onPinned(): void {
+    if (!this.pinning.value) return;
+    const { data, pointed } = this.pinning.value;
+    const step = stepAt(data, pointed);
+    const { cardTag, runs } = data.traces[pointed.order[0]];
+    const { x = 'step' } = data.options;
+    const counter = typeof x === 'object' && isInSteps(x) ? x.tag : undefined;
+    if (step !== undefined) this.context.change({ moment: { tag: cardTag.tag, run: runs[0].id, step, counter } });
+  }
+
+  /** For a finger, which cannot click: the first line's last point. Another step can then be typed. */
+  private get pinAtEnd(): (() => void) | undefined {
+    const data = this.data.value;
+    const index = data?.traces.findIndex(({ curve }) => curve.x.length > 0) ?? -1;
+    if (!data || index < 0) return undefined;
+    const { x, y } = data.traces[index].curve;
+    const pointed: Pointed = { spot: [x[x.length - 1], y[y.length - 1]], order: [index], touching: false };
+    return stepAt(data, pointed) === undefined ? undefined : () => this.pin(data, pointed);
+  }
+
+  private renderJoin(): unknown {
+    // On every chart, the offer would be noise.
+    const isResult = !this.bare && interest(this.card.path) > 0;
+    const pair = this.data.value && isResult ? this.continuationIn(this.data.value) : undefined;
+    if (!pair) return nothing;
+    const [earlier, later] = pair;
+    const { additions, view, change } = this.context;
+    const join = () => change(joining(additions, view, earlier.id, later.id));
+    return renderNote(
+      `${later.label} continues ${earlier.label}`,
+      html`<button class="offer" @click=${join}>Join them</button>`,
+    );
   }
 
   protected override onHighlight(): void {
@@ -293,9 +394,10 @@ export class ScalarCard extends PlotCard {
 
   protected override renderMenu(): TemplateResult {
     const { view, tags } = this.context;
-    const { smoothing, logY = view.logY, overlay = [], yMin, yMax, bySteps = false } = this.settings;
+    const { smoothing, logY = view.logY, overlay = [], yMin, yMax, bySteps = false, rightAxis = false } = this.settings;
     const others = tags.scalars.filter((tag) => this.card.tags.every((cardTag) => cardTag.tag !== tag));
-    return html`${this.renderExports()}
+    const questions = this.bare ? nothing : renderQuestions(this.context, this.card.tags[0].tag, this.pinAtEnd);
+    return html`${questions} ${this.renderExports()} ${this.renderGridExports()}
       <hr />
       <div class="field">
         Smoothing
@@ -306,6 +408,7 @@ export class ScalarCard extends PlotCard {
       ${this.askedAxis.x === 'step' ? nothing : checkbox('Steps for x on this chart', bySteps, (bySteps) => this.set({ bySteps: bySteps || undefined }))}
       ${anySuperseded(this.counts) ? checkbox('Superseded points in the line', this.everyPoint, () => this.toggleEveryPoint()) : nothing}
       <hr />
+      ${overlay.length > 0 ? checkbox('Added metrics on a second y axis', rightAxis, (rightAxis) => this.set({ rightAxis: rightAxis || undefined })) : nothing}
       ${picker('Add a metric to this chart', others, overlay, (tag) => this.setOverlay(toggled(overlay, tag)))}`;
   }
 
@@ -314,9 +417,12 @@ export class ScalarCard extends PlotCard {
     const colorOf = ({ color }: Trace) => hex(runColor(color, this.context.ink.dark));
     const key = (label: string, color: string, dash: number, fullName: string) =>
       html`<span class="clip" title=${fullName}>${keyLine(color, dash)}${label}</span>`;
-    if ((bare || this.settings.expanded) && traces.length <= 2 * MAX_KEYS)
+    const isFacet = this.context.facet !== undefined && traces.length <= MAX_KEYS / 2;
+    if (isFacet || ((bare || this.settings.expanded) && traces.length <= 2 * MAX_KEYS))
       return traces.map((trace) => key(trace.label, colorOf(trace), trace.dash, trace.fullName));
     if (cardTags.length < 2) return nothing;
+    if (this.card.isOfSearch && cardTags.length > MAX_KEYS)
+      return renderNote(`${cardTags.length} tags: point at a line for its name`);
     return cardTags.slice(0, MAX_KEYS).map(({ tag, label }) => {
       const own = traces.filter((trace) => trace.cardTag.tag === tag);
       return own.length > 0
@@ -341,6 +447,10 @@ export class ScalarCard extends PlotCard {
     const offersAll = this.everyPoint ? anySuperseded(counts) : muchSuperseded(counts);
     const visit = this.visit.value;
     const visited = visit && visit.zoom === this.context.view.zoom ? renderNote(visit.text) : nothing;
-    return this.renderPlot(this.message, [visited, keys], offersAll ? this.renderShowAll() : nothing);
+    return this.renderPlot(
+      this.message,
+      [visited, keys, this.renderJoin()],
+      offersAll ? this.renderShowAll() : nothing,
+    );
   }
 }

@@ -1,7 +1,8 @@
 /** The true points under the pointer, where the drawn ones are rounded. */
 import type { ReactiveControllerHost } from 'lit';
 import type { Backend } from '../../../protocol/backend.js';
-import type { Curve, CurveOptions } from '../../../protocol/data.js';
+import type { Curve } from '../../../protocol/data.js';
+import type { ChartOptions } from '../../../protocol/queries.js';
 import type { Mark } from '../../charts/marks.js';
 import type { ScalarData } from '../../charts/scalar-data.js';
 import { MAX_ROWS, type Pointed } from '../../charts/scalar-tip.js';
@@ -32,7 +33,11 @@ function trueSpot({ x, y, raw }: Curve, [from, to]: readonly [number, number], [
   return within.sort((a, b) => distance(a) - distance(b) || Math.abs(a[0] - at) - Math.abs(b[0] - at)).at(0);
 }
 
-async function find(backend: Backend, { data, pointed, mark }: Found, signal: AbortSignal): Promise<Found | undefined> {
+export async function findExact(
+  backend: Backend,
+  { data, pointed, mark }: Found,
+  signal: AbortSignal,
+): Promise<Found | undefined> {
   const { traces, options, smoothing, sketch } = data;
   const [at] = pointed.spot;
   // A mark is exact already.
@@ -41,7 +46,7 @@ async function find(backend: Backend, { data, pointed, mark }: Found, signal: Ab
   const listed = pointed.order.slice(0, MAX_ROWS);
   const lines = listed.map((index) => traces[index].line);
   // Fewer lines might get another automatic weight.
-  const narrow: CurveOptions = { ...options, smoothing, range, pixels: COLUMNS, clipOutliers: false };
+  const narrow: ChartOptions = { ...options, smoothing, range, pixels: COLUMNS, clipOutliers: false };
   const { curves } = await backend.query({ type: 'curves', lines, options: narrow }, signal);
   const spot = mark ? pointed.spot : trueSpot(curves[0], range, pointed.spot);
   // The logs have changed, and the chart is about to.
@@ -73,7 +78,7 @@ export class ExactPoints {
   /** Until the answer comes, it gives the one before, which is true of the place that it names. */
   under(backend: Backend, rounded: Found): Found | undefined {
     const { data, pointed, mark } = rounded;
-    this.found.ask([data, JSON.stringify(pointed), mark?.y], (signal) => find(backend, rounded, signal));
+    this.found.ask([data, JSON.stringify(pointed), mark?.y], (signal) => findExact(backend, rounded, signal));
     return this.found.value;
   }
 

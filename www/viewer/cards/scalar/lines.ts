@@ -1,20 +1,23 @@
 /** Which lines a scalar card has, and asking for their points. */
 import type { Backend } from '../../../protocol/backend.js';
-import type { Curve, CurveOptions } from '../../../protocol/data.js';
-import type { LineRef } from '../../../protocol/queries.js';
+import type { Curve } from '../../../protocol/data.js';
+import type { ChartOptions, LineRef } from '../../../protocol/queries.js';
 import type { Picture } from '../../../protocol/sketch.js';
 import type { Mark } from '../../charts/marks.js';
 import type { ScalarData, Trace } from '../../charts/scalar-data.js';
+import { moved, onTwoAxes } from '../../charts/second-axis.js';
 import type { CardTag } from '../../model/cards.js';
 import type { Model } from '../../model/model.js';
 import { hasTag, type Run, specOf } from '../../model/runs.js';
-import type { ChartSettings, View } from '../../model/view.js';
+import { bandOf, centerOf, type ChartSettings, type View } from '../../model/view.js';
 
 /** A trace before its points have come. A margin chart's has three lines. */
 export type Planned = Omit<Trace, 'line' | 'curve' | 'margin'> & { lines: LineRef[] };
 
 /** Lines times pixel columns. */
 const MAX_COLUMNS = 60_000;
+/** An interval is resampled at each point that is drawn. */
+const BOOTSTRAP_COLUMNS = 160;
 
 /** Leaves out the leading path segments that all labels share. */
 export function withShortLabels(tags: CardTag[]): CardTag[] {
@@ -43,7 +46,7 @@ export function planTraces(cardTags: CardTag[], { drawn, tags }: Model): Planned
   const named = (name: string, { label }: CardTag) => (cardTags.length > 1 ? `${name} · ${label}` : name);
   return planned.map(({ subject, cardTag, index, runs, lines }) => ({
     label: named(subject.label, cardTag),
-    fullName: named(subject.fullName, cardTag),
+    fullName: named((subject.isGroup ? undefined : runs[0].alias) ?? subject.fullName, cardTag),
     color: subject.color + (byTag ? index : 0),
     dash: byTag ? 0 : index,
     runs,
@@ -53,7 +56,7 @@ export function planTraces(cardTags: CardTag[], { drawn, tags }: Model): Planned
 }
 
 /** A log axis cannot start at or below zero. */
-export function rangeOf({ zoom, logX }: View): CurveOptions['range'] {
+export function rangeOf({ zoom, logX }: View): ChartOptions['range'] {
   if (!zoom) return undefined;
   const [from, to] = zoom;
   if (!logX || from > 0) return zoom;
@@ -61,10 +64,11 @@ export function rangeOf({ zoom, logX }: View): CurveOptions['range'] {
   return [to > 1 ? 1 : to / 1000, to];
 }
 
-export function curveOptions(view: View, settings: ChartSettings): CurveOptions {
-  const { x, logX, clipOutliers, superseded, band } = view;
+export function curveOptions(view: View, settings: ChartSettings): ChartOptions {
+  const { x, logX, clipOutliers, superseded } = view;
   const { smoothing = view.smoothing, logY = view.logY, everyPoint } = settings;
-  const center = view.center === 'median' ? 'median' : 'mean';
+  const center = centerOf(view);
+  const band = bandOf(view);
   return { x, range: rangeOf(view), logX, logY, smoothing, clipOutliers, superseded, everyPoint, band, center };
 }
 
@@ -76,12 +80,13 @@ export const pixelsFor = (columns: number, lines: number): number =>
 export async function loadTraces(
   backend: Backend,
   planned: Planned[],
-  options: CurveOptions,
+  options: ChartOptions,
   columns: number,
   signal: AbortSignal,
   sketch?: Picture,
 ): Promise<ScalarData> {
-  const pixels = pixelsFor(columns, planned.length);
+  const isCostly = options.band === 'bootstrap' && planned.some(({ lines }) => 'runs' in lines[0]);
+  const pixels = pixelsFor(isCostly ? Math.min(columns, BOOTSTRAP_COLUMNS) : columns, planned.length);
   const lines = planned.flatMap((trace) => trace.lines);
   const request = { type: 'curves', lines, options: { ...options, pixels }, sketch } as const;
   const { curves, ...ranges } = await backend.query(request, signal);
@@ -94,6 +99,23 @@ export async function loadTraces(
   return { ...ranges, traces, options };
 }
 
+/** The tags in `right` have a y axis of their own. Both sides are smoothed alike. */
+export async function loadOnTwoAxes(
+  backend: Backend,
+  planned: Planned[],
+  right: readonly string[],
+  options: ChartOptions,
+  columns: number,
+  signal: AbortSignal,
+): Promise<ScalarData> {
+  const side = (isRight: boolean) => planned.filter(({ cardTag }) => right.includes(cardTag.tag) === isRight);
+  const first = await loadTraces(backend, side(false), options, columns, signal);
+  return onTwoAxes(
+    first,
+    await loadTraces(backend, side(true), { ...options, smoothing: first.smoothing }, columns, signal),
+  );
+}
+
 /** The traces, with those at `indices` holding their own points around `at` in place of the decimated ones. */
 export async function exactTraces(
   backend: Backend,
@@ -104,12 +126,12 @@ export async function exactTraces(
 ): Promise<Trace[]> {
   const lines = indices.map((index) => traces[index].line);
   // Fewer lines might get another automatic weight.
-  const narrow: CurveOptions = { ...options, smoothing, range: [at, at], clipOutliers: false };
+  const narrow: ChartOptions = { ...options, smoothing, range: [at, at], clipOutliers: false };
   const { curves } = await backend.query({ type: 'curves', lines, options: narrow }, signal);
   const exact = new Map(indices.map((index, i) => [index, curves[i]]));
   return traces.map((trace, index) => {
     const curve = exact.get(index);
-    return curve?.x.length ? { ...trace, curve } : trace;
+    return curve?.x.length ? { ...trace, curve: trace.axis ? moved(curve, trace.axis.toFirst) : curve } : trace;
   });
 }
 
@@ -128,7 +150,7 @@ export async function culpritsOf(
   const { line, runs } = data.traces[mark.owner];
   const lines = 'runs' in line ? line.runs.map((run) => ({ run, tag: line.tag })) : [];
   const { x, everyPoint } = data.options;
-  const options: CurveOptions = { x, everyPoint, range: [mark.x, mark.x] };
+  const options: ChartOptions = { x, everyPoint, range: [mark.x, mark.x] };
   const { curves } = await backend.query({ type: 'curves', lines, options }, signal);
   const hasMark = ({ nonFinite }: Curve) =>
     nonFinite?.y.some((value, i) => nonFinite.x[i] === mark.x && Object.is(value, mark.y));

@@ -5,7 +5,6 @@ import type { RunRef } from '../../../protocol/queries.js';
 import { type Counted, outOfOrderNote, supersededNote } from '../../charts/restart-notes.js';
 import { displayNameOf, type TagNote, tagNotes } from '../../model/tag-notes.js';
 import type { Card } from '../../model/cards.js';
-import { colorStyle } from '../../model/colors.js';
 import type { Subject } from '../../model/groups.js';
 import { hasTag, specOf } from '../../model/runs.js';
 import { type ChartSettings, settingsOf, toggled, withSettings } from '../../model/view.js';
@@ -13,6 +12,7 @@ import { type Context, Part } from '../../ui/context.js';
 import { icon, iconButton } from '../../ui/icons.js';
 import '../../ui/menu.js';
 import { NameTip } from '../../ui/name-tip.js';
+import { runLabel } from '../../ui/run-label.js';
 import { base } from '../../ui/styles.js';
 import { renderAbout } from './about.js';
 
@@ -25,12 +25,6 @@ export function runsWith(
 ): Subject[] {
   const index = tags.indexOf(definition.kind, path);
   return drawnRuns.filter(({ runs: [run] }) => hasTag(run, index));
-}
-
-export function runLabel({ label, fullName, color }: Subject): TemplateResult {
-  return html`<span class="row" title=${fullName} data-full-name=${fullName}
-    ><span class="swatch" .style=${colorStyle(color)}></span><span class="clip">${label}</span></span
-  >`;
 }
 
 export function renderNote(note: string, action: unknown = nothing): TemplateResult {
@@ -134,6 +128,10 @@ export abstract class CardElement<Own extends string = never> extends Part {
         padding: 0 12px 2px;
         font-size: 12px;
         color: var(--muted);
+      }
+      .facet {
+        font-weight: 600;
+        color: var(--text);
       }
       .warnings {
         flex: none;
@@ -295,6 +293,7 @@ export abstract class CardElement<Own extends string = never> extends Part {
 
   protected override render(): TemplateResult {
     const { path } = this.card;
+    const { facet } = this.context;
     const offers = this.renderOffers();
     const notes = this.tagNotes;
     const menu = () =>
@@ -303,10 +302,11 @@ export abstract class CardElement<Own extends string = never> extends Part {
         ${this.renderMenu?.()}`;
     return html`<header>
         ${this.renderTitle(offers !== nothing, displayNameOf(path, notes))} ${offers} ${renderAbout(path, notes)}
-        ${this.bare ? nothing : this.renderButtons()}
+        ${this.bare || this.card.isOfSearch ? nothing : this.renderButtons()}
         ${this.renderMenu ? html`<tensorpane-menu quiet label="Options for ${path}" .face=${icon('more')} .content=${menu}></tensorpane-menu>` : nothing}
       </header>
-      ${this.subject ? html`<div class="under">${runLabel(this.subject)}</div>` : nothing} ${this.renderWarnings()}
-      ${this.renderBody()} ${this.names.render()}`;
+      ${this.subject ? html`<div class="under">${runLabel(this.subject)}</div>` : nothing}
+      ${facet ? html`<div class="under facet clip" title=${facet.name}>${facet.name}</div>` : nothing}
+      ${this.renderWarnings()} ${this.renderBody()} ${this.names.render()}`;
   }
 }

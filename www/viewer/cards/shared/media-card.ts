@@ -6,7 +6,8 @@ import type { Series } from '../../../protocol/data.js';
 import type { RunRef } from '../../../protocol/queries.js';
 import type { Subject } from '../../model/groups.js';
 import { Latest } from '../../ui/latest.js';
-import { CardElement, runLabel, runsWith } from './card.js';
+import { runLabel } from '../../ui/run-label.js';
+import { CardElement, runsWith } from './card.js';
 import type { SampleAddress } from './sample.js';
 import { absence, type Logged, type Shown, Stepper, stepText } from './stepper.js';
 

@@ -86,6 +86,8 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
 
   /** Brings the point that a mark stands for into view. */
   protected goTo?(mark: Mark): void;
+  /** For a click on the plot, other than on a mark. */
+  protected pick?(frame: Frame, pointer: Pointer): void;
   protected onTip?(tip: Tip | undefined): void;
 
   /** `action` stands beside the first note. */
@@ -106,11 +108,13 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
 
   private get exportName(): string {
     const { card, subject } = this;
-    return subject ? `${card.path} (${subject.fullName})` : [card.path, ...(this.settings.overlay ?? [])].join(', ');
+    const whose = subject?.fullName ?? this.context.facet?.name;
+    const tags = subject ? card.path : [card.path, ...(this.settings.overlay ?? [])].join(', ');
+    return whose === undefined ? tags : `${tags} (${whose})`;
   }
 
   /** A menu item. A download carries on when its card is scrolled away. */
-  private renderDownload(label: string, work: (signal: AbortSignal) => Promise<void>, hint?: string): TemplateResult {
+  protected renderDownload(label: string, work: (signal: AbortSignal) => Promise<void>, hint?: string): TemplateResult {
     const start = async () => {
       // A setting that was typed just before this click reaches the card after it.
       await sleep();
@@ -151,6 +155,7 @@ export abstract class PlotCard<Own extends string = never> extends CardElement<O
       tip: (frame, pointer, mark) => this.tip(frame, pointer, mark),
       onTip: (tip) => this.onTip?.(tip),
       goTo: this.goTo?.bind(this),
+      pick: this.pick?.bind(this),
       say: (text) => (this.spoken = text),
     });
     this.plot.show(() => this.figure(), this.context.ink, { width, height });

@@ -17,6 +17,7 @@ export interface PointedCard {
   tip(frame: Frame, pointer: Pointer, mark?: Mark): Tip | undefined;
   onTip(tip: Tip | undefined): void;
   goTo?(mark: Mark): void;
+  pick?(frame: Frame, pointer: Pointer): void;
   /** Tells a screen reader. */
   say(text: string): void;
 }
@@ -27,6 +28,8 @@ const DWELL_MS = 350;
 const MARK_REACH = { mouse: 8, finger: 18 };
 /** The tooltip stays with a mark that was clicked until the mouse has moved this many pixels. */
 const LET_GO = 16;
+/** A click counts once it is known not to be half of a double one. */
+const DOUBLE_CLICK_MS = 280;
 
 const spokenTip = ({ heading, rows, notes = [] }: Tip) =>
   `${heading}: ${[...rows.map(({ label, cells }) => [label, ...cells].join(' ')), ...notes].join('; ')}`;
@@ -39,6 +42,7 @@ export class Pointing {
   /** The keys have moved the pointer, and its values have not come yet. */
   private owesWords = false;
   private dwell: ReturnType<typeof setTimeout> | undefined;
+  private picking: ReturnType<typeof setTimeout> | undefined;
   private readonly gestures: Gestures;
   private readonly layout = memo((figure: Figure, width: number, height: number) => {
     const frame = frameOf(figure, { left: 0, top: 0, width, height });
@@ -62,6 +66,8 @@ export class Pointing {
       outline: (region) => plot.setOutline(region),
     });
     surface.addEventListener('keydown', (event) => this.onKey(event));
+    surface.addEventListener('mousedown', () => clearTimeout(this.picking));
+    surface.addEventListener('dblclick', () => clearTimeout(this.picking));
     surface.addEventListener('blur', () => this.point(undefined));
   }
 
@@ -75,6 +81,7 @@ export class Pointing {
   }
 
   stop(): void {
+    clearTimeout(this.picking);
     this.gestures.release();
     this.point(undefined);
   }
@@ -109,7 +116,11 @@ export class Pointing {
   private click(pointer: Pointer, byFinger: boolean): Tip | undefined {
     this.point(pointer, byFinger);
     this.followed = this.markUnderPointer;
-    if (this.followed) this.card.goTo?.(this.followed);
+    const { followed, scene } = this;
+    clearTimeout(this.picking);
+    if (followed) this.card.goTo?.(followed);
+    else if (scene && !byFinger)
+      this.picking = setTimeout(() => this.card.pick?.(scene.frame, pointer), DOUBLE_CLICK_MS);
     return this.show();
   }
 

@@ -23,6 +23,8 @@ import { reportView, type Seen } from './view.js';
 /** The page as it was when the user asked for a report. */
 export interface ReportRequest extends Seen {
   backend: Backend;
+  /** Of the joined runs. A report has the jobs, and joins them again. */
+  jobs: ReadonlyMap<string, string[]>;
   template: string;
   /** Of all that is open. */
   title: string;
@@ -61,7 +63,8 @@ export class Draft {
     private readonly changed: () => void,
   ) {
     this.runs = request.model.drawnRuns.map(({ runs }) => runs[0]);
-    this.chosenRuns = [...this.runs, ...embeddingFolders(request.model, new Set(this.runs))];
+    const logged = this.runs.flatMap((run): (Run | string)[] => request.jobs.get(run.id) ?? [run]);
+    this.chosenRuns = [...logged, ...embeddingFolders(request.model, new Set(this.runs))];
     void this.make();
   }
 

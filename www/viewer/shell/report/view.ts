@@ -2,6 +2,7 @@
 import { foldersAbove } from '../../../base/paths.js';
 import type { ReportPlan } from '../../../export/report-plan.js';
 import type { Attachment } from '../../../protocol/state.js';
+import { additionsTo } from '../../model/additions.js';
 import type { CardDefinition } from '../../model/card-definition.js';
 import { beforePromotion } from '../../model/cards.js';
 import { colorsOf } from '../../model/color-book.js';
@@ -25,9 +26,9 @@ export interface Seen {
 }
 
 function chartOf(settings: ChartSettings, scalars: ReadonlySet<string>): ChartSettings {
-  const { id, expanded, smoothing, logY, yMin, yMax, bands, step, everyPoint, bySteps } = settings;
+  const { id, expanded, smoothing, logY, yMin, yMax, bands, step, everyPoint, bySteps, rightAxis } = settings;
   const overlay = settings.overlay?.filter((tag) => scalars.has(tag));
-  const kept = { id, expanded, smoothing, logY, yMin, yMax, overlay, bands, step, everyPoint, bySteps };
+  const kept = { id, expanded, smoothing, logY, yMin, yMax, overlay, bands, step, everyPoint, bySteps, rightAxis };
   return kept satisfies Record<keyof ChartSettings, unknown>;
 }
 
@@ -96,18 +97,15 @@ function cardsOf({ view, cards: definitions, panels }: Seen, contents: Contents)
     search,
     scalars: new Set(tags.scalars),
     tabIds: new Set([PINNED_TAB, ...all.map(({ id }) => id)]),
-    cardIds: new Set([...cards, ...cards.flatMap(beforePromotion)].map(({ id }) => id)),
+    cardIds: new Set([...cards, ...cards.flatMap(beforePromotion)].map(({ id }) => id)).add('search:together'),
   };
 }
 
 export function reportView(seen: Seen, plan: ReportPlan): Partial<View> {
   const { model, view } = seen;
-  const contents: Contents = {
-    catalog: plan.catalog,
-    facts: plan.runs.map(({ facts }) => facts),
-    attachments: [...plan.files.keys()],
-    partial: false,
-  };
+  const facts = plan.runs.map((run) => run.facts);
+  const additions = additionsTo(plan.catalog, facts, view.derived, view.joins);
+  const contents: Contents = { ...additions, attachments: [...plan.files.keys()], partial: false };
   const { promoted, search, scalars, tabIds, cardIds } = cardsOf(seen, contents);
   const drawn = narrowed(model.listed, model.selected);
   const runs = drawn.flatMap((subject) => subject.runs);
@@ -116,10 +114,13 @@ export function reportView(seen: Seen, plan: ReportPlan): Partial<View> {
   const hasAxis = typeof view.x === 'string' || scalars.has(view.x.tag);
   const hasZoom = hasAxis && (!view.zoomScale.startsWith('tag:') || scalars.has(view.zoomScale.slice(4)));
   const metrics = view.metrics?.filter((tag) => scalars.has(tag));
+  const hasRun = (id: string) => runs.some((run) => run.id === id);
+  const keyIfThere = (key: string) => (runs.some(({ hparams }) => hparams.has(key)) ? key : '');
+  const { moment } = view;
   function column(id: string): string {
     const [, kind, name] = /^(hparam|last|min|max):(.*)$/s.exec(id) ?? [];
     const isThere = kind === 'hparam' ? runs.some(({ hparams }) => hparams.has(name)) : scalars.has(name);
-    return id === 'name' || isThere ? id : '';
+    return id === 'name' || id.startsWith('timing:') || isThere ? id : '';
   }
 
   // No field is copied wholesale, so a new one does not compile until it is decided on here.
@@ -130,6 +131,13 @@ export function reportView(seen: Seen, plan: ReportPlan): Partial<View> {
     kind: view.kind,
     pins: view.pins.filter((id) => cardIds.has(id)),
     promoted,
+    searchAs: view.searchAs,
+    derived: Array.from(additions.expressions, ([tag, expression]) => ({ tag, expression })),
+    joins: [...additions.jobs.values()],
+    runSettings: view.runSettings.filter(({ id }) => hasRun(id)),
+    marks: view.marks,
+    moment: moment && hasRun(moment.run) && scalars.has(moment.tag) ? moment : null,
+    facetBy: keyIfThere(view.facetBy),
 
     // The report has only the runs that these chose, and has each repeat as a run.
     runFilter: '',
@@ -146,6 +154,8 @@ export function reportView(seen: Seen, plan: ReportPlan): Partial<View> {
     seedGroups: grouping.groupBy === 'seed' ? seedGroupsOf(model, drawn) : [],
     center: view.center,
     band: view.band,
+    iqm: view.iqm,
+    bootstrap: view.bootstrap,
     colors: colorsOf(grouping, drawn),
 
     x: hasAxis ? view.x : 'step',
@@ -168,6 +178,9 @@ export function reportView(seen: Seen, plan: ReportPlan): Partial<View> {
     differencesOnly: view.differencesOnly,
     groupsOnly: view.groupsOnly,
     target: column(view.target),
+    scatterOf: view.scatterOf && (keyIfThere(view.scatterOf) || '*'),
+    timing: view.timing,
+    scoreOf: view.scoreOf,
     panels: panelsOf(seen, contents, plan.leftOut.files.length === 0),
   });
 }

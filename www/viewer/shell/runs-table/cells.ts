@@ -33,6 +33,7 @@ export function renderCell(row: Row, column: Column, classes: string): TemplateR
   const result = column.result?.(row);
   if (!result) {
     const value = column.value(row);
+    if (column.text && typeof value === 'number') return html`<td class=${classes}>${column.text(value)}</td>`;
     const text = typeof value === 'number' ? formatNumber(value, 6) : hparamText(value);
     return html`<td class=${classes} title=${hparamText(value)}>${text}</td>`;
   }

@@ -25,6 +25,8 @@ export interface Column {
   id: string;
   name: string;
   value(row: Row): Hparam | undefined;
+  /** For a number that is not shown as one. */
+  text?(value: number): string;
   /** Only a metric has these. */
   tag?: string;
   result?(row: Row): Result | undefined;
@@ -55,7 +57,7 @@ interface WantedRows {
   subjects: readonly Subject[];
   metrics: readonly string[];
   selected: ReadonlySet<Run> | undefined;
-  center: Center;
+  center: Center | 'iqm';
   tags: Tags;
 }
 
@@ -73,7 +75,7 @@ async function addScores(
   groups: Row[],
   tag: string,
   locate: Locator,
-  center: Center,
+  center: Center | 'iqm',
   signal: AbortSignal,
 ) {
   const lines = groups.map(({ combined }) => ({ runs: combined.map(locate), tag }));

@@ -2,12 +2,13 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { query } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Center } from '../../../protocol/data.js';
+import { CENTER_NAMES } from '../../charts/scalar-notes.js';
 import { axisName, STATISTICS } from '../../model/brushes.js';
+import { byFacet } from '../../model/facets.js';
 import type { HparamColumn } from '../../model/hparams.js';
 import { memo, unlessEqual } from '../../model/memo.js';
 import { noDataYet } from '../../model/runs.js';
-import { toggled } from '../../model/view.js';
+import { centerOf, toggled } from '../../model/view.js';
 import { Part } from '../../ui/context.js';
 import { checkbox, select } from '../../ui/controls.js';
 import { define } from '../../ui/define.js';
@@ -24,6 +25,7 @@ import { selectBox, selectBoxStyles } from '../select-box.js';
 import { renderCell } from './cells.js';
 import { type Column, hparamColumn, loadRows, metricColumns, NAME_COLUMN, type Row, sortRows } from './columns.js';
 import { axisKeys } from './parallel.js';
+import { timingColumns } from './timing.js';
 import { merit, usualMetrics, withNamed } from './usual-metrics.js';
 
 /** Rows are all as high, and a group's cells have two lines. */
@@ -164,6 +166,7 @@ export class RunsTable extends Part {
   @query('.table') private scroller?: HTMLElement;
   private readonly viewport = new Viewport(this, () => this.scroller);
   private readonly data = new Latest<{ rows: Row[]; metrics: string[]; columns: Column[] }>(this);
+  private readonly timing = new Latest<Column[]>(this);
   private readonly names = new NameTip(this);
   private metrics: string[] = [];
   private readonly usual = memo(usualMetrics);
@@ -173,11 +176,8 @@ export class RunsTable extends Part {
     const shown = differencesOnly && comparable ? all.filter(({ differs }) => differs) : all;
     return shown.map(({ key }) => hparamColumn(key));
   });
+  private readonly subjects = memo(byFacet);
   private readonly sorted = memo(sortRows);
-
-  private get center(): Center {
-    return this.context.view.center === 'median' ? 'median' : 'mean';
-  }
 
   private get hasGroups(): boolean {
     return this.context.unbrushed.some(({ isGroup }) => isGroup);
@@ -185,7 +185,7 @@ export class RunsTable extends Part {
 
   private get method(): string {
     if (!this.hasGroups) return 'Values are unsmoothed, each with the step where it was reached.';
-    return `Values are unsmoothed. A group has the ${this.center} of its runs' values, with a 95% bootstrap interval.`;
+    return `Values are unsmoothed. A group has the ${CENTER_NAMES[centerOf(this.context.view)]} of its runs' values, with a 95% bootstrap interval.`;
   }
 
   protected override onHighlight(): void {
@@ -193,10 +193,13 @@ export class RunsTable extends Part {
   }
 
   protected override willUpdate(): void {
-    const { backend, listed, view, tags, runs } = this.context;
+    const { backend, view, tags, runs, hparams } = this.context;
+    const listed = this.subjects(this.context.listed, hparams, view.facetBy);
     const wanted = view.metrics ?? withNamed(this.usual(tags, runs), tags, view.sortBy, view.target);
     this.metrics = unlessEqual(this.metrics, wanted);
-    const { metrics, center } = this;
+    const { metrics } = this;
+    const center = centerOf(view);
+    if (view.timing) this.askTiming();
     const selected = view.groupBy === 'none' ? undefined : this.context.selected;
     const revision = this.context.revisionOf(listed, metrics);
     this.data.ask([backend, revision, listed, metrics, selected, center], async (signal) => ({
@@ -206,21 +209,32 @@ export class RunsTable extends Part {
     }));
   }
 
+  private askTiming(): void {
+    const { backend, revision, runs, isLive } = this.context;
+    this.timing.ask([backend, revision, runs, isLive], async (signal) => {
+      const spans = await backend.query({ type: 'spans', runs: runs.map(({ spec }) => spec) }, signal);
+      return timingColumns(new Map(runs.map((run, i) => [run, spans[i]])), isLive);
+    });
+  }
+
   protected override render(): TemplateResult {
     const { context, metrics } = this;
     const { view, tags, hparams, change } = context;
     const { rows = [], columns: results = [] } = this.data.value ?? {};
     const settings = this.hparamColumns(hparams, view.differencesOnly);
+    const error = this.data.error ?? this.timing.error;
     const choose = () =>
       picker('Find a metric', tags.scalars, metrics, (tag) => change({ metrics: toggled(metrics, tag) }));
     return html`<div class="controls">
         <tensorpane-menu .face=${html`Metrics${icon('chevron')}`} .content=${choose}></tensorpane-menu>
         ${hparams.length > 0 ? checkbox('Differences only', view.differencesOnly, (differencesOnly) => change({ differencesOnly })) : nothing}
         ${this.hasGroups ? checkbox('Groups only', view.groupsOnly, (groupsOnly) => change({ groupsOnly })) : nothing}
+        ${checkbox('Start and duration', view.timing, (timing) => change({ timing }))}
+        ${this.hasGroups && metrics.length > 0 ? html`<button class="offer" @click=${() => context.show({ name: 'scores', tag: metrics[0] })}>Table of scores…</button>` : nothing}
         <span class="muted">${noDataYet(context.runs) ?? this.method}</span>
       </div>
-      ${this.data.error ? html`<p class="notice error">${this.data.error}</p>` : nothing}
-      ${this.renderTable(rows, settings, results)} ${this.renderParallel()} ${this.names.render()}`;
+      ${error ? html`<p class="notice error">${error}</p>` : nothing} ${this.renderTable(rows, settings, results)}
+      ${this.renderParallel()} ${this.names.render()}`;
   }
 
   private renderHeading(column: Column, classes: string): TemplateResult {
@@ -238,7 +252,8 @@ export class RunsTable extends Part {
 
   private renderTable(unsorted: Row[], settings: Column[], results: Column[]): TemplateResult {
     const { view, link } = this.context;
-    const columns = [...settings, ...results];
+    const timing = (view.timing && this.timing.value) || [];
+    const columns = [...timing, ...settings, ...results];
     const sortedBy = [NAME_COLUMN, ...columns].find(({ id }) => id === view.sortBy);
     const rows = this.sorted(unsorted, sortedBy, view.descending, !view.groupsOnly);
     const height = this.hasGroups ? TALL_ROW : ROW;
@@ -257,7 +272,9 @@ export class RunsTable extends Part {
         @pointerenter=${() => link.highlight(row.runs)}
       >
         <th scope="row">
-          <label title=${row.fullName} data-full-name=${row.fullName}
+          <label
+            title=${[row.fullName, !row.isGroup && row.runs[0].note].filter(Boolean).join('\n')}
+            data-full-name=${row.fullName}
             >${selectBox(this.context, row.runs, row.fullName, row.color)}<span class="name" aria-hidden="true"
               >${breakable(row.label)}</span
             ></label
@@ -277,6 +294,7 @@ export class RunsTable extends Part {
         <thead>
           <tr>
             <td class="tag"></td>
+            ${timing.length > 0 ? html`<td class="tag" colspan=${timing.length}></td>` : nothing}
             ${settings.length > 0 ? html`<th class="tag first" colspan=${settings.length}>Hyperparameters</th>` : nothing}${this.data.value?.metrics.map(tag)}
           </tr>
           <tr>
@@ -293,7 +311,8 @@ export class RunsTable extends Part {
 
   /** The table is as high as it would be without brushes, so that brushing does not move the axes below it. */
   private tableStyle(rowHeight: number): string {
-    const { unbrushed, view } = this.context;
+    const { view, hparams } = this.context;
+    const unbrushed = byFacet(this.context.unbrushed, hparams, view.facetBy);
     const members = view.groupsOnly ? [] : unbrushed.filter(({ isGroup }) => isGroup).flatMap(({ runs }) => runs);
     const count = unbrushed.length + members.length;
     const heightOf = (rows: number) => `${rows * rowHeight + HEADINGS}px`;
@@ -309,12 +328,18 @@ export class RunsTable extends Part {
     const best = view.metrics?.toSorted((a, b) => merit(b) - merit(a))[0] ?? metrics[0];
     const target = ids.includes(view.target) ? view.target : `last:${best}`;
     const choices = ids.map((id): [string, string] => [id, axisName(id)]);
+    const isOpen = view.scatterOf !== '';
     const hint = html`<span class="muted">Drag along an axis to filter the runs.</span>`;
     return html`<div class="parallel card">
       <div class="controls">
         <h3>Hyperparameters against</h3>
         ${select('Metric of the parallel coordinates', target, choices, (target) => change({ target }))}
+        <span class="grow"></span>
+        <button class="offer" aria-expanded=${isOpen} @click=${() => change({ scatterOf: isOpen ? '' : '*' })}>
+          Which matters most?
+        </button>
       </div>
+      ${isOpen ? html`<tensorpane-importance .context=${context} .target=${target}></tensorpane-importance>` : nothing}
       <tensorpane-parallel .context=${context} .target=${target}></tensorpane-parallel>
       <div class="brushes row">${view.brushes.length > 0 ? renderBrushes(context) : hint}</div>
     </div>`;
