@@ -222,6 +222,7 @@ test('calls are bounded in size and number, and a query in its work', async (t) 
   const lines = (count, run = (i) => `run ${i}`) => range(count, (i) => ({ run: run(i), tag: 'a' }));
   for (const [request, message] of [
     [{ type: 'summarize', lines: lines(9, () => 'a') }, /8 uses of one series/],
+    [{ type: 'summarize', lines: range(65, (i) => ({ run: 'a', expression: `"loss" + ${i}` })) }, /64 expressions/],
     [{ type: 'curves', lines: lines(65) }, /64 lines/],
     [{ type: 'curves', lines: lines(11), options: { pixels: 100_000 } }, /lines times pixels/],
   ]) {

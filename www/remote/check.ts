@@ -11,6 +11,7 @@ const MAX_NAME_LENGTH = 64;
 const MAX_SERIES = 100_000;
 /** With this, no query is more work than a few passes over the store. */
 const MAX_USES_OF_A_SERIES = 8;
+const MAX_EXPRESSIONS_OF_A_RUN = 64;
 /** Lines times pixel columns. */
 const MAX_COLUMNS = 1_000_000;
 /** A bootstrap band costs a thousand times as much. */
@@ -78,15 +79,17 @@ function checkLines({ lines, options }: Fields): number {
   let series = 0;
   for (const line of lines as Fields[]) {
     const runs = 'runs' in line ? line.runs : [line.run];
+    const isDerived = line.expression !== undefined;
     expect(Array.isArray(runs), "a line's runs to be a list");
     series += Math.max(1, runs.length);
     expectAtMost(series, MAX_SERIES, 'series');
     for (const run of runs) {
       const [name, repeat] = isFields(run) ? [run.run, run.repeat] : [run];
       expect(isText(name) && isText(line.expression ?? line.tag), 'each run and tag to be a name');
-      const key = JSON.stringify([name, line.tag, line.expression, isCount(repeat) ? repeat : null]);
+      const key = JSON.stringify([name, isDerived ? null : line.tag, isCount(repeat) ? repeat : null]);
       const count = (uses.get(key) ?? 0) + 1;
-      expectAtMost(count, MAX_USES_OF_A_SERIES, 'uses of one series');
+      if (isDerived) expectAtMost(count, MAX_EXPRESSIONS_OF_A_RUN, 'expressions of one run');
+      else expectAtMost(count, MAX_USES_OF_A_SERIES, 'uses of one series');
       uses.set(key, count);
     }
   }
