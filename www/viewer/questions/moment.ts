@@ -111,11 +111,16 @@ export class MomentPanel extends Part {
       }
       @container pane (max-width: 900px) {
         .parts {
-          display: block;
+          display: flex;
+          flex-direction: column;
+          gap: 4px;
           overflow: auto;
         }
+        .parts > * {
+          flex: none;
+        }
         section {
-          margin-top: 8px;
+          order: -1;
         }
       }
     `,
@@ -224,7 +229,7 @@ export class MomentPanel extends Part {
       </li>`;
     const shown = found.slice(0, curves.length - 1);
     const caption = (score: number, step: number) =>
-      `at ${formatNumber(step, 15)}: jumps ${formatNumber(Math.round(score))}× the usual`;
+      `${formatNumber(Math.round(score))}× the usual, at ${formatNumber(step, 15)}`;
     return html`<ol aria-label="Unusual tags">
         ${shown.map(({ tag, score, step }, i) => tile(tag, i + 1, caption(score, step)))}
         ${tile(moment.tag, 0, 'the pinned line')}
