@@ -224,8 +224,7 @@ test('the learning rate matters most, then the optimiser, and few runs say so', 
 
 test('a renamed run and a named view come back by themselves, and the view is saved to a file', async (t) => {
   const page = await openViewer(t, { dir: training(t) });
-  await button(page, 'Show only baseline').hover();
-  await button(page, 'Edit baseline').click();
+  await button(page, 'Show only baseline').press('F2');
   await page.getByLabel('Name', { exact: true }).fill('AdamW');
   await button(page, 'Colour 9').click();
   await button(page, 'Done').click();

@@ -48,6 +48,7 @@ export class RunList extends Part {
         list-style: none;
       }
       li {
+        position: relative;
         height: var(--row);
         padding-inline: 6px 0;
         border-radius: 5px;
@@ -99,10 +100,17 @@ export class RunList extends Part {
       .name:is(:hover, :focus-visible, [aria-pressed='true']) .hint {
         display: block;
       }
-      @media (hover: hover) {
-        li:not(:hover, :focus-within) .edit {
-          display: none;
-        }
+      /* It lies over the name, which would otherwise be cut whenever it is pointed at. */
+      li:not(:has(.state)) button.edit {
+        position: absolute;
+        inset-inline-end: 0;
+        background: color-mix(in srgb, var(--text) 6%, var(--surface));
+      }
+      li:not(:hover, :focus-within) .edit {
+        display: none;
+      }
+      li:has(.edit):not(:has(.state)) .hint {
+        inset-inline-end: 24px;
       }
       .state {
         display: flex;
@@ -176,11 +184,16 @@ export class RunList extends Part {
     };
     const { id, stepName, alias, note }: Partial<Run> = isGroup ? {} : runs[0];
     const title = [fullName, stepName && `x: ${stepName}`, note].filter(Boolean).join('\n');
+    const openDialog = () => context.show({ name: 'run', id: id ?? '' });
+    const onKey = ({ key }: KeyboardEvent) => {
+      if (key === 'F2' && !isGroup) openDialog();
+    };
     const edit = html`<button
       class=${note ? 'quiet' : 'quiet edit'}
+      tabindex="-1"
       aria-label="Edit ${fullName}"
-      title=${note || 'Rename, recolour, annotate or join'}
-      @click=${() => context.show({ name: 'run', id: id ?? '' })}
+      title=${note || 'Rename, recolour, annotate or join (F2)'}
+      @click=${openDialog}
     >
       ${icon(note ? 'note' : 'edit')}
     </button>`;
@@ -192,6 +205,7 @@ export class RunList extends Part {
       data-full-name=${fullName}
       @pointerenter=${enter}
       @focusin=${focus}
+      @keydown=${onKey}
     >
       ${selectBox(context, runs, fullName, color)}
       <button
