@@ -339,6 +339,11 @@ export function centerOf({ center, iqm }: View): Center | 'iqm' {
   return center === 'median' ? 'median' : 'mean';
 }
 
+export const withCenter = (center: View['center'] | 'iqm'): Partial<View> => ({
+  center: center === 'iqm' ? 'mean' : center,
+  iqm: center === 'iqm',
+});
+
 export const bandOf = ({ band, bootstrap }: View): Band | 'bootstrap' => (bootstrap ? 'bootstrap' : band);
 
 export function toggled<Item>(items: readonly Item[], item: Item): Item[] {

@@ -19,7 +19,6 @@ import { sparkline } from './sparkline.js';
 const RUNS_PREVIEWED = 24;
 
 interface Preview extends Curves {
-  expression: string;
   subjects: readonly Subject[];
 }
 
@@ -66,7 +65,7 @@ export class DeriveDialog extends DialogElement {
     DialogElement.styles,
     css`
       dialog {
-        --width: 600px;
+        width: 600px;
       }
       input#expression {
         font: 13px var(--mono);
@@ -144,7 +143,6 @@ export class DeriveDialog extends DialogElement {
       const lines = subjects.map(({ runs }) => ({ run: runs[0].spec, expression }));
       return {
         ...(await backend.query({ type: 'curves', lines, options: { pixels: 200 } }, signal)),
-        expression,
         subjects,
       };
     });

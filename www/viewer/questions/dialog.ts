@@ -2,30 +2,18 @@
 import { css, type CSSResultGroup, html, type TemplateResult } from 'lit';
 import { query } from 'lit/decorators.js';
 import { Part } from '../ui/context.js';
+import { dialogStyles } from '../ui/dialog-styles.js';
 import { iconButton } from '../ui/icons.js';
 import { base } from '../ui/styles.js';
 
 export abstract class DialogElement extends Part {
   static override styles: CSSResultGroup = [
     base,
+    dialogStyles,
     css`
-      :host {
-        display: contents;
-      }
       dialog {
-        width: var(--width, 520px);
-        max-width: calc(100vw - 24px);
         max-height: 84dvh;
-        margin-top: min(10dvh, 12vw);
         padding: 12px 16px 16px;
-        color: inherit;
-        background: var(--surface);
-        border: 1px solid var(--border);
-        border-radius: var(--radius);
-        box-shadow: 0 12px 40px #0004;
-      }
-      dialog::backdrop {
-        background: #0006;
       }
       label.stack {
         display: grid;

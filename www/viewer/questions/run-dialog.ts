@@ -16,7 +16,7 @@ export class RunDialog extends DialogElement {
     DialogElement.styles,
     css`
       dialog {
-        --width: 420px;
+        width: 420px;
       }
       .colors button {
         width: 28px;

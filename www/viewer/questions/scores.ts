@@ -8,7 +8,7 @@ import { colorStyle } from '../model/colors.js';
 import { facetsOf } from '../model/facets.js';
 import { narrowed } from '../model/groups.js';
 import { hasTag, specOf } from '../model/runs.js';
-import { centerOf } from '../model/view.js';
+import { centerOf, withCenter } from '../model/view.js';
 import type { Context } from '../ui/context.js';
 import { choicesOf, select } from '../ui/controls.js';
 import { define } from '../ui/define.js';
@@ -75,7 +75,7 @@ export class ScoresDialog extends DialogElement {
     DialogElement.styles,
     css`
       dialog {
-        --width: 820px;
+        width: 820px;
       }
       table {
         width: 100%;
@@ -176,8 +176,7 @@ export class ScoresDialog extends DialogElement {
   protected renderBody(): TemplateResult {
     const { view, change } = this.context;
     const { value, error } = this.table;
-    const setCenter = (center: keyof typeof CENTERS) =>
-      change({ center: center === 'iqm' ? 'mean' : center, iqm: center === 'iqm' });
+    const setCenter = (center: keyof typeof CENTERS) => change(withCenter(center));
     return html`<div class="controls">
         ${select('Score of each run', view.scoreOf, choicesOf(STATISTICS), (scoreOf) => change({ scoreOf }))}
         ${select('Score of each group', centerOf(view), choicesOf(CENTERS), setCenter)}

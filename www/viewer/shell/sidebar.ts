@@ -9,7 +9,7 @@ import { mistakeIn } from '../model/conditions.js';
 import { facetingBy, facetKeys } from '../model/facets.js';
 import { hparamText } from '../model/hparams.js';
 import { isWorthOffering } from '../model/seeds.js';
-import { bandOf, centerOf, type Condition, type View } from '../model/view.js';
+import { bandOf, centerOf, type Condition, type View, withCenter } from '../model/view.js';
 import { Part, valueOf } from '../ui/context.js';
 import { choicesOf, select } from '../ui/controls.js';
 import { define } from '../ui/define.js';
@@ -180,8 +180,7 @@ export class Sidebar extends Part {
       stderr: '± std. error',
       bootstrap: '95% interval',
     });
-    const setCenter = (center: keyof typeof CENTERS) =>
-      change({ center: center === 'iqm' ? 'mean' : center, iqm: center === 'iqm' });
+    const setCenter = (center: keyof typeof CENTERS) => change(withCenter(center));
     const setBand = (band: keyof typeof BAND_NAMES) =>
       change(band === 'bootstrap' ? { bootstrap: true } : { band, bootstrap: false });
     return html`<div class="row">

@@ -11,6 +11,7 @@ import type { Attachment } from '../../../protocol/state.js';
 import { valueOf } from '../../ui/context.js';
 import { select } from '../../ui/controls.js';
 import { define } from '../../ui/define.js';
+import { dialogStyles } from '../../ui/dialog-styles.js';
 import { download } from '../../ui/download.js';
 import { SteadyElement } from '../../ui/steady.js';
 import { base } from '../../ui/styles.js';
@@ -71,24 +72,11 @@ function renderFiles(draft: Draft): TemplateResult {
 export class ReportDialog extends SteadyElement {
   static override styles = [
     base,
+    dialogStyles,
     css`
-      :host {
-        display: contents;
-      }
       dialog {
-        width: 520px;
-        max-width: calc(100vw - 24px);
         max-height: none;
-        margin-top: min(10dvh, 12vw);
         padding: 0;
-        color: inherit;
-        background: var(--surface);
-        border: 1px solid var(--border);
-        border-radius: var(--radius);
-        box-shadow: 0 12px 40px #0004;
-      }
-      dialog::backdrop {
-        background: #0006;
       }
       form {
         display: flex;
