@@ -1,6 +1,6 @@
 // The layers of www/, which docs/architecture.md explains. Imports of types count too.
 
-/** Each folder, and what else in www/ it may import. The page, the command and the entries may import anything. */
+/** Each folder, and what else in www/ it may import. The other folders and the entries may import anything. */
 const LAYERS = {
   base: [],
   protocol: ['base'],
@@ -44,7 +44,7 @@ export default {
     ),
     rule(
       'folder-has-a-layer',
-      { path: '^www/[^/]+/', pathNot: inFolders([...Object.keys(LAYERS), 'page', 'cli']) },
+      { path: '^www/[^/]+/', pathNot: inFolders([...Object.keys(LAYERS), 'page', 'cli', 'python']) },
       {},
     ),
     // What shows or exports logs asks a Backend, and does not build one.

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { deflateSync } from 'node:zlib';
+import { deflateSync, gzipSync } from 'node:zlib';
 import {
   bundle,
   bundledPackages,
@@ -21,6 +21,7 @@ import { root } from './shell.mjs';
 /** @typedef {import('esbuild').Plugin} Plugin */
 
 const dist = join(root, 'dist');
+const pythonPackage = join(generated, 'python');
 const wholeFile = join(generated, WHOLE, 'glue_bg.wasm');
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
@@ -89,6 +90,25 @@ async function writePage(sqlite) {
   );
 }
 
+/**
+ * What the Python wheel holds, laid out as a package. It follows the page, whose workers the notebook's viewer inlines.
+ * @param {Plugin[]} forNode
+ */
+async function writePythonPackage(forNode) {
+  rmSync(pythonPackage, { recursive: true, force: true });
+  const outdir = join(pythonPackage, 'dist');
+  const entryPoints = { cli: pkg.entries.cli, python: 'www/python/main.ts' };
+  await bundle({ entryPoints, format: 'esm', splitting: true, outdir, plugins: forNode });
+
+  const viewer = await bundleScript('www/python/notebook/viewer.ts', { format: 'esm', plugins: [wholeWasm] });
+  writeFileSync(join(outdir, 'notebook.js.gz'), gzipSync(viewer, { level: 9 }));
+  writeString('notebook', 'digest', createHash('sha256').update(viewer).digest('hex').slice(0, 16));
+  writeFileSync(join(outdir, 'widget.js'), await bundleScript('www/python/notebook/widget.ts', { format: 'esm' }));
+
+  const { name, version, license, type } = manifest;
+  writeFileSync(join(pythonPackage, 'package.json'), JSON.stringify({ name, version, license, type }));
+}
+
 function writeLicences() {
   const notices = [...bundledPackages].sort().map((folder) => {
     const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
@@ -125,9 +145,13 @@ export async function buildJs() {
     writeString(`workers/${name}`, 'script', script);
   }
   writeString('workers/node-tasks', 'script', await workerScript('www/task-worker-node.ts', [wholeWasm], 'cjs'));
-  await writeEntries(['node', 'cli'], [wholeWasm, nodeUnpack, withoutElements]);
+  const forNode = [wholeWasm, nodeUnpack, withoutElements];
+  await writeEntries(['node', 'cli'], forNode);
   chmodSync(join(dist, 'cli.js'), 0o755);
   await writePage(packedSqlite);
+  await writePythonPackage(forNode);
 
   writeLicences();
+  for (const name of ['tensorpane.html', 'THIRD-PARTY.txt'])
+    copyFileSync(join(dist, name), join(pythonPackage, 'dist', name));
 }

@@ -1,7 +1,7 @@
 // npm run build: builds dist/, skipping each half whose inputs have not changed.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { buildTypes } from './build-types.mjs';
 import { buildWasm } from './build-wasm.mjs';
 import { generated, oneWasm } from './generated.mjs';
@@ -29,7 +29,7 @@ function filesAt(path) {
 async function step(name, inputs, product, make) {
   const hash = createHash('sha256').update(`${process.env.TENSORPANE_WASM_NAMES} ${oneWasm}`);
   for (const file of inputs.flatMap((input) => filesAt(join(root, input))))
-    hash.update(file).update(readFileSync(file));
+    hash.update(relative(root, file)).update(readFileSync(file));
   const stamp = join(generated, `${name}.stamp`);
   const digest = hash.digest('hex');
   if (existsSync(join(root, product)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;

@@ -1,10 +1,11 @@
 // Installs what a build or a test run needs, and does nothing when it is there.
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { cache, output, root, run, which } from './shell.mjs';
 
 /**
- * @type {{ toolchain: { rust: string, target: string, ruff: string, mypy: string },
+ * @type {{ toolchain: { rust: string, target: string },
  *   wasm: { profile: string, modules: string[] },
  *   entries: Record<string, string>, parts: string[], gzipBudgets: Record<string, number> }}
  */
@@ -62,20 +63,31 @@ function installFromDebian(...names) {
   run('apt-get', ['install', '-y', '-qq', ...names], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }
 
-/** The folder that has ruff and mypy, in a virtual environment of their own. */
-export function ensurePythonLinters() {
-  const { ruff, mypy } = pkg.toolchain;
-  const prefix = join(cache, `ruff-${ruff}-mypy-${mypy}`);
-  const bin = join(prefix, process.platform === 'win32' ? 'Scripts' : 'bin');
-  if (['ruff', 'mypy'].every((tool) => output(join(bin, tool), ['--version']))) return bin;
-
+/** The name of a Python that can make virtual environments. */
+export function ensurePython() {
   const find = () => ['python3', 'python'].find((name) => output(name, ['-m', 'ensurepip', '--version']));
   if (!find()) installFromDebian('python3-venv');
   const python = find();
-  if (!python) throw new Error('The lint stage needs Python 3 with its venv module on PATH.');
-  console.error(`Installing ruff ${ruff} and mypy ${mypy} into ${prefix}`);
-  run(python, ['-m', 'venv', '--clear', prefix]);
-  run(join(bin, 'pip'), ['install', '--quiet', '--disable-pip-version-check', `ruff==${ruff}`, `mypy==${mypy}`]);
+  if (!python) throw new Error('This needs Python 3 with its venv module on PATH.');
+  return python;
+}
+
+/**
+ * The folder with the programs of a virtual environment in the cache, which has what python/requirements/NAME.txt pins.
+ * @param {'lint' | 'build' | 'notebook'} name
+ */
+export function ensurePythonTools(name) {
+  const requirements = join(root, 'python/requirements', `${name}.txt`);
+  const digest = createHash('sha256').update(readFileSync(requirements)).digest('hex').slice(0, 12);
+  const prefix = join(cache, `python-${name}-${digest}`);
+  const bin = join(prefix, process.platform === 'win32' ? 'Scripts' : 'bin');
+  const stamp = join(prefix, 'installed');
+  if (existsSync(stamp) && output(join(bin, 'python'), ['--version'])) return bin;
+
+  console.error(`Installing Python's ${name} tools into ${prefix}`);
+  run(ensurePython(), ['-m', 'venv', '--clear', prefix]);
+  run(join(bin, 'pip'), ['install', '--quiet', '--disable-pip-version-check', '--requirement', requirements]);
+  writeFileSync(stamp, '');
   return bin;
 }
 

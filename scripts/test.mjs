@@ -1,7 +1,7 @@
 // npm test [-- STAGE...]: sets up, builds, and runs every check, or only the stages named.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureChromium, ensureFirefox, ensurePythonLinters, ensureRust, ensureWebKit, pkg } from './setup.mjs';
+import { ensureChromium, ensureFirefox, ensurePythonTools, ensureRust, ensureWebKit, pkg } from './setup.mjs';
 import { root, run } from './shell.mjs';
 
 await import('./build.mjs');
@@ -37,10 +37,10 @@ const stages = {
     node('node_modules/typescript/bin/tsc');
     node('node_modules/dependency-cruiser/bin/dependency-cruise.mjs', '--no-progress', 'www');
     node('scripts/check-rust-layers.mjs');
-    const linters = ensurePythonLinters();
+    const linters = ensurePythonTools('lint');
     run(join(linters, 'ruff'), ['format', '--check', '--quiet', '.']);
     run(join(linters, 'ruff'), ['check', '--quiet', '.']);
-    run(join(linters, 'mypy'), ['benches']);
+    run(join(linters, 'mypy'), ['benches', 'python/tensorpane', 'python/hatch_build.py']);
   },
   rust() {
     const deny = ['--', '-D', 'warnings'];
@@ -58,6 +58,11 @@ const stages = {
   package() {
     ensureWebKit();
     browserTests('package');
+  },
+  python() {
+    ensurePythonTools('build');
+    ensurePythonTools('notebook');
+    browserTests('python');
   },
 };
 

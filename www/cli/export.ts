@@ -114,7 +114,8 @@ async function writePart(folder: string, index: number, chunks: Chunks): Promise
   await writeWhole(join(folder, `part-${index}.parquet`), chunks);
 }
 
-export async function exportCommand(options: Options): Promise<void> {
+/** Gives the problems of the chosen runs, each of which has been said. */
+export async function writeExport(options: Options): Promise<Problem[]> {
   const output = options.output === undefined || options.output === '-' ? undefined : requireOutput(options);
   const format = formatOf(options.format, output);
   if (format === 'parquet' && !output && process.stdout.isTTY) throw new UsageError('Parquet is binary; give -o FILE');
@@ -127,6 +128,11 @@ export async function exportCommand(options: Options): Promise<void> {
   if (output && format !== 'parquet' && liesAmongLogs(output, options)) {
     say(`${output} lies among the logs, and will be read as more runs from now on`);
   }
+  return problems;
+}
+
+export async function exportCommand(options: Options): Promise<void> {
+  const problems = await writeExport(options);
   // An export holds no hyperparameters.
   expectComplete(problems.filter((problem) => !isOfSettings(problem)));
 }

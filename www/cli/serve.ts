@@ -8,14 +8,13 @@ import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { configurePage, SQLITE_FILE, sqliteIn } from '../export/document.js';
 import { encodePath, MANIFEST_FILE } from '../sources/manifest.js';
-import { originOf } from './open.js';
 import { numberOption, type Options, UsageError } from './options.js';
-import { expectLogs, isEmpty, Publisher } from './published.js';
+import { isEmpty } from './published.js';
 import { hostPattern, Token } from './server/access.js';
 import { Api } from './server/api.js';
 import { logServer } from './server/routes.js';
 import { Document } from './server/send.js';
-import { openStore } from './server/store.js';
+import { listLogs, openStore } from './server/store.js';
 import { pageTemplate } from './template.js';
 import { say } from './terminal.js';
 import { givenView } from './view-file.js';
@@ -51,7 +50,6 @@ function openBrowser(url: string): void {
 export async function serve(options: Options): Promise<void> {
   if (options.bind_all && options.host) throw new UsageError('give either --host or --bind_all');
   const asked = numberOption('port', options.port === 'default' ? undefined : options.port, 65535);
-  const interval = numberOption('reload_interval', options.reload_interval, 86400) ?? 5;
   const prefix = `/${options.path_prefix ?? ''}`.replace(/\/+/g, '/').replace(/\/$/, '');
   const everywhere = options.bind_all || options.host === '0.0.0.0' || options.host === '::';
   const address = options.bind_all ? undefined : (options.host ?? '127.0.0.1');
@@ -64,13 +62,11 @@ export async function serve(options: Options): Promise<void> {
   const token = secret === undefined ? undefined : new Token(secret);
 
   const view = await givenView(options);
-  const origin = await originOf(options, { waits: true });
-  const publisher = new Publisher(origin, options.step_column);
-  const [published, template] = await Promise.all([publisher.list(), pageTemplate()]);
-  expectLogs(published, origin);
+  const [listed, template] = await Promise.all([listLogs(options), pageTemplate()]);
+  const { origin, publisher, published, interval } = listed;
   const lifetime = new AbortController();
   try {
-    const logs = openStore(publisher, published, { stepColumn: options.step_column, interval }, lifetime.signal);
+    const logs = openStore(listed, lifetime.signal);
     const build = createHash('sha256').update(template).digest('hex').slice(0, 16);
     const paths = options.roots.map(({ path }) => resolve(path));
     const command = {

@@ -193,10 +193,7 @@ export class ServedBackend implements LogsBackend {
     await this.chosen;
     if (this.listening || !this.remote || this.subscribers.size === 0) return;
     this.listening = new AbortController();
-    const changes = this.remote.backend.watch(this.listening.signal);
-    // The first is the state as it is.
-    await changes.next();
-    while (!(await changes.next()).done) this.notify();
+    await this.remote.backend.tellOfChanges(() => this.notify(), this.listening.signal);
   }
 
   private notify(): void {

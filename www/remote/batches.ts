@@ -3,9 +3,8 @@ import { unlessAborted } from '../base/collections.js';
 import { fromPlainError } from '../base/messages.js';
 import { sleep } from '../base/sleep.js';
 import type { QueryType, Request } from '../protocol/queries.js';
-import { type HttpAnswer, MAX_QUERIES_IN_A_CALL, SHOWN } from './calls.js';
+import { type Caller, type HttpAnswer, MAX_QUERIES_IN_A_CALL, SHOWN } from './calls.js';
 import { KeptReplies, type TaggedReply } from './kept-replies.js';
-import type { Line } from './line.js';
 
 /** Where replies outlast the page. It may forget any, and neither call may fail. */
 export interface Shelf {
@@ -54,7 +53,7 @@ export class Batches {
   private readonly gathering = new Map<QueryType, Batch>();
 
   constructor(
-    private readonly line: Line,
+    private readonly line: Caller,
     private readonly shelf?: Shelf,
   ) {}
 

@@ -48,6 +48,12 @@ export interface HttpAnswer {
   error?: PlainError;
 }
 
+/** Carries calls to the process that has the logs. */
+export interface Caller {
+  /** Tries until it has had every answer. `next` gives what is still to be asked, and nothing once all is answered. */
+  call(next: () => HttpCall | undefined, take: (answer: HttpAnswer) => void, signal: AbortSignal): Promise<void>;
+}
+
 export interface News {
   change?: Change;
   /** The backend has closed. */

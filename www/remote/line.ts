@@ -4,7 +4,7 @@ import { unlessAborted } from '../base/collections.js';
 import { failure, messageOf } from '../base/errors.js';
 import { sleepUnless } from '../base/sleep.js';
 import { chunksOf } from '../base/streams.js';
-import { type Envelope, type HttpAnswer, type HttpCall, MEDIA_TYPE, SERVER_HEADER } from './calls.js';
+import { type Caller, type Envelope, type HttpAnswer, type HttpCall, MEDIA_TYPE, SERVER_HEADER } from './calls.js';
 import { decodeFrames, encodeValue } from '../protocol/codecs/wire.js';
 
 export interface LineOptions {
@@ -38,7 +38,7 @@ class Outage extends Error {
   }
 }
 
-export class Line {
+export class Line implements Caller {
   private readonly tab = Math.random().toString(36).slice(2);
   private readonly patienceMs: number;
   private readonly attempts = new Set<AbortController>();
@@ -54,7 +54,6 @@ export class Line {
     lifetime.addEventListener('abort', () => this.attempts.forEach((attempt) => attempt.abort()));
   }
 
-  /** Tries until it has had every answer. `next` gives what is still to be asked, and nothing once all is answered. */
   async call(next: () => HttpCall | undefined, take: (answer: HttpAnswer) => void, signal: AbortSignal): Promise<void> {
     let breaks = 0;
     for (let call = next(); call; call = next()) {

@@ -1,20 +1,17 @@
-/** The command's half of `remote/calls.ts`. */
+/** Takes the calls of `remote/calls.ts` over HTTP, within limits. */
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { promisify } from 'node:util';
 import { inflate } from 'node:zlib';
-import { inParallel } from '../../base/collections.js';
 import { messageOf } from '../../base/errors.js';
 import { formatBytes } from '../../base/format.js';
-import { toPlainError } from '../../base/messages.js';
-import type { Asked, Envelope, HttpAnswer, News, ReadState } from '../../remote/calls.js';
+import type { Envelope, HttpAnswer } from '../../remote/calls.js';
 import { MEDIA_TYPE, SERVER_HEADER } from '../../remote/calls.js';
 import { checkEnvelope } from '../../remote/check.js';
 import { decodeValue, encodeFrame } from '../../protocol/codecs/wire.js';
-import type { Reads } from './reads.js';
-import { type Answering, bodyOf, MAX_REPLY_BYTES, Replies } from './replies.js';
+import { Answers, type Served } from './answers.js';
+import { MAX_REPLY_BYTES } from './replies.js';
 import { Refusal } from './send.js';
-import { Watches } from './watches.js';
 
 const MAX_BODY_BYTES = 2 << 20;
 const MAX_CALL_BYTES = 16 << 20;
@@ -23,15 +20,9 @@ const MAX_CALLS_OF_A_TAB = 16;
 /** Of the calls that are open: their own bytes, and those of answers that the client has not taken yet. */
 const MAX_HELD_BYTES = MAX_REPLY_BYTES;
 const MAX_HELD_BYTES_OF_A_TAB = 64 << 20;
-/** A call has no more than this many replies in the making or unsent. */
-const QUERIES_AHEAD = 3;
 const PIECE_BYTES = 256 << 10;
 /** A client that takes nothing for this long has gone. */
 const STUCK_MS = 60_000;
-
-export interface Served extends Answering {
-  reads: Reads;
-}
 
 interface OpenCall {
   tab?: string;
@@ -84,19 +75,10 @@ function writerTo(response: ServerResponse, open: OpenCall): (answer: HttpAnswer
   };
 }
 
-async function orError(index: number, work: () => Promise<Omit<HttpAnswer, 'index'>>): Promise<HttpAnswer> {
-  try {
-    return { index, ...(await work()) };
-  } catch (error) {
-    return { index, error: toPlainError(error) };
-  }
-}
-
 export class Api {
   /** Tells this start of the command from another. */
   readonly id = randomUUID();
-  private readonly replies: Replies;
-  private readonly watches: Watches;
+  private readonly answers: Answers;
   private readonly open = new Set<OpenCall>();
 
   constructor(
@@ -104,8 +86,7 @@ export class Api {
     /** The page's, which a call must name. */
     private readonly build: string,
   ) {
-    this.replies = new Replies(logs);
-    this.watches = new Watches(logs.backend);
+    this.answers = new Answers(logs);
   }
 
   /** Throws a `Refusal`. */
@@ -123,7 +104,7 @@ export class Api {
       open.tab = envelope.tab;
       // The last asks nginx to pass each answer on as it comes.
       response.writeHead(200, { 'Content-Type': MEDIA_TYPE, 'X-Accel-Buffering': 'no' });
-      await this.answer(envelope, writerTo(response, open), gone.signal);
+      await this.answers.to(envelope, writerTo(response, open), gone.signal);
       response.end();
     } finally {
       this.open.delete(open);
@@ -143,39 +124,5 @@ export class Api {
     }
     const ofTab = [...this.open].filter((open) => open.tab === tab);
     this.expectRoom(ofTab, MAX_CALLS_OF_A_TAB, call.action === 'queries' ? MAX_HELD_BYTES_OF_A_TAB : Infinity);
-  }
-
-  private async answer(
-    { tab, call }: Envelope,
-    write: (answer: HttpAnswer) => Promise<void>,
-    signal: AbortSignal,
-  ): Promise<void> {
-    if (call.action === 'queries') {
-      return inParallel([...call.queries.entries()], QUERIES_AHEAD, async ([index, asked]) => {
-        if (!signal.aborted) await write(await orError(index, () => this.reply(asked, tab, signal)));
-      });
-    }
-    if (call.action === 'ping') return write({ index: 0 });
-    const value = call.action === 'changes' ? this.news(tab, call.watch, call.seen) : this.refresh(call.read);
-    return write(await orError(0, async () => ({ body: await bodyOf(await value) })));
-  }
-
-  private async reply({ request, has }: Asked, tab: string, signal: AbortSignal) {
-    const { tag, body } = await this.replies.to(request, tab, signal);
-    return tag === has ? { tag } : { tag, body };
-  }
-
-  private async news(tab: string, watch: number, seen: number): Promise<News> {
-    const { reads } = this.logs;
-    reads.askIfDue();
-    // A read that ends during the poll may have a change still on its way.
-    const isReading = reads.waitMs === 0;
-    const next = await this.watches.poll(tab, watch, seen);
-    const waitMs = isReading ? 0 : reads.waitMs;
-    return next?.done ? { ended: true, waitMs } : { change: next?.value, waitMs };
-  }
-
-  private async refresh(read = this.logs.reads.ask()): Promise<ReadState> {
-    return { read, ended: await this.logs.reads.hasEnded(read) };
   }
 }

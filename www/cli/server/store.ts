@@ -8,10 +8,12 @@ import { workerOn } from '../../engine/workers/pool.js';
 import { PANELS } from '../../panels/registry.js';
 import type { Listing, Origin } from '../../sources/origin.js';
 import { withTasks } from '../../tasks/with-tasks.js';
-import type { Published, Publisher } from '../published.js';
+import { originOf } from '../open.js';
+import { numberOption, type Options } from '../options.js';
+import { expectLogs, type Published, Publisher } from '../published.js';
 import { say } from '../terminal.js';
 import { withTrackerCopy } from '../tracker-copy.js';
-import type { Served } from './api.js';
+import type { Served } from './answers.js';
 import { Reads } from './reads.js';
 import type { ServerOptions } from './routes.js';
 
@@ -38,19 +40,34 @@ function publishedOrigin(publisher: Publisher, first: Published, stepColumn?: st
   };
 }
 
-export interface StoreOptions {
+/** The logs that the command line names, as they were first listed. */
+export interface Listed {
+  origin: Origin;
+  publisher: Publisher;
+  published: Published;
   stepColumn: string | undefined;
   /** In seconds; 0 for none. */
   interval: number;
 }
 
+/** A folder that does not exist yet is waited for. A file that is no log is a failure. */
+export async function listLogs(options: Options): Promise<Listed> {
+  const interval = numberOption('reload_interval', options.reload_interval, 86400) ?? 5;
+  const origin = await originOf(options, { waits: true });
+  const publisher = new Publisher(origin, options.step_column);
+  const published = await publisher.list();
+  expectLogs(published, origin);
+  return { origin, publisher, published, stepColumn: options.step_column, interval };
+}
+
+export interface Store extends Served {
+  withCopy: ServerOptions['withCopy'];
+  /** For a store that has one user. */
+  setStepColumn(name: string | undefined): Promise<void>;
+}
+
 /** Starts to load at once, and holds the logs until `lifetime` aborts. */
-export function openStore(
-  publisher: Publisher,
-  published: Published,
-  { stepColumn, interval }: StoreOptions,
-  lifetime: AbortSignal,
-): Served & { withCopy: ServerOptions['withCopy'] } {
+export function openStore({ publisher, published, stepColumn, interval }: Listed, lifetime: AbortSignal): Store {
   const local = new LocalBackend(nodeEnvironment());
   lifetime.addEventListener('abort', () => local.close());
 
@@ -82,5 +99,11 @@ export function openStore(
       throw error;
     }
   }
-  return { backend, reads, withCopy, revisionOf: (request) => revisionOf(request, local.revisions) };
+  return {
+    backend,
+    reads,
+    withCopy,
+    revisionOf: (request) => revisionOf(request, local.revisions),
+    setStepColumn: (name) => local.setStepColumn(name),
+  };
 }

@@ -2,6 +2,7 @@
 import { failure } from '../../base/errors.js';
 import { analysisCore } from '../../core/analysis.js';
 import type { JsonValue, Series } from '../../protocol/data.js';
+import { flattened } from '../../protocol/hparams.js';
 import { joinedName } from '../../protocol/joins.js';
 import type { RunRef } from '../../protocol/queries.js';
 import type { Changes } from '../changes.js';
@@ -21,15 +22,6 @@ export function nameOf(run: RunRef): string {
   const name: unknown = typeof run === 'string' ? run : run?.run;
   expect(typeof name === 'string', 'a run to be a name, or { run, repeat }');
   return name;
-}
-
-/** Nested keys are joined by "/". */
-function flattened(nested: Record<string, JsonValue>, prefix = ''): [string, JsonValue][] {
-  return Object.entries(nested).flatMap(([key, value]) =>
-    typeof value === 'object' && value !== null && !Array.isArray(value)
-      ? flattened(value, `${prefix}${key}/`)
-      : [[prefix + key, value]],
-  );
 }
 
 export class Sources {

@@ -129,7 +129,7 @@ function lengthMark(length: number): Uint8Array {
 const markedLength = ({ buffer, byteOffset }: Uint8Array) => new DataView(buffer, byteOffset).getUint32(0, true);
 
 /** One of several values in a stream. */
-export function encodeFrame(value: unknown): Uint8Array {
+export function encodeFrame(value: unknown): Uint8Array<ArrayBuffer> {
   const bytes = encodeValue(value);
   return concat([lengthMark(bytes.length), bytes]);
 }

@@ -3,18 +3,14 @@ import { groupBy } from '../../base/collections.js';
 import { formatNumber } from '../../base/format.js';
 import { sortNaturally } from '../../lib/metrics.js';
 import type { JsonValue } from '../../protocol/data.js';
+import { flattened } from '../../protocol/hparams.js';
 
 export type Hparam = string | number | boolean;
 export type Hparams = ReadonlyMap<string, Hparam>;
 
 /** Nested maps become keys joined by "/", and lists become text. */
-export function flatHparams(nested: Record<string, JsonValue>, prefix = '', flat = new Map<string, Hparam>()): Hparams {
-  for (const [key, value] of Object.entries(nested)) {
-    if (typeof value !== 'object') flat.set(prefix + key, value);
-    else if (value === null || Array.isArray(value)) flat.set(prefix + key, JSON.stringify(value));
-    else flatHparams(value, `${prefix}${key}/`, flat);
-  }
-  return flat;
+export function flatHparams(nested: Record<string, JsonValue>): Hparams {
+  return new Map(flattened(nested).map(([key, value]) => [key, typeof value === 'object' ? JSON.stringify(value) : value]));
 }
 
 export const hparamText = (value: Hparam | undefined): string =>

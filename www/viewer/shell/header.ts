@@ -87,12 +87,19 @@ function renderProgress(session: Session, canCancel: boolean): TemplateResult | 
   </span>`;
 }
 
+export interface Reach {
+  /** Why the process that has the logs cannot be reached just now. */
+  trouble?: string;
+  /** Whether that is no fault. */
+  isUsual?: boolean;
+}
+
 export interface HeaderParts {
   session: Session;
   opener: Opener;
   page: PageHooks | undefined;
   /** Set while the logs are the command's, whose reads are for every tab. */
-  command: { trouble?: string } | undefined;
+  command: Reach | undefined;
   title: string;
   /** What is being exported, which takes the title's place. */
   busy: string | undefined;

@@ -20,7 +20,7 @@ import { base, theme } from '../ui/styles.js';
 import type { TensorPaneElement } from './elements.js';
 import { ExportMenu } from './export-menu.js';
 import './grid.js';
-import { headerStyles, renderHeader } from './header.js';
+import { headerStyles, type Reach, renderHeader } from './header.js';
 import { landingStyles, renderLanding } from './landing.js';
 import { renderNotDrawn } from './not-drawn.js';
 import { Opener } from './opener.js';
@@ -62,8 +62,8 @@ export class Pane extends Root implements TensorPaneElement {
   ];
 
   @property({ attribute: false }) page: PageHooks | undefined;
-  /** Gives something while the logs are in the command's process, with why that cannot be reached just now. */
-  command: (() => { trouble?: string } | undefined) | undefined;
+  /** Gives something while the logs are in another process. */
+  command: (() => Reach | undefined) | undefined;
   @state() private drawerOpen = false;
   private panelsBefore: string[] | undefined;
   private readonly opener = new Opener(
@@ -193,7 +193,7 @@ export class Pane extends Root implements TensorPaneElement {
       context && tabs?.open ? () => this.exportMenu.render(context, tabs.open, title || 'tensorpane', page) : undefined;
     return html`<div class="frame">
         ${renderHeader({ session, opener, page, command, title, busy: this.busy, exports, remove: (name) => this.removeSource(name), close: () => this.close() })}
-        ${command?.trouble ? html`<p class="notice error row" role="alert">${command.trouble}</p>` : nothing}
+        ${command?.trouble ? html`<p class="notice row ${command.isUsual ? '' : 'error'}" role="alert">${command.trouble}</p>` : nothing}
         ${session.error ? html`<p class="notice error row" role="alert">${session.error}</p>` : nothing}
         ${notice ? html`<p class="notice row" role="status"><span class="grow">${notice}</span>${iconButton('close', 'Dismiss', () => this.dismiss())}</p>` : nothing}
         ${renderAbsent(page?.absent, opener)}
