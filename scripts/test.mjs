@@ -60,8 +60,8 @@ const stages = {
     browserTests('package');
   },
   python() {
-    ensurePythonTools('build');
-    ensurePythonTools('notebook');
+    // Before the test files, which run side by side.
+    for (const name of /** @type {const} */ (['lint', 'build', 'notebook'])) ensurePythonTools(name);
     browserTests('python');
   },
 };

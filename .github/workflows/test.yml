@@ -16,7 +16,7 @@ jobs:
   test:
     # Its image has Chrome and Firefox, which the tests find on PATH.
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     strategy:
       matrix:
         include:

@@ -24,4 +24,4 @@ class TensorpaneMagics(Magics):
         except (TensorpaneError, ValueError) as error:
             # IPython prints this one without a traceback.
             raise UsageError(str(error)) from error
-        display(viewer)
+        display(viewer)  # type: ignore[no-untyped-call]

@@ -26,7 +26,9 @@ CRASH_LINES = 12
 
 def is_recent(node: str) -> bool:
     try:
-        result = subprocess.run([node, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=5)
+        result = subprocess.run(
+            [node, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=5, check=False
+        )
     except (OSError, subprocess.TimeoutExpired):
         # It is for another system, or a version manager's stand-in that has no Node behind it.
         return False

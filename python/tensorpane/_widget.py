@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextvars
 import copy
 import json
 import os
@@ -35,7 +36,7 @@ class Viewer(anywidget.AnyWidget):
     view: traitlets.Dict[str, Any] = traitlets.Dict(
         help="Everything that is chosen in the viewer. Assign a dict; the fields that it lacks take their defaults."
     ).tag(sync=True)
-    height = traitlets.Int(HEIGHT, min=200, help="In pixels.").tag(sync=True)
+    height: traitlets.Int[int, int] = traitlets.Int(HEIGHT, min=200, help="In pixels.").tag(sync=True)
 
     _relay: Relay | None = None
 
@@ -49,6 +50,8 @@ class Viewer(anywidget.AnyWidget):
             relay.close()
             raise
         self._relay = relay
+        # ipykernel 7.0 can send only in the context of a cell, which a new thread lacks.
+        self._cell = contextvars.copy_context()
         self._owner = os.getpid()
         self._inbox: queue.SimpleQueue[tuple[object, list[memoryview]] | None] = queue.SimpleQueue()
         threading.Thread(target=self._answer, args=(relay,), name="tensorpane-calls", daemon=True).start()
@@ -96,7 +99,7 @@ class Viewer(anywidget.AnyWidget):
         # Another thread may close the widget at any moment.
         comm = self.comm
         if comm is not None:
-            comm.send({"method": "custom", "content": content}, buffers=list(buffers))
+            self._cell.copy().run(comm.send, {"method": "custom", "content": content}, buffers=list(buffers))
 
     def _send_frame(self, frame: bytes) -> None:
         self._post({"kind": "frame"}, frame)

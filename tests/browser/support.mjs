@@ -40,13 +40,13 @@ export async function serve(t, dir, ...flags) {
 }
 
 /** A page that fails its test on an uncaught error, or on a request to anywhere but where it came from. */
-export async function newPage(t, url, options = {}) {
+export async function newPage(t, url, { isOurs = () => true, ...options } = {}) {
   browser ??= chromium.launch({ executablePath: ensureChromium() });
   const context = await (await browser).newContext({ viewport: { width: 1400, height: 900 }, ...options });
   const page = await context.newPage();
   const faults = [];
   page.setDefaultTimeout(PATIENCE);
-  page.on('pageerror', (error) => faults.push(error.stack));
+  page.on('pageerror', (error) => isOurs(error.stack) && faults.push(error.stack));
   page.on('request', (request) => {
     if (/^https?:/.test(request.url()) && new URL(request.url()).origin !== new URL(url).origin)
       faults.push(request.url());

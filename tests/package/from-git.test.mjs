@@ -1,21 +1,12 @@
 import assert from 'node:assert/strict';
 import { cpSync, existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { pathToFileURL } from 'node:url';
 import { logsOf } from '../api/cli-support.mjs';
-import { newProject, root, run, scratch, userEnv } from './support.mjs';
+import { committedCopy, newProject, root, run, scratch, userEnv } from './support.mjs';
 
 test('installed from a git URL, it builds itself and runs', async () => {
-  // The working tree, so that uncommitted changes are tested too. Git leaves out what is ignored.
-  const repository = join(scratch, 'repository');
-  const filter = (path) => !/^(\.git|tests)$|(^|[/\\])(node_modules|target)$/.test(relative(root, path));
-  cpSync(root, repository, { recursive: true, filter });
-  const git = (...args) =>
-    run(repository, 'git', ['-c', 'user.name=test', '-c', 'user.email=test@localhost', ...args], userEnv);
-  await git('init', '--quiet');
-  await git('add', '.');
-  await git('commit', '--quiet', '--no-gpg-sign', '--no-verify', '--message=Snapshot');
+  const url = await committedCopy();
 
   // Other people's crates need not be compiled again. Ours is, since its files are newer.
   const [built, target] = [process.env.CARGO_TARGET_DIR ?? join(root, 'target'), join(scratch, 'target')];
@@ -24,7 +15,7 @@ test('installed from a git URL, it builds itself and runs', async () => {
 
   const project = newProject('project');
   const flags = ['--prefer-offline', '--no-audit', '--no-fund'];
-  await run(project, 'npm', ['install', ...flags, `git+${pathToFileURL(repository)}`], {
+  await run(project, 'npm', ['install', ...flags, url], {
     ...userEnv,
     CARGO_TARGET_DIR: target,
   });

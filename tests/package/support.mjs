@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { after } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { root, which } from '../../scripts/shell.mjs';
 import { fixture, logsOf } from '../api/cli-support.mjs';
@@ -53,6 +54,20 @@ export async function install() {
   await run(project, 'npm', ['install', '--offline', '--no-audit', '--no-fund', tarball]);
   const command = join(project, 'node_modules/.bin/tensorpane');
   return { project, tarball, command, tensorpane: (...args) => run(project, command, args) };
+}
+
+/** The git URL of a copy of the working tree, so that uncommitted changes are tested too. */
+export async function committedCopy(ignoredToo = []) {
+  const repository = join(scratch, 'repository');
+  const filter = (path) => !/^(\.git|tests)$|(^|[/\\])(node_modules|target)$/.test(relative(root, path));
+  cpSync(root, repository, { recursive: true, filter });
+  const git = (...args) =>
+    run(repository, 'git', ['-c', 'user.name=test', '-c', 'user.email=test@localhost', ...args], userEnv);
+  await git('init', '--quiet');
+  await git('add', '.');
+  if (ignoredToo.length > 0) await git('add', '--force', ...ignoredToo);
+  await git('commit', '--quiet', '--no-gpg-sign', '--no-verify', '--message=Snapshot');
+  return `git+${pathToFileURL(repository)}`;
 }
 
 /** The six federated runs, and arrays for the Compare panel. */

@@ -66,13 +66,9 @@ export async function openNotebook(server, page, name, cells, host = 'lab') {
   if (cells) writeFileSync(path, JSON.stringify(notebookOf(cells)));
   const route = host === 'lab' ? `lab/workspaces/${name}/tree` : 'notebooks';
   await page.goto(`${server.origin}/${route}/${name}.ipynb?token=${server.token}`);
-  const untilIdle = () =>
-    page.waitForFunction(
-      () => globalThis.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle',
-      undefined,
-      { timeout: 60_000 },
-    );
-  await untilIdle();
+  await page.waitForFunction(
+    () => globalThis.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle',
+  );
 
   const command = (id, args) => page.evaluate(([id, args]) => void jupyterapp.commands.execute(id, args), [id, args]);
   const cell = (index) => page.locator(`.jp-Notebook .jp-Cell[data-windowed-list-index="${index}"]`);
@@ -109,5 +105,14 @@ export async function openNotebook(server, page, name, cells, host = 'lab') {
   }
 
   const kernel = (method) => page.evaluate((method) => jupyterapp.shell.currentWidget.sessionContext[method](), method);
-  return { cell, start, run, select, command, valueOf, save, kernel, untilIdle };
+
+  async function kernelOnServer() {
+    const id = await page.evaluate(() => jupyterapp.shell.currentWidget.sessionContext.session.kernel.id);
+    return (await fetch(`${server.origin}/api/kernels/${id}?token=${server.token}`)).json();
+  }
+
+  const untilRun = () =>
+    page.waitForFunction(() => [...jupyterapp.shell.currentWidget.model.cells].at(-1).executionCount > 0);
+
+  return { cell, start, run, select, command, valueOf, save, kernel, kernelOnServer, untilRun };
 }

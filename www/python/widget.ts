@@ -17,7 +17,16 @@ export interface WidgetRequest {
 
 /** Some hosts refuse a message of a few megabytes. */
 const PIECE_BYTES = 512 << 10;
-const SERVER_FLAGS = ['port', 'host', 'bind_all', 'path_prefix', 'token', 'allow_host', 'no_open', 'window_title'] as const;
+const SERVER_FLAGS = [
+  'port',
+  'host',
+  'bind_all',
+  'path_prefix',
+  'token',
+  'allow_host',
+  'no_open',
+  'window_title',
+] as const;
 
 type Call = Extract<ToProcess, { kind: 'call' }>;
 

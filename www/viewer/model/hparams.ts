@@ -10,7 +10,9 @@ export type Hparams = ReadonlyMap<string, Hparam>;
 
 /** Nested maps become keys joined by "/", and lists become text. */
 export function flatHparams(nested: Record<string, JsonValue>): Hparams {
-  return new Map(flattened(nested).map(([key, value]) => [key, typeof value === 'object' ? JSON.stringify(value) : value]));
+  return new Map(
+    flattened(nested).map(([key, value]) => [key, typeof value === 'object' ? JSON.stringify(value) : value]),
+  );
 }
 
 export const hparamText = (value: Hparam | undefined): string =>
