@@ -13,6 +13,16 @@ from ._errors import TensorpaneError
 from ._node import NodeProcess
 
 LENGTH = struct.Struct("<I")
+# Seconds for a page to show a new widget. One that is never displayed, or is cleared first, says no goodbye.
+PATIENCE = 10.0
+
+
+def current_folder() -> str | None:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        # It has been deleted, and full paths still work.
+        return None
 
 
 class Relay:
@@ -25,11 +35,13 @@ class Relay:
         self._on_frame = on_frame
         self._on_failure = on_failure
         # A later cell may change directory.
-        self._folder = os.getcwd()
+        self._folder = current_folder()
         self._lock = threading.Lock()
         self._node: NodeProcess | None = None
         self._failure: str | None = None
         self._is_closed = False
+        self._unshown = threading.Timer(PATIENCE, self.rest)
+        self._unshown.daemon = True
 
     def start(self, *, again: bool = False) -> dict[str, Any]:
         """Gives what the process says once it has listed the logs. Raises `TensorpaneError` if it cannot."""
@@ -45,9 +57,12 @@ class Relay:
             node.close()
             raise
         threading.Thread(target=self._listen, args=(node,), name="tensorpane-replies", daemon=True).start()
+        if not again:
+            self._unshown.start()
         return greeting
 
     def send(self, frame: memoryview) -> None:
+        self._unshown.cancel()
         with self._lock:
             if self._node is None and self._failure is None and not self._is_closed:
                 try:
@@ -62,11 +77,13 @@ class Relay:
     def rest(self) -> None:
         with self._lock:
             node, self._node = self._node, None
+            self._failure = None
         if node:
             node.stop()
 
     def close(self) -> None:
         self._is_closed = True
+        self._unshown.cancel()
         # First without the lock, which a write to a process that has stalled would hold.
         if node := self._node:
             node.stop()

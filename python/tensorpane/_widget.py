@@ -6,9 +6,7 @@ import contextvars
 import copy
 import json
 import os
-import queue
 import sys
-import threading
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,6 +14,7 @@ import anywidget
 import traitlets
 
 from . import _busy_kernel
+from ._inbox import Inbox
 from ._node import DIST, MESSAGE
 from ._paths import Logs, OnePath, roots_of
 from ._relay import Relay
@@ -53,8 +52,7 @@ class Viewer(anywidget.AnyWidget):
         # ipykernel 7.0 can send only in the context of a cell, which a new thread lacks.
         self._cell = contextvars.copy_context()
         self._owner = os.getpid()
-        self._inbox: queue.SimpleQueue[tuple[object, list[memoryview]] | None] = queue.SimpleQueue()
-        threading.Thread(target=self._answer, args=(relay,), name="tensorpane-calls", daemon=True).start()
+        self._inbox = Inbox()
         self.on_msg(lambda _widget, content, buffers: self._receive(content, buffers))
         _busy_kernel.listen(self.model_id, self._receive)
         for notice in greeting["notices"]:
@@ -66,7 +64,6 @@ class Viewer(anywidget.AnyWidget):
         # A data loader's forked workers have copies of this object.
         if relay and os.getpid() == self._owner:
             _busy_kernel.stop_listening(self.model_id)
-            self._inbox.put(None)
             relay.close()
         super().close()
 
@@ -83,17 +80,18 @@ class Viewer(anywidget.AnyWidget):
         return {**copy.deepcopy(self._default_view), **json.loads(json.dumps(proposal["value"], allow_nan=False))}
 
     def _receive(self, content: Mapping[str, Any], buffers: list[memoryview]) -> None:
-        self._inbox.put((content.get("kind"), buffers))
+        self._inbox.put(lambda: self._answer(content["kind"], buffers))
 
-    def _answer(self, relay: Relay) -> None:
-        while message := self._inbox.get():
-            kind, buffers = message
-            if kind == "frame":
-                relay.send(buffers[0])
-            elif kind == "script":
-                self._post({"kind": "script"}, (DIST / "notebook.js.gz").read_bytes())
-            elif kind == "left":
-                relay.rest()
+    def _answer(self, kind: str, buffers: list[memoryview]) -> None:
+        relay = self._relay
+        if relay is None:
+            return
+        if kind == "frame":
+            relay.send(buffers[0])
+        elif kind == "script":
+            self._post({"kind": "script"}, (DIST / "notebook.js.gz").read_bytes())
+        elif kind == "left":
+            relay.rest()
 
     def _post(self, content: Mapping[str, str], *buffers: bytes) -> None:
         # Another thread may close the widget at any moment.

@@ -138,6 +138,10 @@ test('the view goes both ways, and typing in the viewer is no shortcut of Jupyte
   await notebook.run(1);
   await hasLines(card(page, 'val/secret_score'), 1);
   assert.equal(await button(page, 'Log y').getAttribute('aria-pressed'), 'false');
+
+  await notebook.valueOf('setattr(viewer, "view", {"smoothing": 7})');
+  await page.getByText('was reset: smoothing').waitFor();
+  await eventually(() => notebook.valueOf('viewer.view["smoothing"]'), 'auto');
 });
 
 test('the saved notebook has none of the logs, even with the state of its widgets', async (t) => {

@@ -183,6 +183,8 @@ def test_a_failure_names_the_file_and_the_cause(tmp_path, monkeypatch, function)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "empty").mkdir()
     (tmp_path / "notes.txt").write_text("nothing to see\n")
+    (tmp_path / "ruined").mkdir()
+    (tmp_path / "ruined/events.out.tfevents.1.host").write_bytes(b"garbage" * 50)
     write_run(tmp_path / "run")
     with pytest.raises(FileNotFoundError, match=r"^gone: no such file") as raised:
         function("gone")
@@ -190,6 +192,7 @@ def test_a_failure_names_the_file_and_the_cause(tmp_path, monkeypatch, function)
     assert pickle.loads(pickle.dumps(raised.value)).code == "NOT_FOUND"
     for arguments, message in [
         (["notes.txt"], "^notes.txt: not a log"),
+        (["ruined"], "^ruined: events.out.tfevents.1.host: not an event file, or wholly damaged"),
         (["empty"], "^empty: no logs were found"),
         (["run", "other"], '^run: no run matches "other"'),
         (["run", "("], "^run: invalid regular expression"),
@@ -226,3 +229,9 @@ def test_hyperparameters_are_typed_columns(tmp_path):
     assert list(table.to_pydict().items()) == list(expected.items())
     assert table.schema.types == pyarrow.table(expected).schema.types
     assert tensorpane.runs(tmp_path, run="11").to_pydict() == {"run": ["run11/metrics.csv"]}
+
+
+def test_a_seed_that_is_rounded_is_a_warning(tmp_path):
+    write_run(tmp_path / "run", config={"seed": 2**63 + 1, "clip": [1, math.inf]})
+    with pytest.warns(TensorpaneWarning, match=r'"seed" has whole numbers beyond 2\^53'):
+        assert tensorpane.runs(tmp_path)["clip"].to_pylist() == ['[1,"Infinity"]']

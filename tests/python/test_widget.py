@@ -57,6 +57,21 @@ def test_it_has_one_process_and_no_port(viewer):
     assert not is_alive(node)
 
 
+def test_a_widget_that_no_page_shows_lets_its_process_go(monkeypatch):
+    monkeypatch.setattr("tensorpane._relay.PATIENCE", 1)
+    tensorpane.show(LOGS)
+    (node,) = nodes_of()
+    eventually(lambda: not is_alive(node))
+
+
+def test_a_full_path_works_from_a_deleted_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tmp_path.rmdir()
+    viewer = tensorpane.show(LOGS)
+    assert len(nodes_of()) == 1
+    viewer.close()
+
+
 def test_the_view_is_whole(viewer):
     assert (viewer.view["logY"], viewer.view["smoothing"], viewer.view["version"]) == (True, "auto", 1)
     viewer.view = {"zoom": (2, 5)}
@@ -84,7 +99,7 @@ def test_what_cannot_be_shown_is_refused(tmp_path):
     (tmp_path / "notes.txt").write_text("nothing to see\n")
     with pytest.raises(TensorpaneError, match=r"notes\.txt: not a log"):
         tensorpane.show(tmp_path / "notes.txt")
-    with pytest.raises(TensorpaneError, match="damaged view: see smoothing"):
+    with pytest.raises(TensorpaneError, match="^in a view, smoothing cannot be 7$"):
         tensorpane.show(LOGS, {"smoothing": 7})
     with pytest.raises(TensorpaneError, match=r"notes\.txt is not a saved view"):
         tensorpane.show(LOGS, tmp_path / "notes.txt")
@@ -98,7 +113,7 @@ def test_the_magic_takes_tensorboards_arguments(magic, capsys):
     flags = (
         "--port 6007 --bind_all --host=localhost --samples_per_plugin scalars=0 --reload_interval=1 --load_fast=false"
     )
-    magic("--logdir {logs} " + flags + "  # a comment", logs=str(LOGS))
+    magic("--logdir {logs} --samples_per_plugin '' --logtostderr " + flags + "  # a comment", logs=str(LOGS))
     assert nodes_of()[0].net_connections("inet") == []
     said = capsys.readouterr().err
     assert "--samples_per_plugin is ignored: every point is kept" in said

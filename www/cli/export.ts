@@ -34,11 +34,12 @@ async function* chosenIn(
   shares: AsyncIterable<Share>,
   options: Options,
   problems: Problem[],
+  expectAny: typeof expectReadable,
 ): AsyncGenerator<Chosen, void> {
   const found = { runs: 0, chosenRuns: 0, chosenShares: 0 };
   for await (const share of shares) {
     const { catalog, isLast, skippedRuns } = share;
-    if (share.isOnly) expectReadable(share);
+    if (share.isOnly) expectAny(share);
     const runs = matches(
       'run',
       options.run,
@@ -115,13 +116,13 @@ async function writePart(folder: string, index: number, chunks: Chunks): Promise
 }
 
 /** Gives the problems of the chosen runs, each of which has been said. */
-export async function writeExport(options: Options): Promise<Problem[]> {
+export async function writeExport(options: Options, expectAny = expectReadable): Promise<Problem[]> {
   const output = options.output === undefined || options.output === '-' ? undefined : requireOutput(options);
   const format = formatOf(options.format, output);
   if (format === 'parquet' && !output && process.stdout.isTTY) throw new UsageError('Parquet is binary; give -o FILE');
   await expectNoInput(options, output);
   const problems: Problem[] = [];
-  const shares = await begun(chosenIn(inShares(await originOf(options), options), options, problems));
+  const shares = await begun(chosenIn(inShares(await originOf(options), options), options, problems, expectAny));
   const send = (chunks: Chunks) => (output ? write(output, chunks) : pipeline(chunks, process.stdout, { end: false }));
   if (format === 'parquet') await writeParquet(shares, options, output ? dirname(output) : tmpdir(), send);
   else await send(asText(shares, format));

@@ -36,7 +36,7 @@ Inspect, export, report and site
   -o, --output FILE            written whole or not at all; an export goes to standard output by default
   --format csv|jsonl|parquet   by default from the file name, or csv
   --run REGEX, --tag REGEX     only the runs and tags that match
-  --attach REGEX               in a report of some runs or tags, also the arrays and snapshots that match
+  --attach REGEX               in a report of some runs or tags, also the arrays, snapshots and graphs that match
   --media_limit MIB            images, audio and arrays in a report; default 25, 0 leaves them out
   --copy-logs                  a site holds copies of the logs, which a visitor downloads whole
   --thread_pool_size N         for a tf.data snapshot that does not show it
@@ -60,6 +60,7 @@ const IGNORED: Record<string, string> = {
   generic_data: 'there is one loader',
   extra_data_server_flags: 'there is one loader',
   verbosity: 'problems are listed in the page',
+  logtostderr: 'problems are listed in the page',
 };
 
 const text = { type: 'string' } as const;
@@ -136,7 +137,7 @@ export function parseOptions(argv: readonly string[]) {
       continue;
     }
     notices.push(`--${name} is ignored: ${IGNORED[name]}`);
-    if (!arg.includes('=') && /^(true|false|auto|thread|process|blocking|-?\d+|\w+=\d.*)$/i.test(argv[i + 1] ?? ''))
+    if (!arg.includes('=') && /^(true|false|auto|thread|process|blocking|-?\d+|\w+=\d.*|)$/i.test(argv[i + 1] ?? ''))
       i++;
   }
   try {

@@ -7,6 +7,7 @@ import { writeExport } from '../cli/export.js';
 import { type Options, parseOptions, type Root, UsageError } from '../cli/options.js';
 import { provideDisk } from '../sources/bytes.js';
 import { readDisk } from '../sources/disk.js';
+import { expectSomething } from './nothing-read.js';
 import { endWithParent, firstLine } from './parent.js';
 import { writeRuns } from './runs.js';
 import { serveWidget, type WidgetRequest } from './widget.js';
@@ -43,7 +44,7 @@ try {
   const request = JSON.parse(await firstLine(process.stdin)) as PythonRequest;
   options = optionsOf(request);
   if (request.action === 'widget') await serveWidget(options, request);
-  else await (request.action === 'runs' ? writeRuns(options) : writeExport(options));
+  else await (request.action === 'runs' ? writeRuns(options) : writeExport(options, expectSomething));
 } catch (error) {
   console.error(`tensorpane failed: ${JSON.stringify(failureOf(error, options?.roots ?? []))}`);
   process.exitCode = 1;

@@ -1,12 +1,12 @@
 /** Holds the logs of a notebook's widget, and answers its pages through standard input and output. */
 import { toPlainError } from '../base/messages.js';
-import { type Options, UsageError } from '../cli/options.js';
+import { HELP, type Options, UsageError } from '../cli/options.js';
 import { Answers } from '../cli/server/answers.js';
 import { listLogs, openStore, type Store } from '../cli/server/store.js';
 import { givenView } from '../cli/view-file.js';
 import { decodeFrames, encodeFrame, encodeValue } from '../protocol/codecs/wire.js';
 import type { HttpAnswer } from '../remote/calls.js';
-import { defaultView, type View, viewOfFile } from '../viewer/model/view.js';
+import { defaultView, parseView, type View } from '../viewer/model/view.js';
 import type { ToPage, ToProcess } from './messages.js';
 
 export interface WidgetRequest {
@@ -86,13 +86,16 @@ class Pages {
 
 async function firstView(options: Options, { view }: WidgetRequest): Promise<Partial<View>> {
   if (!view) return (await givenView(options)) ?? {};
-  viewOfFile('the view', JSON.stringify({ version: 1, ...view }));
+  const wrong = Object.entries(view).filter(([field, value]) => parseView({ [field]: value }).notice);
+  const said = wrong.map(([field, value]) => `${field} cannot be ${JSON.stringify(value)}`);
+  if (wrong.length > 0) throw new UsageError(`in a view, ${said.join(', and ')}`);
   return view;
 }
 
 /** Its first line of output says that the logs can be listed, and the rest is frames. It ends with its input. */
 export async function serveWidget(options: Options, request: WidgetRequest): Promise<void> {
-  if (options.command !== 'serve' || options.help || options.version) {
+  if (options.help) throw new UsageError(HELP);
+  if (options.command !== 'serve' || options.version) {
     throw new UsageError('a cell shows the viewer, as in "%tensorpane --logdir runs"; run the rest with "!tensorpane"');
   }
   const ignored = SERVER_FLAGS.filter((flag) => options[flag] !== undefined);

@@ -1,6 +1,7 @@
 /** The viewer in a notebook's cell. */
 import { facadeOver } from '../../lib/logs/logs.js';
 import '../../viewer.js';
+import { parseView } from '../../viewer/model/view.js';
 import type { Reach } from '../../viewer/shell/header.js';
 import { useHost, viewerHost } from '../../viewer/shell/host.js';
 import type { Pane } from '../../viewer/shell/pane.js';
@@ -30,7 +31,10 @@ function shareView(model: Model, pane: Pane): void {
     timer = setTimeout(save, SAVE_DELAY_MS);
   });
   model.on('change:view', () => {
-    if (!isSaving) pane.view = model.get('view');
+    if (isSaving) return;
+    pane.view = model.get('view');
+    // The viewer says which values it has reset, and Python should not go on holding them.
+    if (parseView(model.get('view')).notice) timer = setTimeout(save);
   });
   pane.view = model.get('view');
 }

@@ -23,7 +23,7 @@ export function facetsOf(
   key: string,
 ): Facet[] {
   const values = hparams.find((column) => column.key === key)?.values ?? [];
-  if (values.length === 0 || values.length > MAX_FACETS) return [];
+  if (key === '' || values.length === 0 || values.length > MAX_FACETS) return [];
   const runs = drawnRuns.map(({ runs }) => runs[0]);
   return [...values, undefined].flatMap((value) => {
     const own = new Set(runs.filter((run) => run.hparams.get(key) === value));
