@@ -20,7 +20,6 @@ import { placedSources } from './mount.js';
 import { expect } from './query.js';
 import { StateKeeper } from './state.js';
 import { Turns } from './turns.js';
-import { watchChanges } from './watch.js';
 
 /** WebAssembly can address 4 GiB, and queries need some of that. */
 const DEFAULT_MEMORY_LIMIT = 3 * 2 ** 30;
@@ -63,6 +62,8 @@ export class LocalBackend implements Backend, Loading<Source> {
       isReading: () => this.holdings.loader.progress !== undefined,
       isClosed: () => this.isClosed,
     };
+    // Only a viewer watches.
+    const { watchChanges } = await import('./watch.js');
     yield* watchChanges(watched, signal);
   }
 

@@ -11,6 +11,8 @@ use zopfli::{Format, Options};
 
 /// More gain next to nothing.
 const ITERATIONS: NonZeroU64 = NonZeroU64::new(8).unwrap();
+/// Each has its own codes. The default of 15 is for small files.
+const BLOCKS: u16 = 200;
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
@@ -55,7 +57,7 @@ fn glue(input: &str, folder: &str, names: bool) -> Outcome {
 }
 
 fn pack(folder: &Path) -> Outcome {
-    let options = Options { iteration_count: ITERATIONS, ..Options::default() };
+    let options = Options { iteration_count: ITERATIONS, maximum_block_splits: BLOCKS, ..Options::default() };
     let wasm = File::open(folder.join("glue_bg.wasm"))?;
     zopfli::compress(options, Format::Zlib, wasm, File::create(folder.join("glue_bg.zlib"))?)?;
     Ok(())
