@@ -8,7 +8,7 @@ import { define } from '../../ui/define.js';
 import { MediaCard } from '../shared/media-card.js';
 import type { SampleAddress } from '../shared/sample.js';
 import type { Shown, Stepper } from '../shared/stepper.js';
-import './lightbox.js';
+import type { Player } from './film/player.js';
 import './sample.js';
 
 interface Images {
@@ -60,6 +60,19 @@ export class ImageCard extends MediaCard<Images> {
 
   @state() private enlarged: Choice | undefined;
 
+  private player: Player | undefined;
+
+  /** The card's videos share one, which loads with the first. */
+  private readonly playerOf = async (): Promise<Player> => {
+    const { Player } = await import('./film/player.js');
+    this.player ??= new Player(this);
+    return this.player;
+  };
+
+  protected override renderControls(): unknown {
+    return this.player?.renderControls(this.card.path);
+  }
+
   protected read(run: RunRef, signal: AbortSignal): Promise<Series<Images[]>> {
     return this.context.backend.query({ type: 'images', run, tag: this.card.path }, signal);
   }
@@ -72,10 +85,15 @@ export class ImageCard extends MediaCard<Images> {
     const { label, sample } = address;
     return html`<button
       aria-label="Zoom into sample ${sample + 1} of ${label}"
-      @click=${() => this.enlarge({ run: label, sample })}
+      @click=${() => this.context.attempt('Enlarging the picture', () => this.open({ run: label, sample }))}
     >
-      <tensorpane-image .address=${address}></tensorpane-image>
+      <tensorpane-image .address=${address} .playerOf=${this.playerOf}></tensorpane-image>
     </button>`;
+  }
+
+  private async open(choice: Choice): Promise<void> {
+    await import('./lightbox/element.js');
+    this.enlarge(choice);
   }
 
   private enlarge(choice: Choice | undefined): void {
@@ -106,7 +124,10 @@ export class ImageCard extends MediaCard<Images> {
     const hasOthers = all.reduce((sum, shown) => sum + (shown.record?.value.count ?? 0), 0) > 1 || sample >= count;
     const picture =
       record && sample < count
-        ? html`<tensorpane-image .address=${this.address(subject, record, sample)}></tensorpane-image>`
+        ? html`<tensorpane-image
+            .address=${this.address(subject, record, sample)}
+            .playerOf=${this.playerOf}
+          ></tensorpane-image>`
         : html`<p class="empty">This step has no sample ${sample + 1}</p>`;
     return html`<tensorpane-lightbox
       .name=${card.path}
@@ -125,7 +146,7 @@ export class ImageCard extends MediaCard<Images> {
         >
       </div>
       ${picture}
-      <div slot="steps">${own.slider(card.path, step, (step) => this.set({ step }))}</div>
+      <div slot="steps">${this.renderControls()}${own.slider(card.path, step, (step) => this.set({ step }))}</div>
     </tensorpane-lightbox>`;
   }
 }

@@ -1,9 +1,10 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
-import { query, state } from 'lit/decorators.js';
+import { property, query, state } from 'lit/decorators.js';
 import { messageOf } from '../../../base/errors.js';
 import { define } from '../../ui/define.js';
 import { describeSample, isSameSample, type Loaded, type SampleAddress, SampleElement } from '../shared/sample.js';
 import { stepText } from '../shared/stepper.js';
+import type { Player, Screen } from './film/player.js';
 
 const SVG_HEAD = 1024;
 
@@ -28,6 +29,17 @@ export class ImageSample extends SampleElement {
         background: var(--surface);
         border-radius: 6px;
       }
+      .film {
+        height: 100%;
+      }
+      .ended::after {
+        content: 'ended';
+        position: absolute;
+        inset: auto 4px 4px auto;
+        padding: 0 5px;
+        background: var(--surface);
+        border-radius: 4px;
+      }
       @keyframes wait {
         from {
           opacity: 0;
@@ -40,6 +52,7 @@ export class ImageSample extends SampleElement {
     `,
   ];
 
+  @property({ attribute: false }) playerOf!: () => Promise<Player>;
   protected readonly kind = 'image';
   /** Browsers tell image formats apart themselves. */
   protected readonly mimeType = 'image/png';
@@ -48,12 +61,32 @@ export class ImageSample extends SampleElement {
   @state() private failure: string | undefined;
   /** A picture stays until the next is read and decoded, so that dragging the slider does not flicker. */
   @state() private painted: SampleAddress | undefined;
+  /** Set for a GIF that has several frames. */
+  @state() private screen: Screen | undefined;
+  private examined: Loaded | undefined;
   @query('canvas') private canvas?: HTMLCanvasElement;
 
   protected override release(): void {
     super.release();
     this.bitmap = undefined;
     this.failure = undefined;
+    this.screen?.close();
+    this.screen = undefined;
+  }
+
+  private async lookForFilm(shown: Loaded): Promise<void> {
+    if ((await shown.blob.slice(0, 3).text()) !== 'GIF') return;
+    const fail = (cause: string) => {
+      if (shown === this.shown) this.failure = `The video cannot be played: ${cause}`;
+    };
+    try {
+      const [player, bytes] = await Promise.all([this.playerOf(), shown.blob.arrayBuffer()]);
+      if (shown !== this.shown) return;
+      this.screen = player.open(bytes, describeSample(shown.address), fail);
+      if (this.screen) this.painted = shown.address;
+    } catch (error) {
+      fail(messageOf(error));
+    }
   }
 
   private async decode(): Promise<void> {
@@ -76,6 +109,8 @@ export class ImageSample extends SampleElement {
 
   protected override updated(changed: PropertyValues): void {
     if (changed.has('bitmap') && this.bitmap) this.canvas?.getContext('2d')?.drawImage(this.bitmap, 0, 0);
+    if (this.shown && this.shown !== this.examined) void this.lookForFilm(this.shown);
+    this.examined = this.shown;
   }
 
   private renderStale(): unknown {
@@ -88,7 +123,7 @@ export class ImageSample extends SampleElement {
 
   protected renderSample(shown: Loaded): TemplateResult {
     if (this.failure) return this.renderError(this.failure);
-    return html`${this.renderPicture(shown)}${this.renderStale()}`;
+    return html`${this.screen?.element ?? this.renderPicture(shown)}${this.renderStale()}`;
   }
 
   private renderPicture({ url, address }: Loaded): TemplateResult {

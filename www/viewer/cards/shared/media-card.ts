@@ -74,6 +74,8 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
   protected abstract renderSample(address: SampleAddress, media: Media): unknown;
   /** How many of this many samples stand in a row. */
   protected abstract across(samples: number): number;
+  /** What stands above the slider of steps. */
+  protected renderControls?(): unknown;
   /** What lies over the card, such as a dialog. */
   protected renderOverlay?(stepper: Stepper<Media>): unknown;
 
@@ -139,6 +141,6 @@ export abstract class MediaCard<Media extends { count: number }> extends CardEle
       (run) => this.renderRun(run, !value.isAligned),
     );
     return html`<div class="body">${tiles}</div>
-      ${slider} ${this.renderRestartNotes(value.counts)} ${this.renderOverlay?.(value)}`;
+      ${this.renderControls?.()} ${slider} ${this.renderRestartNotes(value.counts)} ${this.renderOverlay?.(value)}`;
   }
 }

@@ -2,10 +2,10 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { valueOf } from '../../ui/context.js';
-import { define } from '../../ui/define.js';
-import { iconButton } from '../../ui/icons.js';
-import { base } from '../../ui/styles.js';
+import { valueOf } from '../../../ui/context.js';
+import { define } from '../../../ui/define.js';
+import { iconButton } from '../../../ui/icons.js';
+import { base } from '../../../ui/styles.js';
 import { Magnifier, MAX_SCALE } from './magnifier.js';
 
 const KEY_FACTOR = 1.5;
