@@ -15,6 +15,7 @@ const LAYERS = {
   store: ['base', 'batch'],
   query: ['base', 'batch', 'store'],
   analysis: ['base', 'query'],
+  graph: ['base', 'formats'],
   tensor: ['base'],
   metrics: ['base'],
   autotune: ['base'],

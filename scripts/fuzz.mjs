@@ -45,6 +45,7 @@ const seeds = {
     ['-exp("a") ^ 2 / diff(wall_time)', 'rolling_mean(run("b", "a"), 3) - min(cumsum("c"), hparam("d"), step)'].map(
       (text) => Buffer.from(text),
     ),
+  graphs: () => fixturesLike(/\.tensorpane-graph$/),
   wandb: () => fixturesLike(/\.wandb$/),
   console: () => fixturesLike(/trackers[\\/]console[\\/]/),
   tracker_rows: () => fixturesLike(/(metrics[\\/]train[\\/]loss(\.tsv)?|inbox.*\.jsonl)$/),

@@ -16,6 +16,7 @@ const pins = ['loss', 'sparse_categorical_accuracy']
 const scenes = [
   ['viewer', 'tff-fedavg', { promoted, pins, groupBy: 'seed', size: 'large' }, 'light'],
   ['runs-table', 'tff-fedavg', { tab: 'runs', groupBy: 'seed', sortBy: `min:${promoted[1]}/loss` }, 'light'],
+  ['graph', '../../graphs/logs/torch', { tab: 'graph', panels: { graph: { open: '2,5,6', selected: 11 } } }, 'light'],
   ['kinds', 'pytorch', { search: 'Fit/|is_three|input|auto_bins|note' }, 'dark'],
 ];
 
@@ -29,7 +30,7 @@ for (const [name, logs, view, colorScheme] of scenes) {
       '--no-open',
     ]);
     await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width: 1400, height: { viewer: 880, kinds: 684 }[name] ?? 450 });
+    await page.setViewportSize({ width: 1400, height: { viewer: 880, kinds: 684, graph: 800 }[name] ?? 450 });
     await page.goto(`${url}#view=${encodeURIComponent(JSON.stringify(view))}`);
     await page.getByRole('tab').first().waitFor();
     await page.waitForTimeout(3000);

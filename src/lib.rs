@@ -9,6 +9,7 @@ pub mod base;
 pub mod batch;
 pub mod boosted;
 pub mod formats;
+pub mod graph;
 pub mod metrics;
 pub mod query;
 pub mod statistic;

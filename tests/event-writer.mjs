@@ -35,7 +35,7 @@ export function field(number, ...parts) {
 }
 
 /** @type {(step: number, time: number, body: Part) => Buffer} */
-function record(step, time, body) {
+export function record(step, time, body) {
   const payload = concat([0x09], doubles(time), step ? [0x10, ...varint(step)] : [], body);
   const bytes = Buffer.alloc(payload.length + 16);
   bytes.writeUInt32LE(payload.length);

@@ -11,6 +11,11 @@ pub const NAME_BYTES: usize = 4096;
 /// A longer description of a tag is cut.
 pub const DESCRIPTION_BYTES: usize = 64 << 10;
 pub const PROJECTOR_BYTES: usize = 16 << 20;
+pub const GRAPH_BYTES: usize = 64 << 20;
+/// With a copy of each function for each call.
+pub const GRAPH_NODES: usize = 250_000;
+/// Graphs that one read of a file lists.
+pub const GRAPHS_PER_READ: usize = 1000;
 /// Elements of one histogram, text or precision-recall tensor.
 pub const SUMMARY_ELEMENTS: usize = 1 << 22;
 /// Problems listed one by one for each read of a file; the rest are counted.

@@ -16,7 +16,7 @@ pub use chunk::{CHUNK_POINTS, Chunk, KEPT, Point, SUPERSEDED};
 pub use finished::Finished;
 pub use layout::Layout;
 pub use numbers::Numbers;
-pub use output::{Output, Problem, ProblemKind};
+pub use output::{GraphPlace, Output, Problem, ProblemKind};
 pub use packed::Packed;
 pub use records::Records;
 

@@ -1,7 +1,7 @@
 //! Where a reader puts what it finds: points, and problems with the file.
 
-use super::Batch;
 use super::builder::Builder;
+use super::{Batch, Place};
 use crate::base::limits::PROBLEMS_PER_READ;
 use serde::Serialize;
 
@@ -35,6 +35,15 @@ pub struct Problem {
     pub gap: Option<Gap>,
 }
 
+/// Where a model's graph lies in a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GraphPlace {
+    pub tag: String,
+    /// How it is written, as `Graph::read` takes it.
+    pub form: &'static str,
+    pub place: Place,
+}
+
 #[derive(Default)]
 pub struct Output {
     pub builder: Builder,
@@ -47,6 +56,7 @@ pub struct Output {
     pub provisional: bool,
     /// A report's facts, in JSON.
     pub notes: Vec<String>,
+    pub graphs: Vec<GraphPlace>,
     /// Of the first and the latest record with a point, if the parser calls [`Output::end_record`].
     pub first_step: Option<f64>,
     pub last_step: Option<f64>,

@@ -1,6 +1,7 @@
 //! Errors, options and small results. Bulk data crosses as typed arrays instead.
 
 use crate::base::error::{Error, ErrorKind};
+use crate::batch::Place;
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 
@@ -48,4 +49,15 @@ pub fn object(properties: &[(&str, JsValue)]) -> JsValue {
 
 pub fn array(items: &mut dyn Iterator<Item = JsValue>) -> JsValue {
     items.collect::<js_sys::Array>().into()
+}
+
+/// `file` is the store's number for it.
+pub fn place_in(file: usize, place: Place) -> JsValue {
+    object(&[
+        ("file", (file as u32).into()),
+        ("offset", (place.offset as f64).into()),
+        ("length", place.length.into()),
+        ("checksum", place.checksum.into()),
+        ("index", place.index.into()),
+    ])
 }

@@ -49,6 +49,9 @@ mod operand;
 #[cfg(feature = "panels")]
 mod panels;
 
+#[cfg(feature = "graphs")]
+mod graph;
+
 #[cfg(feature = "pipelines")]
 mod autotune;
 

@@ -1,5 +1,6 @@
-use super::convert::{array, from_js, object, to_js};
+use super::convert::{array, from_js, object, place_in, to_js};
 use crate::base::error::Error;
+use crate::batch::GraphPlace;
 use crate::formats::file_format::{FileFormat, ReadOptions};
 use crate::formats::reader::Reader;
 use crate::formats::{self, trackers};
@@ -16,6 +17,10 @@ fn format_named(name: &str) -> Result<&'static FileFormat, Error> {
         (true, false) => formats::named(name),
         (false, _) => among_streams(),
     }
+}
+
+fn graph_place(GraphPlace { tag, form, place }: &GraphPlace) -> JsValue {
+    object(&[("tag", tag.into()), ("form", (*form).into()), ("place", place_in(0, *place))])
 }
 
 #[wasm_bindgen(js_name = Reader)]
@@ -68,6 +73,7 @@ impl JsReader {
             ("columns", (self.0.out.builder.column_count() as u32).into()),
             ("problems", to_js(&self.0.out.problems)?),
             ("notes", to_js(&self.0.out.notes)?),
+            ("graphs", array(&mut self.0.out.graphs.iter().map(graph_place))),
         ]))
     }
 }

@@ -1,10 +1,10 @@
-use super::convert::{array, floats, from_js, object, to_js};
+use super::convert::{array, floats, from_js, object, place_in, to_js};
 use crate::base::error::Error;
-use crate::batch::{Batch, Column, Kind, Output, Payload, Place};
+use crate::batch::{Batch, Column, Kind, Output, Payload};
 use crate::formats::events::decode_bare_tensors;
 use crate::formats::pack::Packer;
 use crate::query::Member;
-use crate::store::{FileId, Scope, SeriesRef, Store, check_room_to_supply};
+use crate::store::{Scope, SeriesRef, Store, check_room_to_supply};
 use js_sys::{Array, Uint8Array};
 use prost::bytes::Bytes;
 use prost::{DecodeError, Message};
@@ -25,16 +25,6 @@ fn payload(kind: Kind, payload: &Payload) -> JsValue {
         ("numbers", payload.numbers.as_ref().map(|numbers| floats(&numbers.to_vec())).into()),
         ("strings", array(&mut texts)),
         ("labels", array(&mut payload.labels.iter().map(JsValue::from))),
-    ])
-}
-
-fn place_in(file: FileId, place: Place) -> JsValue {
-    object(&[
-        ("file", (file as u32).into()),
-        ("offset", (place.offset as f64).into()),
-        ("length", place.length.into()),
-        ("checksum", place.checksum.into()),
-        ("index", place.index.into()),
     ])
 }
 

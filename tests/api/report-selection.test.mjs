@@ -36,7 +36,10 @@ test('a report of some runs has nothing of the others, and the command says what
   assert.match(included, /3 runs: good\/a\/1, good\/a\/2, good\/b\/1\n/);
   assert.ok(!included.includes(CANARY));
   assert.match(leftOut, /3 runs: good\/a\/zqcanary, twice, zqcanary-table\/log.csv\n/);
-  assert.match(leftOut, /4 array or snapshot files[^]*--attach REGEX can add labels.npy, zqcanary.npy\n.*wrote .*iB\)/);
+  assert.match(
+    leftOut,
+    /4 array, snapshot or graph files[^]*--attach REGEX can add labels.npy, zqcanary.npy\n.*wrote .*iB\)/,
+  );
 });
 
 test("--attach adds files that are no run's own, but never those of a run that is left out", async (t) => {

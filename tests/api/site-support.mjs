@@ -67,21 +67,22 @@ export async function* everyRequest(ask) {
 }
 
 /** What it says of runs and tags, whatever their numbering. */
-async function listed(logs) {
+async function listed(logs, isCompared) {
   const ask = askerOf(logs);
   const runs = [];
   for (const { name, repeats } of (await ask({ type: 'catalog' })).runs)
     runs.push([name, repeats, await logs.tags(name)]);
   const attachments = (await ask({ type: 'attachments' })).map(({ path, kind, arrays }) => [path, kind, arrays]);
   const problems = (await logs.problems()).filter(({ kind }) => kind !== 'skipped');
-  return { runs, tags: await logs.tags(), attachments, problems };
+  return { runs, tags: await logs.tags(), attachments: attachments.filter(([path]) => isCompared(path)), problems };
 }
 
-/** Resolves to the types of query that were compared. */
-export async function assertSame(actual, expected) {
-  assert.deepEqual(await listed(actual), await listed(expected));
+/** Resolves to the types of query that were compared. `isCompared` picks attachments by their paths. */
+export async function assertSame(actual, expected, isCompared = () => true) {
+  assert.deepEqual(await listed(actual, isCompared), await listed(expected, isCompared));
   const types = new Set();
   for await (const request of everyRequest(askerOf(expected))) {
+    if (request.type === 'attachment' && !isCompared(request.path)) continue;
     const [got, wanted] = await Promise.all([actual, expected].map((logs) => askerOf(logs)(request)));
     assert.deepEqual({ request, reply: got }, { request, reply: wanted });
     types.add(request.type);

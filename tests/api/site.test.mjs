@@ -114,7 +114,8 @@ test('a stored site of version 2 opens whole', async (t) => {
   };
   const { sketch, curves } = await askerOf(site)(request);
   assert.ok(sketch && Math.abs(Math.max(...curves[0].raw) - 99) < 0.1);
-  await assertSame(site, await open(t, fixture('manifests/version-2/logs')));
+  // It has the tag of its graph, and never had the graph.
+  await assertSame(site, await open(t, fixture('manifests/version-2/logs')), (path) => !path.endsWith('-graph'));
 });
 
 const FIRST_SCREEN = { x: 'step', smoothing: 'auto', superseded: true, pixels: 400 };

@@ -95,7 +95,7 @@ test('a report holds nothing of the other runs, and opens as the page was, also 
   assert.match(await dialog.getByRole('region', { name: 'Left out' }).innerText(), /3 runs\s+good\/a\/zqcanary, twice/);
   assert.deepEqual(await seriousFindings(page), []);
   await press(page, dialog.getByRole('checkbox', { name: /^labels.npy/ }));
-  await dialog.getByRole('region', { name: 'Goes in' }).getByText('2 array or snapshot files').waitFor();
+  await dialog.getByRole('region', { name: 'Goes in' }).getByText('2 array, snapshot or graph files').waitFor();
   const said = await eventually(() => dialog.getByRole('status').innerText(), /^One HTML file/);
   const first = await save(t, page);
   const [, size, unit] = /([\d.]+) (KiB|MiB)/.exec(said);

@@ -2,6 +2,7 @@
 import { count } from '../base/format.js';
 import type { Problem } from '../base/problem.js';
 import { neverAborted } from '../base/signals.js';
+import { graph } from '../panels/graph/definition.js';
 import type { Backend } from '../protocol/backend.js';
 import { tagsIn } from '../protocol/catalog.js';
 import type { JsonValue, TagInfo } from '../protocol/data.js';
@@ -60,10 +61,13 @@ async function summarize(opened: Opened, selection: ReturnType<typeof select>): 
     }
     runs.push({ name, hparams: facts[i].hparams, stepName: facts[i].stepName, tags });
   }
-  return { runs, files: attachments.map(({ path, kind }) => ({ path, kind })), problems };
+  // A graph is listed as its tag.
+  const files = attachments.filter(({ kind }) => kind !== 'graph');
+  return { runs, files: files.map(({ path, kind }) => ({ path, kind })), problems };
 }
 
 function describePoints({ plugin, points, superseded, minStep, maxStep }: TagFacts): string {
+  if (graph.plugins?.includes(plugin)) return `a graph (${plugin})`;
   if (!points) return `not drawn (${printable(plugin) || 'no plugin'})`;
   const range = `${count(points, 'point')}, steps ${minStep} to ${maxStep}`;
   return superseded ? `${range}, ${superseded} superseded` : range;

@@ -1,7 +1,8 @@
-/** The arrays and pipeline snapshots among the logs. They are listed, and read only when a panel asks. */
+/** The arrays, pipeline snapshots and graphs among the logs. They are listed, and read only when a panel asks. */
 import { logsCore } from '../core/logs.js';
 import type { Attachment } from '../protocol/state.js';
-import type { Found } from './found.js';
+import type { LogFile } from './file.js';
+import { type Found, runOf } from './found.js';
 
 function describe({ path, format, arrays = [], size, packedSize, modified }: Found): Attachment {
   const stored = packedSize ?? size;
@@ -14,12 +15,12 @@ function inNaturalOrder(files: Found[]): Found[] {
 }
 
 export class Attachments {
-  private lists: Found[][] = [];
+  private key: unknown[] = [];
   private described: Attachment[] = [];
   private byPath = new Map<string, Found>();
 
-  /** `current` gives a list for each mount, and the same list until one of its files changes. */
-  constructor(private readonly current: () => Found[][]) {}
+  /** A mount has the same list until one of its files changes. */
+  constructor(private readonly loader: { mounts: readonly { attachments: Found[] }[]; files: LogFile[] }) {}
 
   /** The same array until one of them changes. */
   all(): readonly Attachment[] {
@@ -33,11 +34,14 @@ export class Attachments {
   }
 
   private update(): void {
-    const lists = this.current().filter((files) => files.length > 0);
-    if (lists.length === this.lists.length && lists.every((files, i) => files === this.lists[i])) return;
-    const files = inNaturalOrder(lists.flat());
-    this.lists = lists;
-    this.described = files.map(describe);
-    this.byPath = new Map(files.map((file) => [file.path, file]));
+    const lists = this.loader.mounts.map((mount) => mount.attachments).filter((files) => files.length > 0);
+    const logs = this.loader.files.filter((file) => file.graphs.length > 0);
+    const key = [...lists, ...logs.flatMap(({ graphs, found }) => [graphs, found.path])];
+    if (key.length === this.key.length && key.every((item, i) => item === this.key[i])) return;
+    const graphs = logs.flatMap(({ graphs, found }) => graphs.map((graph) => graph(runOf(found))));
+    this.key = key;
+    // Of a run's graphs that have one tag, the latest stays.
+    this.byPath = new Map(inNaturalOrder([...lists.flat(), ...graphs]).map((file) => [file.path, file]));
+    this.described = [...this.byPath.values()].map(describe);
   }
 }

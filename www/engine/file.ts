@@ -8,6 +8,7 @@ import { isSameFile } from '../sources/origin.js';
 import { emptyPart, type PartChecksum } from './archives/checksum.js';
 import { FileProblems } from './file-problems.js';
 import { type Found, runOf } from './found.js';
+import type { LoggedGraph } from './graphs.js';
 import { readUnspliced } from './hosted.js';
 import type { ColumnFormat } from './paging/source.js';
 import { readRest } from './reading.js';
@@ -49,6 +50,8 @@ export class LogFile {
   hparams: Record<string, JsonValue> | undefined;
   /** A report's facts, in JSON. */
   notes: string[] = [];
+  /** In the order in which they were written. It is another list after a change. */
+  graphs: readonly LoggedGraph[] = [];
   /** The runs that the file itself names, with their prefix. */
   readonly namedRuns = new Set<string>();
   /** How often the store has been told that the file starts afresh. */
@@ -186,6 +189,7 @@ export class LogFile {
       this.reported.clear();
       this.namedRuns.clear();
       this.checksum = emptyPart(0);
+      this.graphs = [];
     }
     for (const run of runs) this.namedRuns.add(context.prefix + run);
     this.reported.update(problems, outcome);
@@ -198,6 +202,10 @@ export class LogFile {
       const head = header ? { offset: 0, bytes: outcome.head } : (cursor?.head ?? { offset, bytes: outcome.head });
       const tail = { offset: end - outcome.tail.length, bytes: outcome.tail };
       this.cursor = { next, state, head, tail };
+    }
+    for (const place of outcome?.graphs ?? []) {
+      const { loggedGraph } = await import('./graphs.js');
+      this.graphs = [...this.graphs, loggedGraph(this, place, context.pool)];
     }
     context.onData(outcome?.end ?? offset);
   }

@@ -62,7 +62,7 @@ export class Holdings {
         await this.pager?.settle(signal);
       },
     });
-    this.attachments = new Attachments(() => this.loader.mounts.map((mount) => mount.attachments));
+    this.attachments = new Attachments(this.loader);
   }
 
   /** The store's worker, which starts on first use. */

@@ -1,7 +1,8 @@
 /** Every panel, in the order of their tabs. Workers bundle this too, so a definition imports no element and no Lit. */
 import type { PanelDefinition } from '../viewer/ui/panel.js';
 import { compare } from './compare/definition.js';
+import { graph } from './graph/definition.js';
 import { pipeline } from './pipeline/definition.js';
 import { splits } from './splits/definition.js';
 
-export const PANELS: readonly PanelDefinition[] = [compare, splits, pipeline];
+export const PANELS: readonly PanelDefinition[] = [graph, compare, splits, pipeline];

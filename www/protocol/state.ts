@@ -50,11 +50,11 @@ export interface RunFacts {
   damage?: string;
 }
 
-/** A file that a panel analyses: an array or a pipeline snapshot. It is read only when a task asks for it. */
+/** A file that a panel analyses: an array, a pipeline snapshot or a model's graph. It is read only when a task asks for it. */
 export interface Attachment {
   /** As the user knows it: relative to what was opened, with "/" between folders. */
   path: string;
-  kind: 'npy' | 'npz' | 'pipeline';
+  kind: 'npy' | 'npz' | 'pipeline' | 'graph';
   /** The names of an .npz file's arrays, without ".npy". Empty for the other kinds. */
   arrays: string[];
   size: number;

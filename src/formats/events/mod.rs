@@ -2,7 +2,8 @@
 
 mod expected;
 mod framing;
-mod proto;
+mod graphs;
+pub(crate) mod proto;
 mod summary;
 mod template;
 mod tensor;

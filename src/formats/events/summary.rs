@@ -1,6 +1,7 @@
 //! Turns events into points.
 
 use super::framing::{Record, RecordReader};
+use super::graphs::{self, RUN_GRAPH, Source};
 use super::proto::{Event, SESSION_START, Value};
 use super::template::{Templates, VALUE_KEY, field, plain_event};
 use super::value::{Content, VALUE_ALONE};
@@ -67,7 +68,8 @@ impl RecordReader for Summaries {
                 }
                 None => {
                     let place = narrow_place(&record, index, value, rest.len());
-                    self.read_value(value, Origin { step, time, offset: record.payload_offset, place }, out)?;
+                    let at = record.payload_offset + (record.payload.len() - rest.len() - value.len()) as u64;
+                    self.read_value(value, at, Origin { step, time, offset: record.payload_offset, place }, out)?;
                 }
             }
             values = rest;
@@ -90,17 +92,19 @@ impl Summaries {
 
     #[inline(never)]
     fn read_with_prost(&mut self, record: &Record, out: &mut Output) -> Result<()> {
-        let Ok(event) = Event::decode(Bytes::copy_from_slice(record.payload)) else {
+        let payload = Bytes::copy_from_slice(record.payload);
+        let Ok(event) = Event::decode(payload.clone()) else {
             out.report_gap(record.offset(), "a record is intact but is not an event; skipped it".into());
             return Ok(());
         };
         let step = event.step as f64;
         let time = event.wall_time;
-        if event.session_log.is_some_and(|log| log.status == SESSION_START) {
+        if event.session_log.as_ref().is_some_and(|log| log.status == SESSION_START) {
             out.builder.restart(step);
         }
         if !event.graph_def.is_empty() || !event.meta_graph_def.is_empty() {
-            out.builder.column(None, "__run_graph__", Kind::Other, "graphs")?;
+            out.builder.column(None, RUN_GRAPH, Kind::Other, "graphs")?;
+            graphs::note_in_event(&event, &Source { bytes: &payload, offset: record.payload_offset }, out);
         }
         if let Some(metadata) = event.tagged_run_metadata {
             out.builder.column(
@@ -113,6 +117,8 @@ impl Summaries {
         for (value, index) in event.summary.unwrap_or_default().values.iter().zip(0..) {
             self.read_value(
                 value,
+                // An empty value points nowhere, and holds no graph.
+                record.payload_offset + value.as_ptr().addr().saturating_sub(payload.as_ptr().addr()) as u64,
                 Origin { step, time, offset: record.payload_offset, place: place(record, index) },
                 out,
             )?;
@@ -120,9 +126,11 @@ impl Summaries {
         Ok(())
     }
 
+    /// `at` is the value's offset in the file.
     #[inline(never)]
-    fn read_value(&mut self, encoded: &[u8], origin: Origin, out: &mut Output) -> Result<()> {
-        let Ok(value) = Value::decode(Bytes::copy_from_slice(encoded)) else {
+    fn read_value(&mut self, encoded: &[u8], at: u64, origin: Origin, out: &mut Output) -> Result<()> {
+        let bytes = Bytes::copy_from_slice(encoded);
+        let Ok(value) = Value::decode(bytes.clone()) else {
             let message = format!("a summary value does not decode; skipped it, at step {}", origin.step as i64);
             out.report(ProblemKind::Damage, origin.offset, message);
             return Ok(());
@@ -130,6 +138,9 @@ impl Summaries {
         let tag = value.name();
         let name = [tag.as_bytes()];
         let own = value.plugin();
+        if let Some(plugin) = &own {
+            graphs::note_in_value(&value, &tag, plugin, &Source { bytes: &bytes, offset: at }, out);
+        }
         if let Some(plugin) = &own
             && self.tags.intern(&name) == self.plugins.len()
         {

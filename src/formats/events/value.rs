@@ -12,6 +12,9 @@ use prost::bytes::Bytes;
 /// As a place's index: the bytes are one value, and not a whole event.
 pub const VALUE_ALONE: u32 = u32::MAX;
 
+/// As a place's index: the bytes are what is wanted.
+pub const AS_THEY_ARE: u32 = u32::MAX - 1;
+
 pub enum Content {
     Scalar(f64),
     Payload(Kind, Payload),
@@ -175,10 +178,13 @@ pub(super) fn reread(bytes: Vec<u8>, place: Place, kind: Kind) -> Option<Payload
     Some(payload)
 }
 
-/// One image or clip out of the bytes at its place, read again from the file.
+/// One image, clip or graph out of the bytes at its place, read again from the file.
 pub fn media_sample(bytes: Vec<u8>, place: Place, kind: Kind, sample: usize) -> Result<Vec<u8>> {
     if CRC.masked(&bytes) != place.checksum {
         return Err(file_changed());
+    }
+    if place.index == AS_THEY_ARE {
+        return Ok(bytes);
     }
     let (_, samples) = value_at(bytes, place).and_then(|value| value.media(kind).ok()).ok_or_else(file_changed)?;
     samples.get(sample).map(|bytes| bytes.to_vec()).ok_or_else(file_changed)

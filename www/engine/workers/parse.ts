@@ -6,6 +6,7 @@ import { release } from '../../core/release.js';
 import { type Location, read, readRange } from '../../sources/bytes.js';
 import type { Anchor } from '../../sources/http/types.js';
 import { emptyPart, extendPart, outOfCore, type PartChecksum } from '../archives/checksum.js';
+import type { Place } from './reread.js';
 
 export interface FileOptions {
   path: string;
@@ -47,6 +48,13 @@ export interface ReadProblem extends Omit<Problem, 'file'> {
   gap?: Gap;
 }
 
+/** `GraphPlace` in `src/batch`. */
+export interface GraphPlace {
+  tag: string;
+  form: string;
+  place: Place;
+}
+
 export interface Outcome {
   /** Where to go on from, unless the file must be read from its start again. */
   next?: number;
@@ -70,6 +78,7 @@ export interface Outcome {
   columns: number;
   problems: ReadProblem[];
   notes: string[];
+  graphs: GraphPlace[];
   checksum?: PartChecksum;
 }
 

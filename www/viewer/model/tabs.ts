@@ -18,6 +18,8 @@ export interface Tab {
   cards?: readonly Card[];
   /** What the cards' titles may leave out. */
   prefix?: string;
+  /** For "Not drawn": the indices of its tags. */
+  undrawn?: readonly number[];
 }
 
 /** A tab that is not made of cards. */
@@ -27,6 +29,8 @@ export interface PanelTab {
   title: string;
   /** Whether there is something to show. It is asked on every change, so it should be quick. */
   applies(contents: Contents): boolean;
+  /** For a panel that shows part of the logs themselves: the plugins whose tags it takes off "Not drawn". */
+  plugins?: readonly string[];
 }
 
 export interface Tabs {
@@ -130,14 +134,18 @@ export function createTabber(definitions: readonly CardDefinition[], panels: rea
       facts.some(({ tracker }) => tracker?.formerRuns),
     );
     const search = view.search ? foundOf(cards, view.search, wanted, tags) : undefined;
+    const shownPanels = panels.filter((panel) => panel.applies(contents));
+    const isInPanel = (index: number) =>
+      shownPanels.some(({ plugins }) => plugins?.includes(catalog.tags[index].plugin));
+    const undrawn = tags.undrawn.filter((index) => !isInPanel(index));
     const all = [
       search && { id: SEARCH_TAB, name: 'Search', cards: search.items },
       pins.length > 0 && { id: PINNED_TAB, name: 'Pinned', cards: pins },
       ...tagTabsOf(groups, wanted),
       custom.length > 0 && { id: CUSTOM_TAB, name: 'Custom charts', cards: custom },
       catalog.runs.some((run) => !isOnlyEmbeddings(run, catalog)) && { id: RUNS_TAB, name: 'Runs table' },
-      ...panels.filter((panel) => panel.applies(contents)).map(({ id, title }) => ({ id, name: title })),
-      tags.undrawn.length > 0 && { id: NOT_DRAWN_TAB, name: 'Not drawn' },
+      ...shownPanels.map(({ id, title }) => ({ id, name: title })),
+      undrawn.length > 0 && { id: NOT_DRAWN_TAB, name: 'Not drawn', undrawn },
     ].filter((tab): tab is Tab => Boolean(tab));
     const byId = (id: string | undefined) => all.find((tab) => tab.id === id);
     const open = byId(SEARCH_TAB) ?? byId(view.tab || first) ?? byId(chosen) ?? mostUseful(all);

@@ -19,9 +19,8 @@ const HOLDS = new Map([
 ]);
 
 /** The tags that the logs hold and the viewer has no card for. */
-export function renderNotDrawn(context: Context): TemplateResult {
-  const { catalog, tags, drawnRuns } = context;
-  const { undrawn } = tags;
+export function renderNotDrawn(context: Context, undrawn: readonly number[]): TemplateResult {
+  const { catalog, drawnRuns } = context;
   const rows = undrawn.slice(0, MAX_ROWS).map((index) => {
     const { tag, kind, plugin } = catalog.tags[index];
     const owners = catalog.runs.filter((run) => run.tags.includes(index));
@@ -35,8 +34,7 @@ export function renderNotDrawn(context: Context): TemplateResult {
   });
   return html`<div class="card stack">
     <span class="muted"
-      >These are in the logs, but tensorpane does not draw graphs, embeddings, meshes, profiles or other plugins'
-      data.</span
+      >These are in the logs, but tensorpane does not draw embeddings, meshes, profiles or other plugins' data.</span
     >
     <div class="scroll">
       <table aria-label="Not drawn">

@@ -159,8 +159,9 @@ export class Pane extends Root implements TensorPaneElement {
   /** Files that are added to open logs bring their panel to the front. */
   protected override updated(): void {
     const { context, panelsBefore, session } = this;
-    const added =
-      context && panelsBefore && this.tabsOf(context).all.find(({ id }) => panelOf(id) && !panelsBefore.includes(id));
+    // Runs that come with a graph were not added for it.
+    const isNew = ({ id }: Tab) => panelOf(id) && !panelOf(id)?.plugins && !panelsBefore?.includes(id);
+    const added = context && panelsBefore && this.tabsOf(context).all.find(isNew);
     if (added || session.isSettled) this.panelsBefore = undefined;
     if (added) this.change({ tab: added.id, search: '' });
     this.questions.loadFor(this.current, this.dialog);
@@ -232,7 +233,7 @@ export class Pane extends Root implements TensorPaneElement {
     if (tab.cards) return html`<tensorpane-grid .context=${context} .tab=${tab}></tensorpane-grid>`;
     if (tab.id === RUNS_TAB) return html`<tensorpane-runs-table .context=${context}></tensorpane-runs-table>`;
     const panel = panelOf(tab.id);
-    if (!panel) return html`<div class="panel" tabindex="0">${renderNotDrawn(context)}</div>`;
+    if (!panel) return html`<div class="panel" tabindex="0">${renderNotDrawn(context, tab.undrawn ?? [])}</div>`;
     const inputs = {
       files: this.session.snapshot?.attachments ?? [],
       backend: context.backend,
