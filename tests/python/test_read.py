@@ -47,7 +47,9 @@ def test_it_is_the_installed_package():
 def test_points_are_those_that_tensorboard_reads(case):
     runs = json.loads((FIXTURES / f"corpus/expected/{case}.json").read_text(encoding="utf-8"))["runs"]
     expected = {
-        (run, tag): list(zip(one["steps"], one["wallTimes"], [bits(float(value)) for value in one["values"]]))
+        (run, tag): list(
+            zip(one["steps"], one["wallTimes"], [bits(float(value)) for value in one["values"]], strict=True)
+        )
         for run, kinds in runs.items()
         for tag, one in kinds.get("scalars", {}).items()
     }

@@ -138,7 +138,7 @@ function renderFace({ role, width, height, title, subtitle }: Box): SVGTemplateR
     const middle = HEADER_HEIGHT / 2 - 2;
     return svg`<rect class="header" x="1" y="1" width=${width - 2} height=${2 * middle - 1} rx="5" />
       <path class="sign" d="M10 ${middle}h8" />
-      <text class="title" x="26" y=${middle}>${title}<tspan dx="8">${subtitle}</tspan></text>`;
+      <text class="title" x="26" y=${middle}>${title} <tspan dx="4">${subtitle}</tspan></text>`;
   }
   const x = width / 2;
   return svg`${role === 'closed' ? svg`<path class="sign" d="M9 ${height / 2}h8m-4 -4v8" />` : nothing}

@@ -143,6 +143,7 @@ export class Layouts {
   picture(open: ReadonlySet<number>, id = 0): Picture {
     const known = this.known.get(id);
     const scope = known?.scope ?? this.graph.scope(id);
+    if (!scope) throw new Error(`the graph has no scope ${id}`);
     const inners = scope.children.map((item) =>
       item.isScope && open.has(item.id) ? this.picture(open, item.id) : undefined,
     );

@@ -80,6 +80,8 @@ export class Player {
 
   private takeStock(): void {
     const films = [...this.screens].map(({ film }) => film);
+    // Between two steps there are none for a moment, and the controls should not jump away.
+    if (films.length === 0) return this.play(this.isPlaying);
     this.moments = [...new Set(films.flatMap(({ starts }) => starts))].sort((a, b) => a - b);
     this.duration = Math.max(0, ...films.map(({ duration }) => duration));
     this.show();
