@@ -185,7 +185,9 @@ test('precision-recall curves follow their slider; custom and margin charts are 
         .toSpliced(1, 1)
         .map((cell) => cell.trim()),
     ),
-    Object.entries(otherTags).map((entry) => [...entry, 'run']),
+    Object.entries(otherTags)
+      .filter(([, plugin]) => plugin !== 'graphs')
+      .map((entry) => [...entry, 'run']),
   );
 });
 
