@@ -98,6 +98,8 @@ for (const [way, give] of Object.entries({ dropped: drop, 'dropped as entries': 
     const page = await blankPage(t);
     await give(page, first);
     await lists(page, 'runs');
+    // A drop goes to the element that was last dragged over, and is lost if the charts have just replaced that.
+    await hasLines(card(page, 'loss'), 1);
     await give(page, second);
     await page.getByText('Added as “runs (2)”').waitFor();
     await hasLines(card(page, 'loss'), 2);
