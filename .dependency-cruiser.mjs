@@ -15,6 +15,9 @@ const LAYERS = {
   panels: ['base', 'protocol', 'lib', 'viewer/ui', 'viewer/charts'],
 };
 
+/** Of the viewer's model, what panels may import. */
+const FOR_PANELS = '^www/viewer/model/(colors|memo)\\.ts$';
+
 /** Each may import those before it. */
 const VIEWER = ['model', 'charts', 'ui', 'cards', 'questions', 'shell'];
 
@@ -27,7 +30,7 @@ export default {
       rule(
         `layer-${folder}`,
         { path: inFolders([folder]) },
-        { path: '^www/', pathNot: inFolders([folder, ...allowed]) },
+        { path: '^www/', pathNot: [inFolders([folder, ...allowed]), ...(folder === 'panels' ? [FOR_PANELS] : [])] },
       ),
     ),
     ...VIEWER.slice(0, -1).map((part, i) =>

@@ -16,6 +16,7 @@ const LAYERS = {
   query: ['base', 'batch', 'store'],
   analysis: ['base', 'query'],
   graph: ['base', 'formats'],
+  projector: ['base', 'formats', 'tensor'],
   tensor: ['base'],
   metrics: ['base'],
   autotune: ['base'],

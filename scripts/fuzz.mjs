@@ -46,6 +46,7 @@ const seeds = {
       (text) => Buffer.from(text),
     ),
   graphs: () => fixturesLike(/\.tensorpane-graph$/),
+  embeddings: () => fixturesLike(/projector[\\/].*\.(pbtxt|tsv|bytes|npy)$/),
   wandb: () => fixturesLike(/\.wandb$/),
   console: () => fixturesLike(/trackers[\\/]console[\\/]/),
   tracker_rows: () => fixturesLike(/(metrics[\\/]train[\\/]loss(\.tsv)?|inbox.*\.jsonl)$/),

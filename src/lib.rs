@@ -11,6 +11,7 @@ pub mod boosted;
 pub mod formats;
 pub mod graph;
 pub mod metrics;
+pub mod projector;
 pub mod query;
 pub mod statistic;
 pub mod store;

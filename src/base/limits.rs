@@ -11,6 +11,11 @@ pub const NAME_BYTES: usize = 4096;
 /// A longer description of a tag is cut.
 pub const DESCRIPTION_BYTES: usize = 64 << 10;
 pub const PROJECTOR_BYTES: usize = 16 << 20;
+pub const EMBEDDING_POINTS: usize = 1_000_000;
+pub const EMBEDDING_DIMENSIONS: usize = 32_768;
+/// Points times dimensions.
+pub const EMBEDDING_VALUES: usize = 1 << 27;
+pub const METADATA_COLUMNS: usize = 200;
 pub const GRAPH_BYTES: usize = 64 << 20;
 /// With a copy of each function for each call.
 pub const GRAPH_NODES: usize = 250_000;

@@ -3,6 +3,7 @@
 pub mod crc;
 pub mod crc32c;
 pub mod error;
+pub mod f32x4;
 pub mod float;
 pub mod gzip;
 pub mod limits;

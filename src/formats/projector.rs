@@ -1,4 +1,4 @@
-//! `projector_config.pbtxt`, which lists a folder's embeddings in protobuf's text format. They are listed, not drawn.
+//! `projector_config.pbtxt`, which lists a folder's embeddings in protobuf's text format. Each becomes a tag.
 
 use super::file_format::{FileFormat, Head, Role, Runs};
 use super::reader::{Parser, Window};
@@ -7,7 +7,6 @@ use crate::base::limits::PROJECTOR_BYTES;
 use crate::batch::{Kind, Output};
 
 const FILE_NAME: &str = "projector_config.pbtxt";
-const PATH_FIELDS: [&[u8]; 4] = [b"tensor_path", b"metadata_path", b"image_path", b"bookmarks_path"];
 
 pub const FORMAT: FileFormat = FileFormat {
     extension: Some(FILE_NAME),
@@ -19,10 +18,10 @@ fn recognise(head: &Head) -> Result<bool> {
     Ok(head.file.path.ends_with(FILE_NAME) || head.bytes.starts_with(b"embeddings {"))
 }
 
-/// A field that holds a string, or with no `text` one that opens a message.
-struct Field<'a> {
-    name: &'a [u8],
-    text: Option<String>,
+/// A field that holds a string or a number, or with no `text` one that opens a message. A list gives one for each item.
+pub struct Field<'a> {
+    pub name: &'a [u8],
+    pub text: Option<String>,
 }
 
 /// Takes up to `most` digits off the front.
@@ -54,13 +53,19 @@ fn quoted(rest: &mut &[u8], quote: u8) -> String {
 }
 
 /// In order, at any depth. tensorboardX writes the file by hand, so this is lenient.
-fn fields(mut rest: &[u8]) -> Vec<Field<'_>> {
+pub fn fields(mut rest: &[u8]) -> Vec<Field<'_>> {
     let mut fields = Vec::new();
     let mut name: &[u8] = b"";
     while let Some(&byte) = rest.first() {
         let word = rest.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
         if word > 0 {
-            (name, rest) = rest.split_at(word);
+            let (text, after) = rest.split_at(word);
+            if byte.is_ascii_digit() {
+                fields.push(Field { name, text: Some(String::from_utf8_lossy(text).into()) });
+            } else {
+                name = text;
+            }
+            rest = after;
             continue;
         }
         rest = &rest[1..];
@@ -72,15 +77,6 @@ fn fields(mut rest: &[u8]) -> Vec<Field<'_>> {
         }
     }
     fields
-}
-
-/// The files of the embeddings, as written: absolute, or relative to the configuration's folder.
-pub fn embedding_files(config: &[u8]) -> Vec<String> {
-    fields(config)
-        .into_iter()
-        .filter(|field| PATH_FIELDS.contains(&field.name))
-        .filter_map(|field| field.text)
-        .collect()
 }
 
 fn embedding_names(config: &[u8]) -> Vec<String> {

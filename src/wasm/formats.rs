@@ -1,4 +1,4 @@
-use super::convert::{array, from_js, to_js};
+use super::convert::{from_js, to_js};
 use super::store::kind_named;
 use crate::batch::{Column, Kind, Place};
 use crate::formats::events::value;
@@ -21,11 +21,6 @@ pub fn sniff(bytes: &[u8], whole: bool, file: JsValue) -> Result<JsValue, JsValu
 #[wasm_bindgen(js_name = startsLikeSnapshot)]
 pub fn starts_like_snapshot(head: &[u8]) -> bool {
     crate::autotune::looks_like_snapshot(head)
-}
-
-#[wasm_bindgen(js_name = embeddingFiles)]
-pub fn embedding_files(config: &[u8]) -> JsValue {
-    array(&mut formats::projector::embedding_files(config).into_iter().map(JsValue::from))
 }
 
 #[wasm_bindgen]

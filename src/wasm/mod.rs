@@ -52,6 +52,9 @@ mod panels;
 #[cfg(feature = "graphs")]
 mod graph;
 
+#[cfg(feature = "projector")]
+mod projector;
+
 #[cfg(feature = "pipelines")]
 mod autotune;
 

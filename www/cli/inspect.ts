@@ -3,6 +3,7 @@ import { count } from '../base/format.js';
 import type { Problem } from '../base/problem.js';
 import { neverAborted } from '../base/signals.js';
 import { graph } from '../panels/graph/definition.js';
+import { projector } from '../panels/projector/definition.js';
 import type { Backend } from '../protocol/backend.js';
 import { tagsIn } from '../protocol/catalog.js';
 import type { JsonValue, TagInfo } from '../protocol/data.js';
@@ -36,6 +37,8 @@ interface Summary {
 }
 
 const MAX_TAG_WIDTH = 70;
+/** A graph or an embedding is listed as its tag. */
+const IN_LOGS: Attachment['kind'][] = ['graph', 'embeddings', 'embedding-part'];
 
 async function describeTag(backend: Backend, run: string, info: TagInfo): Promise<TagFacts> {
   if (info.kind === 'other') return info;
@@ -61,13 +64,13 @@ async function summarize(opened: Opened, selection: ReturnType<typeof select>): 
     }
     runs.push({ name, hparams: facts[i].hparams, stepName: facts[i].stepName, tags });
   }
-  // A graph is listed as its tag.
-  const files = attachments.filter(({ kind }) => kind !== 'graph');
+  const files = attachments.filter(({ kind }) => !IN_LOGS.includes(kind));
   return { runs, files: files.map(({ path, kind }) => ({ path, kind })), problems };
 }
 
 function describePoints({ plugin, points, superseded, minStep, maxStep }: TagFacts): string {
   if (graph.plugins?.includes(plugin)) return `a graph (${plugin})`;
+  if (projector.plugins?.includes(plugin)) return `an embedding (${plugin})`;
   if (!points) return `not drawn (${printable(plugin) || 'no plugin'})`;
   const range = `${count(points, 'point')}, steps ${minStep} to ${maxStep}`;
   return superseded ? `${range}, ${superseded} superseded` : range;

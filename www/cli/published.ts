@@ -41,6 +41,8 @@ interface Container {
   found: Found[];
 }
 
+/** A list of embeddings is made anew from the configuration that is given out. */
+const isStored = ({ format, bytes }: Found) => format.name !== 'embeddings' || !bytes;
 const isPrivate = ({ format }: Found) => format.isPrivate === true;
 /** A link may lead to any file, so only its values are given out. */
 const isLinkedSettings = ({ format, linkedTo }: Found) => format.role === 'settings' && linkedTo !== undefined;
@@ -88,7 +90,7 @@ export class Publisher {
     const survey = await this.surveyor.survey(listing.entries);
     const entries = new Map(listing.entries.map((entry) => [entry.path, entry]));
     const containers = new Map<string, Container>();
-    for (const [path, found] of groupBy(survey.found, ({ container }) => container)) {
+    for (const [path, found] of groupBy(survey.found.filter(isStored), ({ container }) => container)) {
       const entry = entries.get(path);
       if (entry?.location.type === 'disk') containers.set(path, { entry, onDisk: entry.location.path, found });
     }

@@ -1,12 +1,13 @@
-/** The arrays, pipeline snapshots and graphs among the logs. They are listed, and read only when a panel asks. */
+/** The arrays, snapshots, graphs and embeddings among the logs. They are listed, and read only when a panel asks. */
 import { logsCore } from '../core/logs.js';
 import type { Attachment } from '../protocol/state.js';
 import type { LogFile } from './file.js';
 import { type Found, runOf } from './found.js';
 
-function describe({ path, format, arrays = [], size, packedSize, modified }: Found): Attachment {
+function describe({ path, format, arrays = [], shape, size, packedSize, modified }: Found): Attachment {
   const stored = packedSize ?? size;
-  return { path, kind: format.name as Attachment['kind'], arrays, size: stored, version: `${stored}-${modified}` };
+  const kind = format.name as Attachment['kind'];
+  return { path, kind, arrays, ...(shape && { shape }), size: stored, version: `${stored}-${modified}` };
 }
 
 function inNaturalOrder(files: Found[]): Found[] {

@@ -10,6 +10,7 @@ import { leaveOutSideFiles } from '../sources/side-files.js';
 import { extendCrc32 } from './archives/checksum.js';
 import { gunzip } from './archives/gunzip.js';
 import { listZip, locateInZip, type ZipEntry } from './archives/zip.js';
+import { EMBEDDING_MARK } from './embeddings/mark.js';
 import type { FileFormat } from './formats/file-format.js';
 import { fileFormats, formatByName, isMarked } from './formats/registry.js';
 import { byPath, type Survey } from './found.js';
@@ -141,12 +142,14 @@ class Examination {
     };
     for (const problem of sideFiles) this.survey.problems.push({ ...problem, file: pathOf(problem.file) });
     const hasStores = markedStores(members.map(({ name }) => ({ path: name }))).length > 0;
+    const hasEmbeddings = members.some(({ name }) => EMBEDDING_MARK.test(name));
     const entries: Entry[] = [];
     let expanded = 0;
     await inParallel(members, 8, async (member) => {
       const path = pathOf(member.name);
       try {
-        const skipped = !hasStores && NEVER_A_LOG.test(path) && !formatByName({ name: baseName(path) });
+        const isSprite = hasEmbeddings && /\.(png|jpe?g)$/i.test(path);
+        const skipped = !hasStores && !isSprite && NEVER_A_LOG.test(path) && !formatByName({ name: baseName(path) });
         if (!skipped) {
           // Together, since each entry by itself may expand a long way.
           checkExpansion(archive.size, expanded + member.size);
@@ -159,6 +162,9 @@ class Examination {
         this.noteFailure(path, error);
       }
     });
+    // Those that were skipped have no location of their own.
+    const located = entries.filter(({ location }) => location !== archive.location);
+    if (hasEmbeddings) this.survey.members = located.map((entry) => ({ ...entry, container: archive.path }));
     const stores = await findStores(entries.sort(byPath));
     for (const store of stores?.found ?? []) this.accept(store, store.format);
     await inParallel(stores?.others ?? entries, 8, (entry) => this.look(entry));

@@ -8,6 +8,8 @@ export interface Found extends Entry {
   format: FileFormat;
   /** The names of the arrays in an attachment that holds several. */
   arrays?: string[];
+  /** That of a `.npy` file that could be points or their labels. */
+  shape?: number[];
   /** The listed file that it is, or is inside. */
   container: string;
   /** Set for a file that `export` wrote, unless the user named it. */
@@ -25,8 +27,8 @@ export interface Found extends Entry {
 export interface Survey {
   found: Found[];
   problems: Problem[];
-  /** The paths that belong to embeddings, whether or not there are such files. */
-  embeddingFiles?: string[];
+  /** The files in an archive that has embeddings, since their configuration may name any. */
+  members?: Omit<Found, 'format'>[];
   /** A read failed, so the verdict is not final. */
   failed?: boolean;
 }

@@ -2,8 +2,10 @@
 import { inParallel } from '../base/collections.js';
 import { dirName } from '../base/paths.js';
 import type { Problem } from '../base/problem.js';
+import { read } from '../sources/bytes.js';
 import { baseName, type Entry, isSameFile, MANIFEST_FILE } from '../sources/origin.js';
-import { withEmbeddingFiles, withoutEmbeddingFiles } from './embedding-files.js';
+import type { EmbeddingFinder } from './embeddings/finder.js';
+import { EMBEDDING_MARK } from './embeddings/mark.js';
 import { examine } from './examine.js';
 import { byPath, type Found, isPrivateStore, type Survey } from './found.js';
 import { pagingTools } from './paging/tools.js';
@@ -26,12 +28,8 @@ const isNamedAsManifest = ({ path }: Entry) => baseName(path) === MANIFEST_FILE;
 
 /** Whether the rules that concern several files would treat both alike, so that only its own logs are affected. */
 function isAlike(before: Survey, now: Survey): boolean {
-  const outline = ({ found, problems, embeddingFiles = [] }: Survey) =>
-    JSON.stringify([
-      found.map(({ path, format, isExport }) => [path, format.name, isExport]),
-      problems,
-      embeddingFiles,
-    ]);
+  const outline = ({ found, problems }: Survey) =>
+    JSON.stringify([found.map(({ path, format, isExport }) => [path, format.name, isExport]), problems]);
   return now.found.every(({ format }) => format.role === 'log') && outline(before) === outline(now);
 }
 
@@ -43,6 +41,7 @@ export class Surveyor {
   private finder: SiteFinder | undefined;
   private hasSites = false;
   private stores: Stores | undefined;
+  private embeddings: EmbeddingFinder | undefined;
 
   /** `alone` settles whether a file counts as the only one, so that its runs keep their names as others come and go. */
   constructor(
@@ -66,9 +65,9 @@ export class Surveyor {
     const all = {
       found: surveys.flatMap(({ found }) => found).concat(this.stores?.found ?? []),
       problems: surveys.flatMap(({ problems }) => problems),
-      embeddingFiles: surveys.flatMap(({ embeddingFiles = [] }) => embeddingFiles),
+      members: surveys.flatMap(({ members = [] }) => members),
     };
-    const { found, problems } = withoutIdleSettings(withoutCopies(withoutEmbeddingFiles(all)));
+    const { found, problems } = withoutIdleSettings(withoutCopies(await this.withEmbeddings(all, sorted)));
     return {
       found: found.concat(sites.surveys.flatMap((site) => site.found)),
       problems: withFewerSkips(problems.concat(sites.surveys.flatMap((site) => site.problems))),
@@ -82,12 +81,19 @@ export class Surveyor {
     return this.finder.take(entries);
   }
 
+  private async withEmbeddings(survey: Survey, entries: Entry[]): Promise<Survey> {
+    if (!entries.concat(survey.found).some(({ path }) => EMBEDDING_MARK.test(path))) return survey;
+    const { EmbeddingFinder } = await import('./embeddings/finder.js');
+    this.embeddings ??= new EmbeddingFinder(read);
+    return this.embeddings.add(survey, entries);
+  }
+
   /**
    * Given the files of the last survey that have changed, the logs among them as they are now. Nothing if the result of
    * a survey could differ in more than that.
    */
   async revise(changed: readonly Entry[], signal: AbortSignal, isGrowing: IsGrowing): Promise<Found[] | undefined> {
-    if (this.hasSites || changed.some(isNamedAsManifest)) return undefined;
+    if (this.hasSites || changed.some(isNamedAsManifest) || this.embeddings?.isOutdatedBy(changed)) return undefined;
     const entries = new Map([...this.failed, ...changed].map((entry) => [entry.path, entry]));
     const found = [this.stores?.revise(changed) ?? []];
     let isEnough = true;
@@ -112,7 +118,7 @@ export class Surveyor {
     const growing = resemblesSettings(entry.path) ? undefined : isGrowing?.(entry);
     if (growing) return { found: [{ ...growing, ...entry }], problems: [] };
     const options = { stepColumn: this.stepColumn, alone: this.alone ?? listed === 1 };
-    const survey = await withEmbeddingFiles(await withLogsUnmasked(await examine(entry, options), options));
+    const survey = await withLogsUnmasked(await examine(entry, options), options);
     if (survey.failed && known) {
       // A file that cannot be reached for now keeps what was loaded from it.
       const paths = new Set(survey.found.map(({ path }) => path));

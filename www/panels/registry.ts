@@ -3,6 +3,7 @@ import type { PanelDefinition } from '../viewer/ui/panel.js';
 import { compare } from './compare/definition.js';
 import { graph } from './graph/definition.js';
 import { pipeline } from './pipeline/definition.js';
+import { projector } from './projector/definition.js';
 import { splits } from './splits/definition.js';
 
-export const PANELS: readonly PanelDefinition[] = [graph, compare, splits, pipeline];
+export const PANELS: readonly PanelDefinition[] = [graph, compare, projector, splits, pipeline];

@@ -36,7 +36,7 @@ export interface SiteIndex {
   catalog: Catalog;
   facts: RunFacts[];
   problems: Problem[];
-  attachments: (Pick<Attachment, 'path' | 'kind' | 'arrays'> & { bytes: Stored })[];
+  attachments: (Pick<Attachment, 'path' | 'kind' | 'arrays' | 'shape'> & { bytes: Stored })[];
   /** For each run of the catalog, and each of its tags. */
   series: SiteSeries[][];
   /** Parquet files, each whole. */

@@ -50,13 +50,15 @@ export interface RunFacts {
   damage?: string;
 }
 
-/** A file that a panel analyses: an array, a pipeline snapshot or a model's graph. It is read only when a task asks for it. */
+/** A file that a panel analyses: an array, a snapshot, a graph or an embedding. It is read only when a task asks for it. */
 export interface Attachment {
   /** As the user knows it: relative to what was opened, with "/" between folders. */
   path: string;
-  kind: 'npy' | 'npz' | 'pipeline' | 'graph';
+  kind: 'npy' | 'npz' | 'pipeline' | 'graph' | 'embeddings' | 'embedding-part';
   /** The names of an .npz file's arrays, without ".npy". Empty for the other kinds. */
   arrays: string[];
+  /** That of a .npy file that could be points or their labels. */
+  shape?: number[];
   size: number;
   /** Changes when the file does. */
   version: string;

@@ -20,10 +20,10 @@ const FILE_BYTES = { charts: 128 << 10, media: 2 << 20 };
 
 async function storeAttachments(ask: Ask, { attachments }: Opened, media: Bundler): Promise<SiteIndex['attachments']> {
   const stored = [];
-  for (const { path, kind, arrays } of attachments) {
+  for (const { path, kind, arrays, shape } of attachments) {
     // `ask` notes a failure as a problem.
     const [read] = await Promise.allSettled([ask({ type: 'attachment', path })]);
-    if (read.status === 'fulfilled') stored.push({ path, kind, arrays, bytes: await media.add(read.value) });
+    if (read.status === 'fulfilled') stored.push({ path, kind, arrays, shape, bytes: await media.add(read.value) });
   }
   return stored;
 }

@@ -2,6 +2,7 @@
 export { config } from './config.js';
 export { consoleLog } from './console.js';
 export { dvclive } from './dvclive.js';
+export { embeddings } from './embeddings.js';
 export { graph } from './graph.js';
 export { hparams } from './hparams.js';
 export { mlflow } from './mlflow.js';

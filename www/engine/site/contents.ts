@@ -56,7 +56,12 @@ function isIndex({ catalog, facts, problems, attachments, series, tables, overvi
     isList(problems, ({ kind, file, message }) => [kind, file, message].every(isText)) &&
     isList(
       attachments,
-      (one) => isText(one.path) && isText(one.kind) && isList(one.arrays, isText) && isStored(one.bytes),
+      (one) =>
+        isText(one.path) &&
+        isText(one.kind) &&
+        isList(one.arrays, isText) &&
+        isList(one.shape ?? [], isWholeNumber) &&
+        isStored(one.bytes),
     ) &&
     Object.values({ ...overviews }).every(isStored)
   );

@@ -72,13 +72,14 @@ export class Site {
       modified: this.version,
       format: { name: 'site', role: 'log', runs: 'own', columns },
     };
-    const attachments = this.index.attachments.map(({ path, kind, arrays, bytes }): Found => ({
+    const attachments = this.index.attachments.map(({ path, kind, arrays, shape, bytes }): Found => ({
       ...manifest,
       path,
       size: sizeOf(bytes),
       modified: bytes[0],
       format: { name: kind, role: 'attachment' },
       arrays,
+      shape,
       bytes: () => this.files.read(bytes),
     }));
     return [log, ...attachments];

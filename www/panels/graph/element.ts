@@ -13,9 +13,10 @@ import { download } from '../../viewer/ui/download.js';
 import { icon, iconButton } from '../../viewer/ui/icons.js';
 import { Latest } from '../../viewer/ui/latest.js';
 import { base } from '../../viewer/ui/styles.js';
+import { Camera, zoomButtons } from '../shared/camera.js';
 import { FilePanel } from '../shared/file-panel.js';
+import { stageStyles } from '../shared/stage-styles.js';
 import { type Box, HEADER_HEIGHT, type Picture } from './boxes.js';
-import { Camera, ZOOM_STEP } from './camera.js';
 import { renderDetails, renderResults } from './details.js';
 import { drawingStyles, type Marks, pictureFile, renderPicture } from './drawing.js';
 import { graphStyles } from './styles.js';
@@ -36,7 +37,7 @@ const boxOf = ({ boxes }: Picture, id: number | undefined) =>
 
 @define('tensorpane-graph')
 export class GraphPanel extends FilePanel<typeof import('./tasks.js')> {
-  static override styles = [base, drawingStyles, graphStyles];
+  static override styles = [base, stageStyles, drawingStyles, graphStyles];
 
   @state() private wanted = '';
   @state() private isSearching = false;
@@ -115,7 +116,13 @@ export class GraphPanel extends FilePanel<typeof import('./tasks.js')> {
 
   protected override updated(): void {
     const content = this.canvas.firstElementChild as SVGGElement;
-    this.camera ??= new Camera(this.canvas, content, () => this.onScreen?.picture ?? NO_PICTURE);
+    this.camera ??= new Camera(this.canvas, {
+      size: () => this.onScreen?.picture ?? NO_PICTURE,
+      show: (scale, { x, y }) => content.setAttribute('transform', `translate(${x} ${y}) scale(${scale})`),
+      maxScale: 4,
+      // A graph is mostly long, so the wheel goes along it.
+      wheel: 'pans',
+    });
     const [before, now] = [this.onScreen, this.current(this.drawing)];
     if (!now) return;
     this.onScreen = now;
@@ -254,11 +261,7 @@ export class GraphPanel extends FilePanel<typeof import('./tasks.js')> {
             <g>${renderPicture(picture, this.marks)}</g>
           </svg>
           ${drawing || error ? nothing : html`<p class="empty" role="status">Reading the graph…</p>`}
-          <div class="zoom row">
-            <button aria-label="Zoom out" @click=${() => this.camera?.zoom(1 / ZOOM_STEP)}>−</button>
-            <button aria-label="Zoom in" @click=${() => this.camera?.zoom(ZOOM_STEP)}>+</button>
-            <button @click=${() => this.camera?.fit()}>Fit</button>
-          </div>
+          ${zoomButtons(() => this.camera)}
         </div>
         ${this.renderAside()}
       </div>`;

@@ -13,6 +13,6 @@ export class Recent<Value> {
   }
 }
 
-function isSameKey(a: readonly unknown[], b: readonly unknown[]): boolean {
+export function isSameKey(a: readonly unknown[], b: readonly unknown[]): boolean {
   return a.length === b.length && a.every((item, i) => Object.is(item, b[i]));
 }

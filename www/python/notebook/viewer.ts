@@ -16,7 +16,7 @@ const SAVE_DELAY_MS = 100;
 // The process runs the panels' tasks too.
 useHost({ ...viewerHost(), withTasks: (backend) => backend });
 
-function shareView(model: Model, pane: Pane): void {
+function shareView(model: Model, pane: Pane, signal: AbortSignal): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isSaving = false;
   function save(): void {
@@ -36,6 +36,8 @@ function shareView(model: Model, pane: Pane): void {
     // The viewer says which values it has reset, and Python should not go on holding them.
     if (parseView(model.get('view')).notice) timer = setTimeout(save);
   });
+  // The view of a cell that has been cleared would undo what was chosen in another since.
+  signal.addEventListener('abort', () => clearTimeout(timer));
   pane.view = model.get('view');
 }
 
@@ -65,7 +67,7 @@ export const mount: Mount = (model, element, signal) => {
   signal.addEventListener('abort', () => backend.close());
   pane.command = () => reach;
   pane.logs = facadeOver(backend);
-  shareView(model, pane);
+  shareView(model, pane, signal);
 
   const frame = createFrame(model);
   frame.append(pane);

@@ -34,7 +34,8 @@ export function renderNotDrawn(context: Context, undrawn: readonly number[]): Te
   });
   return html`<div class="card stack">
     <span class="muted"
-      >These are in the logs, but tensorpane does not draw embeddings, meshes, profiles or other plugins' data.</span
+      >These are in the logs, but tensorpane does not draw meshes, profiles or other plugins' data. A graph or an
+      embedding is listed if a report or site was made without it.</span
     >
     <div class="scroll">
       <table aria-label="Not drawn">

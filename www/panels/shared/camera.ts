@@ -1,13 +1,30 @@
-/** Pans and zooms a picture by mouse, touch and keyboard. It moves the picture itself, with no new render. */
-import type { Point, Size } from './boxes.js';
+/** Pans and zooms a picture by mouse, touch and keyboard. Its subject moves the picture, with no new render. */
+import { html, type TemplateResult } from 'lit';
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Subject {
+  size(): Size;
+  show(scale: number, offset: Point): void;
+  maxScale: number;
+  /** What the wheel does by itself. With Ctrl it zooms, which is how a pinch on a trackpad comes. */
+  wheel: 'pans' | 'zooms';
+}
 
 const MIN_SCALE = 0.02;
-const MAX_SCALE = 4;
 /** Below this, names cannot be read. */
 const READABLE_SCALE = 0.7;
 const MARGIN = 20;
 const KEY_STEP = 60;
-export const ZOOM_STEP = 1.3;
+const ZOOM_STEP = 1.3;
 /** A press that moves less is a click. */
 const SLOP = 4;
 const ARROWS: Record<string, [number, number] | undefined> = {
@@ -25,9 +42,8 @@ export class Camera {
   private readonly pointers = new Map<number, Point>();
 
   constructor(
-    private readonly frame: SVGSVGElement,
-    private readonly content: SVGGElement,
-    private readonly sizeOf: () => Size,
+    private readonly frame: GlobalEventHandlers & Element,
+    private readonly subject: Subject,
   ) {
     frame.addEventListener('pointerdown', (event) => this.onPress(event));
     frame.addEventListener('pointermove', (event) => this.onMove(event));
@@ -44,7 +60,7 @@ export class Camera {
 
   /** All of it; or, if `readable` and that would be too small, its top. */
   fit({ readable = false } = {}): void {
-    const [size, { width, height }] = [this.sizeOf(), this.window];
+    const [size, { width, height }] = [this.subject.size(), this.window];
     const whole = Math.min(1, (width - 2 * MARGIN) / size.width, (height - 2 * MARGIN) / size.height);
     this.scale = Math.max(whole, readable ? READABLE_SCALE : MIN_SCALE);
     const y = Math.max(MARGIN, (height - size.height * this.scale) / 2);
@@ -68,7 +84,7 @@ export class Camera {
   }
 
   zoom(factor: number, around: Point = { x: this.window.width / 2, y: this.window.height / 2 }): void {
-    const scale = Math.max(MIN_SCALE, Math.min(MAX_SCALE, this.scale * factor));
+    const scale = Math.max(MIN_SCALE, Math.min(this.subject.maxScale, this.scale * factor));
     const growth = scale / this.scale - 1;
     this.scale = scale;
     this.pan((this.offset.x - around.x) * growth, (this.offset.y - around.y) * growth);
@@ -76,10 +92,10 @@ export class Camera {
 
   private pan(dx: number, dy: number): void {
     this.offset = { x: this.offset.x + dx, y: this.offset.y + dy };
-    this.content.setAttribute('transform', `translate(${this.offset.x} ${this.offset.y}) scale(${this.scale})`);
+    this.subject.show(this.scale, this.offset);
   }
 
-  private pointOf({ clientX, clientY }: MouseEvent): Point {
+  pointOf({ clientX, clientY }: MouseEvent): Point {
     const { left, top } = this.frame.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
   }
@@ -103,12 +119,11 @@ export class Camera {
     else this.pan(now.x - before.x, now.y - before.y);
   }
 
-  /** A graph is mostly long, so the wheel goes along it. A pinch on a trackpad comes as the wheel with Ctrl. */
   private onWheel(event: WheelEvent): void {
     event.preventDefault();
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
     const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
-    if (event.ctrlKey || event.metaKey)
+    if (event.ctrlKey || event.metaKey || this.subject.wheel === 'zooms')
       this.zoom(Math.exp(-Math.max(-30, Math.min(30, dy)) / 100), this.pointOf(event));
     else this.pan(-dx, -dy);
   }
@@ -124,4 +139,12 @@ export class Camera {
     else return;
     event.preventDefault();
   }
+}
+
+export function zoomButtons(camera: () => Camera | undefined): TemplateResult {
+  return html`<div class="zoom row">
+    <button aria-label="Zoom out" @click=${() => camera()?.zoom(1 / ZOOM_STEP)}>−</button>
+    <button aria-label="Zoom in" @click=${() => camera()?.zoom(ZOOM_STEP)}>+</button>
+    <button @click=${() => camera()?.fit()}>Fit</button>
+  </div>`;
 }

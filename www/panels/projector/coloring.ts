@@ -1,0 +1,77 @@
+/** Colours the points by a column: each of a few values in its own colour, or many numbers along a ramp. */
+import type { Column } from '../../lib/projector.js';
+import { type Ink, mix, PALETTE_SIZE, type Rgb, runColor } from '../../viewer/model/colors.js';
+import { LABEL_NAME } from '../shared/array-names.js';
+import { isNumeric } from './cloud.js';
+
+/** Viridis, without the end that would vanish into the surface. */
+const RAMPS = {
+  light: [0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xd8c50f],
+  dark: [0x6a4fb6, 0x3b75af, 0x21a59c, 0x5ec962, 0xfde725],
+};
+/** Of more classes than there are colours, so many of the largest get one. */
+const LARGEST_CLASSES = 8;
+
+export interface Class {
+  /** Its place among the column's values. */
+  code: number;
+  color: Rgb;
+  size: number;
+}
+
+export interface Coloring {
+  column: Column;
+  /** For each of the column's values. */
+  colors: Rgb[];
+  classes: Class[];
+  ramp?: { least: number; most: number; stops: Rgb[] };
+  /** The points that are grey: those of smaller classes, or with no number. */
+  rest: number;
+  grey: Rgb;
+}
+
+const isClassName = ({ name }: Column) => LABEL_NAME.test(name) || /class|categor|cluster/i.test(name);
+
+/** The place of the column to colour by until the user chooses, or -1. */
+export function firstColumn(columns: readonly Column[]): number {
+  const hasClasses = ({ values, codes }: Column) =>
+    values.length > 1 && values.length <= Math.min(PALETTE_SIZE, codes.length / 2);
+  const named = columns.findIndex((column) => hasClasses(column) && isClassName(column));
+  return named >= 0 ? named : columns.findIndex(hasClasses);
+}
+
+function alongRamp(stops: Rgb[], share: number): Rgb {
+  const place = share * (stops.length - 1);
+  const below = Math.min(Math.floor(place), stops.length - 2);
+  return mix(stops[below], stops[below + 1], place - below);
+}
+
+function byNumber(column: Column, sizes: number[], { dark }: Ink, grey: Rgb): Coloring {
+  const numbers = column.values.map((value) => (value.trim() === '' ? NaN : Number(value)));
+  const finite = numbers.filter(Number.isFinite);
+  const least = finite.reduce((a, b) => Math.min(a, b), Infinity);
+  const most = finite.reduce((a, b) => Math.max(a, b), -Infinity);
+  const stops = RAMPS[dark ? 'dark' : 'light'];
+  const colors = numbers.map((number) =>
+    Number.isFinite(number) ? alongRamp(stops, (number - least) / (most - least) || 0) : grey,
+  );
+  const rest = sizes.reduce((sum, size, code) => (Number.isFinite(numbers[code]) ? sum : sum + size), 0);
+  return { column, colors, classes: [], ramp: { least, most, stops }, rest, grey };
+}
+
+export function coloringOf(column: Column, ink: Ink): Coloring {
+  const grey = mix(ink.surface, ink.muted, 0.4);
+  const sizes = column.values.map(() => 0);
+  for (const code of column.codes) sizes[code]++;
+  const hasFew = sizes.length <= PALETTE_SIZE;
+  const hasFractions = column.values.some((value) => +value % 1 > 0);
+  if ((!hasFew || (hasFractions && sizes.length > LARGEST_CLASSES)) && isNumeric(column))
+    return byNumber(column, sizes, ink, grey);
+  const all = [...sizes.keys()];
+  const codes = hasFew ? all : all.sort((a, b) => sizes[b] - sizes[a]).slice(0, LARGEST_CLASSES);
+  const classes = codes.map((code, i) => ({ code, color: runColor(i, ink.dark), size: sizes[code] }));
+  const colors = sizes.map(() => grey);
+  for (const { code, color } of classes) colors[code] = color;
+  const rest = classes.reduce((left, { size }) => left - size, column.codes.length);
+  return { column, colors, classes, rest, grey };
+}

@@ -1,0 +1,74 @@
+/** What there is to choose from: each embedding with its steps, and each matrix among the arrays. */
+import { groupBy } from '../../base/collections.js';
+import { formatBytes } from '../../base/format.js';
+import { dirName } from '../../base/paths.js';
+import { type Embedding, type Part, pathFrom } from '../../protocol/embeddings.js';
+import type { Attachment } from '../../protocol/state.js';
+import { LABEL_NAME } from '../shared/array-names.js';
+
+const MAX_FILE_BYTES = 1 << 30;
+const MAX_LABEL_ARRAYS = 20;
+
+/** A list's embeddings, or why it could not be read. */
+export interface List {
+  path: string;
+  embeddings: Embedding[];
+  error?: string;
+}
+
+export interface Series {
+  /** With `name`, what the view knows it by: its list, or the matrix itself. */
+  file: string;
+  name: string;
+  title: string;
+  /** In order. */
+  steps: Embedding[];
+  /** For a matrix: the arrays beside it that have a value for each row. */
+  labels: Attachment[];
+}
+
+/** A part's attachment, or why it cannot be read. */
+export type Located = { file: Attachment; fault?: undefined } | { file?: undefined; fault: string };
+
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+function seriesIn({ path, embeddings }: List): Series[] {
+  return Array.from(
+    groupBy(embeddings, ({ name }) => name),
+    ([name, all]) => {
+      // Of two at one step, the later has overwritten the other's files.
+      const steps = [...new Map(all.map((one) => [one.step, one])).values()].sort(
+        (a, b) => (a.step ?? -1) - (b.step ?? -1),
+      );
+      return { file: path, name, title: [dirName(path), name].filter(Boolean).join(' · '), steps, labels: [] };
+    },
+  );
+}
+
+function matrixSeries({ path, shape = [] }: Attachment, lists: readonly Attachment[]): Series {
+  const labels = lists.filter((file) => file.shape?.[0] === shape[0] && dirName(file.path) === dirName(path));
+  const rank = (file: Attachment) => Number(!LABEL_NAME.test(nameOf(file.path)));
+  return {
+    file: path,
+    name: '',
+    title: path,
+    steps: [{ name: '', vectors: { path: nameOf(path) }, shape: [], cell: [] }],
+    labels: labels.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_LABEL_ARRAYS),
+  };
+}
+
+export function allSeries(lists: readonly List[], files: readonly Attachment[]): Series[] {
+  const byAxes = groupBy(files, ({ shape }) => shape?.length);
+  const matrices = (byAxes.get(2) ?? []).map((file) => matrixSeries(file, byAxes.get(1) ?? []));
+  return [...lists.flatMap(seriesIn), ...matrices];
+}
+
+export function locate(series: Series, { path: written, refusal }: Part, files: readonly Attachment[]): Located {
+  if (refusal) return { fault: `${written}: ${refusal}.` };
+  const path = pathFrom(dirName(series.file), written) ?? written;
+  const file = files.find((one) => one.path === path);
+  if (!file) return { fault: `${path} is not among the opened files.` };
+  return file.size > MAX_FILE_BYTES
+    ? { fault: `${path}: its ${formatBytes(file.size)} are over the limit of 1 GiB.` }
+    : { file };
+}
