@@ -5,7 +5,7 @@ use serde_json::Value;
 use std::fs;
 use tensorpane::projector::config::{Listed, listed_in};
 use tensorpane::projector::metadata::{self, Column};
-use tensorpane::projector::neighbours::{Metric, nearest};
+use tensorpane::projector::neighbours::{self, Metric};
 use tensorpane::projector::pca::components;
 use tensorpane::projector::{Matrix, vectors};
 
@@ -31,6 +31,10 @@ fn cases() -> Vec<(String, Matrix, Value)> {
     all.chain(hard.map(|name| (format!("hard/{name}.npy"), name.as_str())))
         .map(|(path, name)| (path.clone(), vectors::read(&fixture(&path), &[60, 13]).unwrap(), expected[name].clone()))
         .collect()
+}
+
+fn nearest(matrix: &Matrix, point: u32, metric: Metric, count: usize) -> Vec<(u32, f64)> {
+    neighbours::nearest(matrix, &[0, point], metric, count, &matrix.finite).remove(1)
 }
 
 fn numbers(list: &Value) -> Vec<f64> {
@@ -73,7 +77,7 @@ fn neighbours_are_those_of_scikit_learn() {
     for (path, matrix, expected) in cases() {
         for (name, metric) in [("cosine", Metric::Cosine), ("euclidean", Metric::Euclidean)] {
             let wanted: Vec<(u32, f64)> = serde_json::from_value(expected[name].clone()).unwrap();
-            let found = nearest(&matrix, 7, metric, 10, &matrix.finite);
+            let found = nearest(&matrix, 7, metric, 10);
             assert_eq!(found.len(), 10);
             for ((point, distance), (wanted, apart)) in found.into_iter().zip(wanted) {
                 assert_eq!(point, wanted, "{path}, {name}");
@@ -107,9 +111,9 @@ fn a_point_that_is_not_finite_takes_part_in_nothing() {
     let matrix = from_text("1 0\nnan 0\n3 0\n-inf 1\n0 0\n8 0\n");
     assert_eq!((matrix.points(), &matrix.finite[..]), (6, &[0, 2, 4, 5][..]));
     assert_eq!(format!("{:?}", components(&matrix, 1).scores[0]), "[-2.0, NaN, 0.0, NaN, -3.0, 5.0]");
-    assert_eq!(nearest(&matrix, 1, Metric::Euclidean, 3, &matrix.finite), []);
-    assert_eq!(nearest(&matrix, 0, Metric::Euclidean, 9, &matrix.finite), [(4, 1.0), (2, 2.0), (5, 7.0)]);
-    assert_eq!(nearest(&matrix, 4, Metric::Cosine, 2, &matrix.finite), [(0, 1.0), (2, 1.0)]);
+    assert_eq!(nearest(&matrix, 1, Metric::Euclidean, 3), []);
+    assert_eq!(nearest(&matrix, 0, Metric::Euclidean, 9), [(4, 1.0), (2, 2.0), (5, 7.0)]);
+    assert_eq!(nearest(&matrix, 4, Metric::Cosine, 2), [(0, 1.0), (2, 1.0)]);
     assert_eq!(matrix.sample(9, 1), matrix.finite);
 }
 
@@ -135,7 +139,7 @@ fn text_is_read_however_it_was_saved() {
     ];
     for file in files {
         let matrix = vectors::read(&file, &[2, 2]).unwrap();
-        assert_eq!(nearest(&matrix, 0, Metric::Euclidean, 5, &matrix.finite), [(1, 5.0)]);
+        assert_eq!(nearest(&matrix, 0, Metric::Euclidean, 5), [(1, 5.0)]);
     }
 }
 

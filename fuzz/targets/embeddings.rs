@@ -20,7 +20,7 @@ fuzz_target!(|data: &[u8]| {
         let components = pca::components(&matrix, 3);
         assert!(components.shares.iter().all(|share| (0.0..=1.0).contains(share)));
         for metric in [Metric::Cosine, Metric::Euclidean] {
-            let found = nearest(&matrix, matrix.finite[0], metric, 3, &matrix.finite);
+            let found = nearest(&matrix, &matrix.finite[..1], metric, 3, &matrix.finite).remove(0);
             assert!(found.is_sorted_by_key(|&(_, distance)| distance));
         }
     }

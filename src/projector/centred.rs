@@ -15,6 +15,7 @@ type Pair = [Vec<F32x4>; 2];
 pub struct Centred<'a> {
     matrix: &'a Matrix,
     mean: Vec<F32x4>,
+    pub sum_of_squares: f64,
 }
 
 fn narrow(values: &[f64]) -> Vec<F32x4> {
@@ -22,65 +23,81 @@ fn narrow(values: &[f64]) -> Vec<F32x4> {
 }
 
 /// Adds the sums of a batch to their totals, and clears them.
-fn carry(sums: &mut [F32x4], totals: &mut [f64]) {
-    for (sum, totals) in sums.iter_mut().zip(totals.chunks_mut(4)) {
-        totals.iter_mut().zip(sum.to_array()).for_each(|(total, lane)| *total += f64::from(lane));
-        *sum = F32x4::splat(0.0);
+fn carry(sums: &mut Pair, totals: &mut [Vec<f64>; 2]) {
+    for (sums, totals) in sums.iter_mut().zip(totals) {
+        for (sum, totals) in sums.iter_mut().zip(totals.chunks_mut(4)) {
+            let lanes = std::mem::replace(sum, F32x4::splat(0.0)).to_array();
+            totals.iter_mut().zip(&lanes).for_each(|(total, &lane)| *total += f64::from(lane));
+        }
     }
 }
 
 impl<'a> Centred<'a> {
     pub fn new(matrix: &'a Matrix) -> Self {
-        // Counted from the first row, a large offset costs no digits, and a constant column has its exact mean.
-        let mut centred = Self { matrix, mean: matrix.row(matrix.finite[0]).to_vec() };
-        let sums = centred.column_sums(|value| value);
-        let shift: Vec<f64> = sums.iter().map(|sum| sum / matrix.finite.len() as f64).collect();
-        centred.mean.iter_mut().zip(narrow(&shift)).for_each(|(mean, shift)| *mean = mean.plus(shift));
+        // Counted from near the mean, a large offset costs no digits, and a constant column has its exact mean.
+        let mut centred = Self { matrix, mean: matrix.row(matrix.finite[0]).to_vec(), sum_of_squares: 0.0 };
+        centred.centre_on(&matrix.finite[..matrix.finite.len().min(BATCH)]);
+        centred.centre_on(&matrix.finite);
         centred
     }
 
-    /// The last is filled up with the mean, which adds nothing to any sum.
-    #[inline(always)]
-    fn tile(&self, points: &[u32]) -> Tile<'_> {
-        let row = |i: usize| points.get(i).map_or(&self.mean[..], |&point| self.matrix.row(point));
-        [row(0), row(1), row(2), row(3)]
+    fn centre_on(&mut self, points: &[u32]) {
+        let [sums, squares] = self.sum_over(points, |tile, sums| self.add_powers(tile, sums));
+        let shift: Vec<f64> = sums.iter().map(|sum| sum / points.len() as f64).collect();
+        self.sum_of_squares = (0..sums.len()).map(|i| squares[i] - sums[i] * shift[i]).sum();
+        self.mean.iter_mut().zip(narrow(&shift)).for_each(|(mean, shift)| *mean = mean.plus(shift));
     }
 
-    fn column_sums(&self, term: impl Fn(F32x4) -> F32x4) -> Vec<f64> {
-        let width = self.matrix.width();
-        let mut totals = vec![0.0; self.matrix.dimensions];
-        let mut sums = vec![F32x4::splat(0.0); width];
-        for batch in self.matrix.finite.chunks(BATCH) {
-            for points in batch.chunks(4) {
-                let [a, b, c, d] = self.tile(points);
-                let (a, b, c, d, mean) = (&a[..width], &b[..width], &c[..width], &d[..width], &self.mean[..width]);
-                for (i, sum) in sums[..width].iter_mut().enumerate() {
-                    let of = |row: &[F32x4]| term(row[i].minus(mean[i]));
-                    *sum = sum.plus(of(a).plus(of(b)).plus(of(c).plus(of(d))));
-                }
-            }
-            carry(&mut sums, &mut totals);
+    /// Each tile has a row from each quarter, so that memory is read in four long runs, which a processor fetches ahead.
+    /// A place beyond the last point has the mean, which adds nothing to any sum.
+    fn for_each_tile(&self, points: &[u32], visit: &mut dyn FnMut([usize; 4], Tile)) {
+        let quarter = points.len().div_ceil(4);
+        let row = |place: usize| points.get(place).map_or(&self.mean[..], |&point| self.matrix.row(point));
+        for i in 0..quarter {
+            let [a, b, c, d] = [i, i + quarter, i + 2 * quarter, i + 3 * quarter];
+            visit([a, b, c, d], [row(a), row(b), row(c), row(d)]);
         }
+    }
+
+    /// Two sums for each column.
+    fn sum_over(&self, points: &[u32], add: impl Fn(Tile, &mut Pair)) -> [Vec<f64>; 2] {
+        let mut totals = [0, 1].map(|_| vec![0.0; self.matrix.dimensions]);
+        let mut sums = [0, 1].map(|_| vec![F32x4::splat(0.0); self.mean.len()]);
+        self.for_each_tile(points, &mut |[place, ..], tile| {
+            add(tile, &mut sums);
+            if place % (BATCH / 4) == 0 {
+                carry(&mut sums, &mut totals);
+            }
+        });
+        carry(&mut sums, &mut totals);
         totals
     }
 
-    pub fn sum_of_squares(&self) -> f64 {
-        self.column_sums(|value| value.times(value)).iter().sum()
+    /// Adds each row to the first sum, and its squares to the second.
+    fn add_powers(&self, [a, b, c, d]: Tile, [first, second]: &mut Pair) {
+        let width = self.mean.len();
+        let (a, b, c, d, first, second) =
+            (&a[..width], &b[..width], &c[..width], &d[..width], &mut first[..width], &mut second[..width]);
+        for i in 0..width {
+            let mean = self.mean[i];
+            let (a, b, c, d) = (a[i].minus(mean), b[i].minus(mean), c[i].minus(mean), d[i].minus(mean));
+            first[i] = first[i].plus(a.plus(b).plus(c.plus(d)));
+            second[i] = second[i].plus(a.times(a).plus(b.times(b)).plus(c.times(c).plus(d.times(d))));
+        }
     }
 
     /// For each of the two directions, how far along it each row lies.
     fn scores(&self, [a, b, c, d]: Tile, [first, second]: &Pair) -> [[f32; 4]; 2] {
         let width = self.mean.len();
-        let (a, b, c, d, first, second) =
-            (&a[..width], &b[..width], &c[..width], &d[..width], &first[..width], &second[..width]);
-        let zero = F32x4::splat(0.0);
-        let [mut of_a, mut of_b, mut of_c, mut of_d] = [(zero, zero); 4];
+        let (a, b, c, d) = (&a[..width], &b[..width], &c[..width], &d[..width]);
+        let (mean, first, second) = (&self.mean[..width], &first[..width], &second[..width]);
+        let zeros = (F32x4::splat(0.0), F32x4::splat(0.0));
+        let (mut of_a, mut of_b, mut of_c, mut of_d) = (zeros, zeros, zeros, zeros);
         for i in 0..width {
-            let (mean, first, second) = (self.mean[i], first[i], second[i]);
-            of_a = step(of_a, a[i].minus(mean), first, second);
-            of_b = step(of_b, b[i].minus(mean), first, second);
-            of_c = step(of_c, c[i].minus(mean), first, second);
-            of_d = step(of_d, d[i].minus(mean), first, second);
+            of_a = step(of_a, a[i].minus(mean[i]), first[i], second[i]);
+            of_b = step(of_b, b[i].minus(mean[i]), first[i], second[i]);
+            of_c = step(of_c, c[i].minus(mean[i]), first[i], second[i]);
+            of_d = step(of_d, d[i].minus(mean[i]), first[i], second[i]);
         }
         [
             [of_a.0.sum(), of_b.0.sum(), of_c.0.sum(), of_d.0.sum()],
@@ -109,16 +126,7 @@ impl<'a> Centred<'a> {
     /// XᵀX times each direction.
     pub fn scatter_times(&self, directions: &[Vec<f64>]) -> Vec<Vec<f64>> {
         in_pairs(directions, |pair| {
-            let mut totals = [0, 1].map(|_| vec![0.0; self.matrix.dimensions]);
-            let mut sums = [0, 1].map(|_| vec![F32x4::splat(0.0); self.mean.len()]);
-            for batch in self.matrix.finite.chunks(BATCH) {
-                for points in batch.chunks(4) {
-                    let tile = self.tile(points);
-                    self.add_weighted(tile, self.scores(tile, pair), &mut sums);
-                }
-                sums.iter_mut().zip(&mut totals).for_each(|(sums, totals)| carry(sums, totals));
-            }
-            totals
+            self.sum_over(&self.matrix.finite, |tile, sums| self.add_weighted(tile, self.scores(tile, pair), sums))
         })
     }
 
@@ -126,11 +134,13 @@ impl<'a> Centred<'a> {
     pub fn project(&self, directions: &[Vec<f64>]) -> Vec<Vec<f32>> {
         in_pairs(directions, |pair| {
             let mut columns = [0, 1].map(|_| vec![f32::NAN; self.matrix.points()]);
-            for points in self.matrix.finite.chunks(4) {
-                for (column, scores) in columns.iter_mut().zip(self.scores(self.tile(points), pair)) {
-                    points.iter().zip(scores).for_each(|(&point, score)| column[point as usize] = score);
+            self.for_each_tile(&self.matrix.finite, &mut |places, tile| {
+                let [first, second] = self.scores(tile, pair);
+                for row in 0..4 {
+                    let Some(&point) = self.matrix.finite.get(places[row]) else { continue };
+                    (columns[0][point as usize], columns[1][point as usize]) = (first[row], second[row]);
                 }
-            }
+            });
             columns
         })
     }

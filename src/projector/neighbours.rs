@@ -12,19 +12,26 @@ pub enum Metric {
     Euclidean,
 }
 
+#[inline(always)]
+fn square(a: F32x4, b: F32x4, weight: F32x4) -> F32x4 {
+    let apart = a.minus(b.times(weight));
+    apart.times(apart)
+}
+
 /// Between `a` and `b` times `weight`. Taking the difference first keeps the digits of points that are close.
 fn squared_distance(a: &[F32x4], b: &[F32x4], weight: f32) -> f32 {
     let weight = F32x4::splat(weight);
-    let square = |a: F32x4, b: F32x4| {
-        let apart = a.minus(b.times(weight));
-        apart.times(apart)
-    };
     let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
     let mut sum = F32x4::splat(0.0);
     for (a, b) in a_fours.iter().zip(b_fours) {
-        sum = sum.plus(square(a[0], b[0]).plus(square(a[1], b[1])).plus(square(a[2], b[2]).plus(square(a[3], b[3]))));
+        let first = square(a[0], b[0], weight).plus(square(a[1], b[1], weight));
+        let second = square(a[2], b[2], weight).plus(square(a[3], b[3], weight));
+        sum = sum.plus(first.plus(second));
     }
-    a_rest.iter().zip(b_rest).fold(sum, |sum, (&a, &b)| sum.plus(square(a, b))).sum()
+    for (&a, &b) in a_rest.iter().zip(b_rest) {
+        sum = sum.plus(square(a, b, weight));
+    }
+    sum.sum()
 }
 
 fn distance(matrix: &Matrix, a: u32, b: u32, metric: Metric) -> f64 {
@@ -38,19 +45,20 @@ fn distance(matrix: &Matrix, a: u32, b: u32, metric: Metric) -> f64 {
     }
 }
 
-/// The `count` points of `among` that are nearest to `point`, without itself, nearest first. Of equals, the earlier comes
-/// first. A point that is not finite has none.
-pub fn nearest(matrix: &Matrix, point: u32, metric: Metric, count: usize, among: &[u32]) -> Vec<(u32, f64)> {
-    let mut found: Vec<(u32, f64)> = Vec::new();
-    if matrix.finite.binary_search(&point).is_err() || count == 0 {
-        return found;
-    }
-    for &other in among.iter().filter(|&&other| other != point && (other as usize) < matrix.points()) {
-        let apart = distance(matrix, point, other, metric);
-        if found.len() < count || apart < found[count - 1].1 {
-            found.insert(found.partition_point(|&(_, nearer)| nearer <= apart), (other, apart));
-            found.truncate(count);
+/// For each of `points`, the `count` points of `among` that are nearest, without itself, nearest first. Of equals, the
+/// earlier comes first. A point that is not finite has none. Several at once are faster, since memory is read once.
+pub fn nearest(matrix: &Matrix, points: &[u32], metric: Metric, count: usize, among: &[u32]) -> Vec<Vec<(u32, f64)>> {
+    let mut lists: Vec<Vec<(u32, f64)>> = vec![Vec::new(); points.len()];
+    let can_have = |point: &u32| count > 0 && matrix.finite.binary_search(point).is_ok();
+    let mut askers: Vec<_> = points.iter().zip(&mut lists).filter(|(point, _)| can_have(point)).collect();
+    for &other in among.iter().filter(|&&other| (other as usize) < matrix.points()) {
+        for (point, found) in &mut askers {
+            let apart = distance(matrix, **point, other, metric);
+            if **point != other && (found.len() < count || apart < found[count - 1].1) {
+                found.insert(found.partition_point(|&(_, nearer)| nearer <= apart), (other, apart));
+                found.truncate(count);
+            }
         }
     }
-    found
+    lists
 }

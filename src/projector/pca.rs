@@ -31,7 +31,7 @@ pub fn components(matrix: &Matrix, count: usize) -> Components {
         direction.iter_mut().for_each(|value| *value *= largest.signum());
     }
     let mut scores = centred.project(&pairs.vectors);
-    let total = centred.sum_of_squares();
+    let total = centred.sum_of_squares;
     let share = |value: &f64| if total > 0.0 { (value / total).clamp(0.0, 1.0) } else { 0.0 };
     scores.iter_mut().flatten().for_each(|score| *score = (f64::from(*score) * matrix.scale) as f32);
     Components { scores, shares: pairs.values.iter().map(share).collect(), has_converged: pairs.has_converged }

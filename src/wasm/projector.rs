@@ -68,8 +68,8 @@ impl Vectors {
         self.0.sample(most, seed.into())
     }
 
-    pub fn nearest(&self, point: u32, metric: JsValue, count: usize, among: Option<Vec<u32>>) -> Result<JsValue> {
+    pub fn nearest(&self, points: &[u32], metric: JsValue, count: usize, among: Option<Vec<u32>>) -> Result<JsValue> {
         let among = among.as_ref().unwrap_or(&self.0.finite);
-        to_js(&neighbours::nearest(&self.0, point, from_js(metric)?, count, among))
+        to_js(&neighbours::nearest(&self.0, points, from_js(metric)?, count, among))
     }
 }

@@ -28,7 +28,7 @@ export interface Vectors {
   size(): Size;
   components(count: number): Components;
   sample(most: number, seed: number): Uint32Array;
-  nearest(point: number, metric: Metric, count: number, among?: Uint32Array): Neighbour[];
+  nearest(points: Uint32Array, metric: Metric, count: number, among?: Uint32Array): Neighbour[][];
   free(): void;
 }
 

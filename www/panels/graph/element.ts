@@ -120,6 +120,7 @@ export class GraphPanel extends FilePanel<typeof import('./tasks.js')> {
       size: () => this.onScreen?.picture ?? NO_PICTURE,
       show: (scale, { x, y }) => content.setAttribute('transform', `translate(${x} ${y}) scale(${scale})`),
       maxScale: 4,
+      margin: 20,
       // A graph is mostly long, so the wheel goes along it.
       wheel: 'pans',
     });

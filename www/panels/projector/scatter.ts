@@ -44,6 +44,8 @@ export class Scatter {
         this.schedule();
       },
       maxScale: 10_000,
+      // Room for the buttons and the axes' names.
+      margin: 48,
       wheel: 'zooms',
     });
     new ResizeObserver(() => {

@@ -82,7 +82,7 @@ export function nearest(
   metric: Metric,
   count: number,
 ): Promise<Neighbour[]> {
-  return withVectors(context, source, (vectors) => vectors.nearest(point, metric, count));
+  return withVectors(context, source, (vectors) => vectors.nearest(Uint32Array.of(point), metric, count)[0]);
 }
 
 /** Works for a moment, and says how far it is. It goes on only when it is asked again. */

@@ -6,6 +6,8 @@ import type { Metric, Vectors } from '../../lib/projector.js';
 /** More take minutes, so this many are drawn by the seed. */
 const MAX_POINTS = 10_000;
 const MIN_POINTS = 5;
+/** How many points' neighbours are sought at once. */
+const BATCH = 32;
 /** Of the progress, what finding the neighbours counts for. */
 const SEARCH_SHARE = 0.3;
 /** The layout starts within about this far of the origin. */
@@ -75,10 +77,12 @@ export class UmapRun {
 
   /** Exact, where the library's own search is approximate, and cannot be interrupted. */
   private findNeighbours(vectors: Vectors): void {
-    const place = this.indices.length;
-    const found = vectors.nearest(this.points[place], this.settings.metric, this.neighbours - 1, this.points);
-    this.indices.push([place, ...found.map(([point]) => this.places.get(point) ?? place)]);
-    this.distances.push([0, ...found.map(([, distance]) => distance)]);
+    const batch = this.points.subarray(this.indices.length, this.indices.length + BATCH);
+    for (const found of vectors.nearest(batch, this.settings.metric, this.neighbours - 1, this.points)) {
+      const place = this.indices.length;
+      this.indices.push([place, ...found.map(([point]) => this.places.get(point) ?? place)]);
+      this.distances.push([0, ...found.map(([, distance]) => distance)]);
+    }
   }
 
   private startLayout(vectors: Vectors): void {

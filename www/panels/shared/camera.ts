@@ -15,6 +15,8 @@ export interface Subject {
   size(): Size;
   show(scale: number, offset: Point): void;
   maxScale: number;
+  /** The room to leave around what is fitted or revealed. */
+  margin: number;
   /** What the wheel does by itself. With Ctrl it zooms, which is how a pinch on a trackpad comes. */
   wheel: 'pans' | 'zooms';
 }
@@ -22,7 +24,6 @@ export interface Subject {
 const MIN_SCALE = 0.02;
 /** Below this, names cannot be read. */
 const READABLE_SCALE = 0.7;
-const MARGIN = 20;
 const KEY_STEP = 60;
 const ZOOM_STEP = 1.3;
 /** A press that moves less is a click. */
@@ -61,9 +62,10 @@ export class Camera {
   /** All of it; or, if `readable` and that would be too small, its top. */
   fit({ readable = false } = {}): void {
     const [size, { width, height }] = [this.subject.size(), this.window];
-    const whole = Math.min(1, (width - 2 * MARGIN) / size.width, (height - 2 * MARGIN) / size.height);
+    const { margin } = this.subject;
+    const whole = Math.min(1, (width - 2 * margin) / size.width, (height - 2 * margin) / size.height);
     this.scale = Math.max(whole, readable ? READABLE_SCALE : MIN_SCALE);
-    const y = Math.max(MARGIN, (height - size.height * this.scale) / 2);
+    const y = Math.max(margin, (height - size.height * this.scale) / 2);
     this.offset = { x: (width - size.width * this.scale) / 2, y };
     this.pan(0, 0);
   }
@@ -77,8 +79,9 @@ export class Camera {
   reveal(box: Point & Size, { readable = false } = {}): void {
     if (readable && this.scale < READABLE_SCALE) this.zoom(1 / this.scale);
     const { scale, offset, window } = this;
+    const { margin } = this.subject;
     const shift = (start: number, length: number, room: number) =>
-      Math.max(Math.min(0, room - MARGIN - start - length), MARGIN - start);
+      Math.max(Math.min(0, room - margin - start - length), margin - start);
     const [left, top] = [offset.x + box.x * scale, offset.y + box.y * scale];
     this.pan(shift(left, box.width * scale, window.width), shift(top, box.height * scale, window.height));
   }
