@@ -3,45 +3,25 @@ import { createHash } from 'node:crypto';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve, sep } from 'node:path';
+import { CREDIT, SAMPLES, UNLISTED } from '../demo/samples.mjs';
 import { root, run } from './shell.mjs';
 
 await import('./build.mjs');
 const { bundleScript } = await import('./bundle.mjs');
 
-/** `from` is under tests/fixtures: one folder, or files to put in one. */
-const SAMPLES = [
-  {
-    name: 'federated',
-    title: 'Federated sweep',
-    about: 'TensorFlow Federated on digits, with and without server momentum: three seeds each.',
-    from: 'corpus/logs/tff-fedavg',
-  },
-  {
-    name: 'pytorch',
-    title: 'Histograms, images and hyperparameters',
-    about: 'PyTorch runs, with text and a precision-recall curve too.',
-    from: 'corpus/logs/pytorch',
-  },
-  {
-    name: 'compare',
-    title: 'Compare model outputs',
-    about: 'A quantized digit classifier against its float original.',
-    from: ['float.npz', 'quantized.npz', 'labels.npy'].map((name) => `vectors/samples/digits-${name}`),
-  },
-  {
-    name: 'splits',
-    title: 'Splits of a boosted tree',
-    about: 'One batch of gradients, and the best split for each node.',
-    from: ['vectors/samples/boosting-batch.npz'],
-  },
-  {
-    name: 'pipeline',
-    title: 'Pipeline bottlenecks',
-    about: 'tf.data snapshots: which stage is slow, and what to change.',
-    from: ['slow_parallel_map', 'well_tuned', 'zip_one_slow_branch'].map((name) => `pipelines/${name}.pb`),
-  },
-];
 const SERVICE_WORKER = 'service-worker.js';
+
+/**
+ * @param {import('../demo/samples.mjs').Made['from']} from
+ * @param {string} folder
+ */
+function gather(from, folder) {
+  if (typeof from === 'function') return from(folder);
+  for (const path of [from].flat()) {
+    const to = join(folder, path === from ? '' : basename(path));
+    cpSync(join(root, path), to, { recursive: true, preserveTimestamps: true });
+  }
+}
 
 const folder = process.argv[2] ? resolve(process.env.INIT_CWD ?? '', process.argv[2]) : join(root, 'site');
 if (!process.argv[2]) rmSync(folder, { recursive: true, force: true });
@@ -49,11 +29,8 @@ mkdirSync(folder);
 
 const staging = mkdtempSync(join(tmpdir(), 'tensorpane-demo-'));
 try {
-  for (const { name, from } of SAMPLES) {
-    for (const path of [from].flat()) {
-      const to = join(staging, name, path === from ? '' : basename(path));
-      cpSync(join(root, 'tests/fixtures', path), to, { recursive: true, preserveTimestamps: true });
-    }
+  for (const { name, from } of [...SAMPLES, ...UNLISTED]) {
+    gather(from, join(staging, name));
     run(process.execPath, ['dist/cli.js', 'site', join(staging, name), '-o', join(folder, name)]);
     rmSync(join(folder, name, 'index.html'));
   }
@@ -66,9 +43,9 @@ const documentCode = await bundleScript('www/export/document.ts', { format: 'esm
 const { configurePage, SQLITE_FILE, sqliteIn } = await import(
   `data:text/javascript,${encodeURIComponent(documentCode)}`
 );
-const samples = SAMPLES.map(({ name, title, about }) => ({ title, about, src: `${name}/manifest.json` }));
+const samples = SAMPLES.map((sample) => ({ ...sample, from: undefined, src: `${sample.name}/manifest.json` }));
 const template = readFileSync(join(root, 'dist/tensorpane.html'), 'utf8');
-const config = { samples, serviceWorker: SERVICE_WORKER, sqlite: SQLITE_FILE };
+const config = { samples, credit: CREDIT, serviceWorker: SERVICE_WORKER, sqlite: SQLITE_FILE };
 writeFileSync(join(folder, 'index.html'), configurePage(template, config).join(''));
 writeFileSync(join(folder, SQLITE_FILE), sqliteIn(template));
 

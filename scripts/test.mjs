@@ -40,7 +40,7 @@ const stages = {
     const linters = ensurePythonTools('lint');
     run(join(linters, 'ruff'), ['format', '--check', '--quiet', '.']);
     run(join(linters, 'ruff'), ['check', '--quiet', '.']);
-    run(join(linters, 'mypy'), ['benches', 'python/tensorpane', 'python/hatch_build.py']);
+    run(join(linters, 'mypy'), ['benches', 'demo', 'python/tensorpane', 'python/hatch_build.py']);
   },
   rust() {
     const deny = ['--', '-D', 'warnings'];

@@ -1,10 +1,10 @@
-// Embeddings are listed as not drawn, and their files are neither tables nor problems.
+// Embeddings are listed as tags, their files are neither tables nor problems, and no other file is given out with them.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { zipSync } from 'fflate';
-import { serve, tensorpane } from './cli-support.mjs';
+import { embeddedIn, serve, tensorpane } from './cli-support.mjs';
 import { curve, EVENTS, folderOf, header, open, write } from './logs-support.mjs';
 
 const TABLE = 'step\tloss\n0\t1\n1\t2\n2\t3\n';
@@ -55,13 +55,14 @@ test('from a folder, an archive and the server', async (t) => {
   await assertListed(await open(t, new URL(`http://localhost:${port}/manifest.json`)));
 });
 
-test('a site lists them without their vectors, and so does inspect', async (t) => {
+test('a site has their files, and inspect lists them as tags', async (t) => {
   const folder = logsWithEmbeddings(t);
   const site = join(folderOf(t), 'site');
   assert.equal((await tensorpane('site', folder, '-o', site, '--copy-logs')).code, 0);
-  assert.equal(readdirSync(join(site, 'logs')).length, 3);
+  assert.equal(readdirSync(join(site, 'logs')).length, 8);
   const { stdout } = await tensorpane('inspect', folder);
-  assert.match(stdout, /café:00007 +other +not drawn \(projector\)/);
+  assert.match(stdout, /café:00007 +other +an embedding \(projector\)/);
+  assert.doesNotMatch(stdout, /tensors\.tsv/);
   assert.match(stdout, / 0 problems/);
 });
 
@@ -76,4 +77,64 @@ test('without their list, the files are said to be what they are', async (t) => 
     (await logs.problems()).map(({ kind, message }) => `${kind}: ${message}`),
     Array(2).fill('skipped: part of an embedding, but no projector_config.pbtxt lists it'),
   );
+});
+
+test("a configuration's paths lead to nothing outside the folder, and to no other kind of file", async (t) => {
+  const [top, out] = [folderOf(t), folderOf(t)];
+  const folder = join(top, 'logs');
+  const secret = Buffer.from('31337\t31337\n31337\t1\n');
+  const outside = write(top, 'outside/secret.tsv', secret);
+  for (const name of ['.env', 'id_rsa', '.hidden.tsv']) write(folder, name, secret);
+  write(folder, 'shared.tsv', Buffer.from('1\t2\n3\t4\n'));
+  write(folder, `run/${EVENTS}`, header(), curve('loss', [1]));
+  symlinkSync(outside, join(folder, 'run/link.tsv'));
+  symlinkSync(join(top, 'outside'), join(folder, 'run/linked'));
+  const paths = [
+    '../../outside/secret.tsv',
+    '..\\\\..\\\\outside\\\\secret.tsv',
+    outside,
+    `file://${outside}`,
+    'link.tsv',
+    'linked/secret.tsv',
+    '../.env',
+    '../id_rsa',
+    '../.hidden.tsv',
+    '../shared.tsv',
+  ];
+  const config = paths.map(
+    (path, i) => `embeddings { tensor_name: "e${i}" tensor_path: "${path}" metadata_path: "${path}" }\n`,
+  );
+  write(folder, 'run/projector_config.pbtxt', Buffer.from(config.join('')));
+
+  const { port } = await serve(t, folder, '--port', '0');
+  const { files, problems } = await (await fetch(`http://localhost:${port}/manifest.json`)).json();
+  assert.deepEqual(
+    files.map(({ path }) => path),
+    [`run/${EVENTS}`, 'run/projector_config.pbtxt', 'shared.tsv'],
+  );
+  assert.match(problems.find(({ file }) => file === 'run/link.tsv').message, /a link leads to it/);
+  assert.equal((await tensorpane('report', folder, '-o', join(out, 'report.html'))).code, 0);
+  const embedded = Object.fromEntries(
+    embeddedIn(readFileSync(join(out, 'report.html'), 'utf8')).map(({ path, bytes }) => [path, bytes]),
+  );
+  assert.deepEqual(Object.keys(embedded).sort(), [
+    'report.tensorpane',
+    'run/projector_config.pbtxt.tensorpane-embeddings',
+    'shared.tsv',
+  ]);
+  const list = String(embedded['run/projector_config.pbtxt.tensorpane-embeddings']);
+  assert.ok(!list.includes(top));
+  for (const { vectors } of JSON.parse(list).embeddings.slice(0, 4))
+    assert.match(vectors.refusal, /outside the opened folder/);
+});
+
+test('a stored list that is damaged or newer is a problem of its own', async (t) => {
+  const folder = folderOf(t, { run: curve('loss', [1]) });
+  write(folder, 'a.tensorpane-embeddings', Buffer.from('{"version":2}'));
+  write(folder, 'b.tensorpane-embeddings', Buffer.from('{"version":1,"embeddings":[null]}'));
+  const logs = await open(t, folder);
+  assert.deepEqual(await logs.runs(), ['run']);
+  const [newer, damaged] = await logs.problems();
+  assert.match(`${newer.file}: ${newer.message}`, /^a\..*newer tensorpane/);
+  assert.match(`${damaged.file}: ${damaged.message}`, /^b\..*no list of embeddings/);
 });

@@ -38,7 +38,7 @@ test('a report of some runs has nothing of the others, and the command says what
   assert.match(leftOut, /3 runs: good\/a\/zqcanary, twice, zqcanary-table\/log.csv\n/);
   assert.match(
     leftOut,
-    /4 array, snapshot or graph files[^]*--attach REGEX can add labels.npy, zqcanary.npy\n.*wrote .*iB\)/,
+    /4 array, snapshot, graph or embedding files[^]*--attach REGEX can add labels.npy, zqcanary.npy\n.*wrote .*iB\)/,
   );
 });
 

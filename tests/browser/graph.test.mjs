@@ -42,7 +42,9 @@ async function expectModules(page) {
 
 test("it opens on the model's modules, from a drop and from the command", async (t) => {
   await expectModules(await openViewer(t, { folder: TORCH }));
-  await expectModules(await openViewer(t, { dir: TORCH }));
+  const page = await openViewer(t, { dir: TORCH });
+  await expectModules(page);
+  assert.equal(await page.getByRole('tab', { name: 'Not drawn' }).count(), 0);
 });
 
 test('a report and a site hold the graph, and a report of another run does not', async (t) => {
@@ -115,8 +117,7 @@ test('plumbing can be shown, and each run and tag has its graph', async (t) => {
   assert.equal(await box(page, 'save').count(), 0);
   await page.getByLabel('Constants and plumbing').check();
   await box(page, 'save').waitFor();
-  await openTab(page, 'Not drawn');
-  assert.doesNotMatch(await page.getByRole('table').innerText(), /__run_graph__|keras|forward/);
+  assert.equal(await page.getByRole('tab', { name: 'Not drawn' }).count(), 0);
 });
 
 test('it pans and zooms by mouse, keyboard and touch', async (t) => {

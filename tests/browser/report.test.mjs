@@ -95,7 +95,10 @@ test('a report holds nothing of the other runs, and opens as the page was, also 
   assert.match(await dialog.getByRole('region', { name: 'Left out' }).innerText(), /3 runs\s+good\/a\/zqcanary, twice/);
   assert.deepEqual(await seriousFindings(page), []);
   await press(page, dialog.getByRole('checkbox', { name: /^labels.npy/ }));
-  await dialog.getByRole('region', { name: 'Goes in' }).getByText('2 array, snapshot or graph files').waitFor();
+  await dialog
+    .getByRole('region', { name: 'Goes in' })
+    .getByText('2 array, snapshot, graph or embedding files')
+    .waitFor();
   const said = await eventually(() => dialog.getByRole('status').innerText(), /^One HTML file/);
   const first = await save(t, page);
   const [, size, unit] = /([\d.]+) (KiB|MiB)/.exec(said);
@@ -190,12 +193,12 @@ test('a folder with only embeddings is no run to select, and goes into a report 
     for (const run of ['train', 'validation']) log(dir, `${folder}/${run}`, scalars(range(3), { loss: Number }));
     writeFileSync(join(dir, folder, 'projector_config.pbtxt'), `embeddings {\n  tensor_name: "${name}"\n}\n`);
   }
-  const page = await openViewer(t, { dir, view: { runFilter: '^good', tab: 'other' } });
+  const page = await openViewer(t, { dir, view: { runFilter: '^good', tab: 'projector' } });
   await page.getByText('2 of 4 runs').last().waitFor();
-  await page.getByRole('row', { name: 'words Embedding projector good' }).waitFor();
+  await page.getByLabel('Embedding').selectOption({ label: 'good · words' });
   await ask(page);
   const report = await (await save(t, page)).reopen();
-  await report.getByRole('row', { name: 'words Embedding projector good' }).waitFor();
+  await report.getByText('good · words').waitFor();
   await report.getByText('2 of 2 runs').last().waitFor();
 });
 

@@ -212,7 +212,9 @@ test('one widget in two cells goes on in the one that stays', async (t) => {
   await notebook.select(0);
   await notebook.command('notebook:clear-cell-output');
   await eventually(() => page.locator('tensor-pane').count(), 1);
-  await openTab(page, 'val');
+  // The notebook is still closing the gap, and a click is lost if the tab moves between its press and its release.
+  await page.getByRole('tab', { name: 'val', exact: true }).press('Enter');
+  await page.getByRole('tab', { name: 'val', selected: true }).waitFor();
   await hasLines(card(page, 'val/secret_score'), 2);
 });
 

@@ -2,8 +2,7 @@
 import { count } from '../base/format.js';
 import type { Problem } from '../base/problem.js';
 import { neverAborted } from '../base/signals.js';
-import { graph } from '../panels/graph/definition.js';
-import { projector } from '../panels/projector/definition.js';
+import { GRAPH_PLUGINS } from '../panels/graph/definition.js';
 import type { Backend } from '../protocol/backend.js';
 import { tagsIn } from '../protocol/catalog.js';
 import type { JsonValue, TagInfo } from '../protocol/data.js';
@@ -69,8 +68,8 @@ async function summarize(opened: Opened, selection: ReturnType<typeof select>): 
 }
 
 function describePoints({ plugin, points, superseded, minStep, maxStep }: TagFacts): string {
-  if (graph.plugins?.includes(plugin)) return `a graph (${plugin})`;
-  if (projector.plugins?.includes(plugin)) return `an embedding (${plugin})`;
+  if (GRAPH_PLUGINS.includes(plugin)) return `a graph (${plugin})`;
+  if (plugin === 'projector') return `an embedding (${plugin})`;
   if (!points) return `not drawn (${printable(plugin) || 'no plugin'})`;
   const range = `${count(points, 'point')}, steps ${minStep} to ${maxStep}`;
   return superseded ? `${range}, ${superseded} superseded` : range;

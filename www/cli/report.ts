@@ -27,7 +27,7 @@ const titleOfRoots = ({ roots }: Options) => roots.map(({ name, path }) => name 
 const pathsOf = ({ own, loose }: FileChoice) => [...own, ...loose].map(({ path }) => path);
 
 function looseFilesOf(files: FileChoice, { attach, tag }: Options): Set<string> {
-  const noun = 'array, snapshot or graph outside the runs that are left out';
+  const noun = 'array, snapshot, graph or embedding outside the runs that are left out';
   const asked = attach === undefined ? [] : matching('attach', attach, pathsOf(files), noun);
   return new Set(tag === undefined ? [...files.suggested, ...asked] : asked);
 }

@@ -1,9 +1,16 @@
 /** The standalone page is one HTML file. The command, sites and reports differ only in the data written into it. */
 
 export interface Sample {
+  name: string;
+  /** The question that it poses. */
   title: string;
   about: string;
+  /** What to try. */
+  hint: string;
+  /** Whether the data is real or synthetic, and whose it is. */
+  origin: string;
   src: string;
+  view: unknown;
 }
 
 export interface PageConfig {
@@ -19,6 +26,8 @@ export interface PageConfig {
   notice?: string;
   /** Offered on the landing page. */
   samples?: Sample[];
+  /** Whose data they have. */
+  credit?: string;
   serviceWorker?: string;
   /** The address of `sqliteIn` the template. */
   sqlite?: string;

@@ -58,7 +58,7 @@ export function titleOfRuns(names: readonly string[]): string {
 function noticeOf(omitted: { steps: number; files: number }, limit: number, unreadable?: string): string | undefined {
   const parts = [];
   if (omitted.steps > 0) parts.push(`${count(omitted.steps, 'step')} of images or audio`);
-  if (omitted.files > 0) parts.push(count(omitted.files, 'array, snapshot or graph file'));
+  if (omitted.files > 0) parts.push(count(omitted.files, 'array, snapshot, graph or embedding file'));
   if (parts.length === 0) return undefined;
   const why = limit > 0 ? `its media is limited to ${formatBytes(limit)}` : 'it was saved without media';
   const also = unreadable === undefined ? '' : `, and some could not be read (${unreadable})`;

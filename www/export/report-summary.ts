@@ -39,7 +39,7 @@ export function summarizeReport({ runs, catalog, items, files, problems, leftOut
       ...line(texts, 'logged text'),
       ...line(unique(hparams), 'hyperparameter'),
       ...stepsLine(steps.length, ` (${formatBytes(mediaBytes)})`),
-      ...line(paths, 'array, snapshot or graph file'),
+      ...line(paths, 'array, snapshot, graph or embedding file'),
       ...line(
         problems.map(({ file }) => file),
         'problem',
@@ -49,7 +49,7 @@ export function summarizeReport({ runs, catalog, items, files, problems, leftOut
       ...line(leftOut.runs, 'run'),
       ...line(leftOut.tags, 'tag'),
       ...stepsLine(leftOut.mediaSteps),
-      ...line(leftOut.files, 'array, snapshot or graph file'),
+      ...line(leftOut.files, 'array, snapshot, graph or embedding file'),
     ],
   };
 }

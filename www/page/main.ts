@@ -13,9 +13,12 @@ import { viewFromHash } from './address.js';
 import { useCommand } from './command.js';
 import { ViewHistory } from './history.js';
 import { type OwnSource, Restorer } from './restorer.js';
+import { followSampleLinks, linkToSample } from './samples.js';
 import { LastViews, namedViews } from './views.js';
 
 const REPORT_VERSION = 1;
+/** The first charts come before the copy of everything. */
+const OFFLINE_DELAY_MS = 3000;
 const THEME_KEY = 'tensorpane-theme';
 
 /** Takes a report's files out of the document. */
@@ -50,6 +53,12 @@ function ownSource(src: string | undefined, reportName: string | undefined): Own
   return { src, is: ({ url }) => URL.canParse(src, document.baseURI) && url === addressOf(src).href };
 }
 
+function keepForOffline(serviceWorker: string): void {
+  navigator.serviceWorker?.register(serviceWorker).catch((error: unknown) => {
+    console.warn(`tensorpane will not work offline here: ${messageOf(error)}`);
+  });
+}
+
 function start(): void {
   const config = JSON.parse(document.getElementById(CONFIG_ID)?.textContent ?? '{}') as PageConfig;
   const pane = document.createElement('tensor-pane') as Pane;
@@ -65,23 +74,35 @@ function start(): void {
 
   const blank = document.documentElement.cloneNode(true) as HTMLElement;
   useCommand(pane, config);
-  const viewHistory = new ViewHistory(pane, config.view);
+  const { samples = [] } = config;
+  followSampleLinks(samples);
   const src = new URLSearchParams(location.search).get('src') ?? config.src;
+  const sample = samples.find((one) => one.src === src);
+  const viewHistory = new ViewHistory(pane, sample?.view ?? config.view);
   const reportName = files.length > 0 ? config.title || 'report' : undefined;
   const own = ownSource(src, reportName);
   const restorer = new Restorer(pane, own, () => {
     const { absent, recent } = restorer.offers();
     // The page's title would misname any other source.
-    const title = pane.placedSources().every((source) => own?.is(source)) ? config.title : undefined;
-    pane.page = { ...page, title, absent, recent: recent ?? page.recent };
+    const sources = pane.placedSources();
+    const isOwn = sources.every((source) => own?.is(source));
+    const title = isOwn ? config.title : undefined;
+    pane.page = {
+      ...page,
+      title,
+      sample: isOwn && sources.length > 0 ? sample : undefined,
+      absent,
+      recent: recent ?? page.recent,
+    };
   });
-  // A report is what its sender saw.
-  const lastViews = reportName ? undefined : new LastViews(pane, config.command?.place);
+  // A report is what its sender saw, and a sample opens on its question.
+  const lastViews = reportName || sample ? undefined : new LastViews(pane, config.command?.place);
   const page: PageHooks = {
     title: config.title,
     notice: config.notice,
-    samples: config.samples ?? [],
-    linkTo: ({ src }) => `?src=${src.replace(/^[^#]*/, encodeURIComponent)}`,
+    samples,
+    credit: config.credit,
+    linkTo: linkToSample,
     template: () => `<!doctype html>\n${blank.outerHTML}\n`,
     switchTheme() {
       const dark = pane.theme ? pane.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
@@ -106,11 +127,7 @@ function start(): void {
   if (reportName) void pane.restore(files, { nameOfBytes: reportName });
   else if (src) pane.src = src;
   void restorer.start(viewFromHash(location.hash) !== undefined);
-  if (config.serviceWorker) {
-    navigator.serviceWorker?.register(config.serviceWorker).catch((error: unknown) => {
-      console.warn(`tensorpane will not work offline here: ${messageOf(error)}`);
-    });
-  }
+  if (config.serviceWorker) setTimeout(keepForOffline, OFFLINE_DELAY_MS, config.serviceWorker);
 }
 
 // In a task of its own: with compiling this script, it would be a long one.

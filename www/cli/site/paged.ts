@@ -15,15 +15,19 @@ import { writeScalars } from './scalars.js';
 import { type Ask, listSeries } from './series.js';
 import type { Written } from './written.js';
 
-/** What is shown together lies together. Charts come one by one, and images by the thousand. */
+/** What is shown together lies together. Charts and attachments come one by one, and images by the thousand. */
 const FILE_BYTES = { charts: 128 << 10, media: 2 << 20 };
 
-async function storeAttachments(ask: Ask, { attachments }: Opened, media: Bundler): Promise<SiteIndex['attachments']> {
+async function storeAttachments(
+  ask: Ask,
+  { attachments }: Opened,
+  bundler: Bundler,
+): Promise<SiteIndex['attachments']> {
   const stored = [];
   for (const { path, kind, arrays, shape } of attachments) {
     // `ask` notes a failure as a problem.
     const [read] = await Promise.allSettled([ask({ type: 'attachment', path })]);
-    if (read.status === 'fulfilled') stored.push({ path, kind, arrays, shape, bytes: await media.add(read.value) });
+    if (read.status === 'fulfilled') stored.push({ path, kind, arrays, shape, bytes: await bundler.add(read.value) });
   }
   return stored;
 }
@@ -57,8 +61,8 @@ export async function writePaged(
   }
   await charts.flush();
   await media.flush();
-  const attachments = await storeAttachments(ask, opened, media);
-  await media.flush();
+  const attachments = await storeAttachments(ask, opened, charts);
+  await charts.flush();
 
   const errors = [...new Map(noted.map((problem) => [problem.file, problem])).values()];
   const facts = await ask({ type: 'facts', runs: catalog.runs.map((run) => run.name) });

@@ -4,7 +4,7 @@ export const projector: PanelDefinition = {
   id: 'projector',
   title: 'Projector',
   applies: ({ attachments }) => attachments.some(({ kind, shape }) => kind === 'embeddings' || shape?.length === 2),
-  plugins: ['projector'],
+  takes: ({ plugin }) => plugin === 'projector',
   plainSettings: ['name', 'method', 'metric'],
   element: 'tensorpane-projector',
   load: () => import('./element.js'),

@@ -181,7 +181,9 @@ export class ProjectorPanel extends FilePanel<typeof import('./tasks.js')> {
       </div>
       ${renderPoint(listing.cloud, point)}
       <div class="row">
-        <h3 class="grow" title="In all ${count(listing.cloud.dimensions, 'dimension')}, not in the picture">Nearest points</h3>
+        <h3 class="grow" title="In all ${count(listing.cloud.dimensions, 'dimension')}, not in the picture">
+          Nearest points
+        </h3>
         ${renderMetric(this.settings, this.set)}
       </div>
       ${neighbours ? renderNeighbours(listing, neighbours) : nothing}`;

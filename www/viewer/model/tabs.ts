@@ -1,4 +1,5 @@
 /** Which tabs there are, and which is open. */
+import type { TagInfo } from '../../protocol/data.js';
 import type { CardDefinition } from './card-definition.js';
 import { beforePromotion, type Card, cardsByTab } from './cards.js';
 import type { Contents } from './contents.js';
@@ -29,13 +30,15 @@ export interface PanelTab {
   title: string;
   /** Whether there is something to show. It is asked on every change, so it should be quick. */
   applies(contents: Contents): boolean;
-  /** For a panel that shows part of the logs themselves: the plugins whose tags it takes off "Not drawn". */
-  plugins?: readonly string[];
+  /** For a panel that shows part of the logs themselves: the tags that it takes off "Not drawn". */
+  takes?(tag: TagInfo): boolean;
 }
 
 export interface Tabs {
   all: Tab[];
   open: Tab | undefined;
+  /** Another may take its place as more is loaded. */
+  isTentative?: boolean;
   searchError?: string;
 }
 
@@ -135,8 +138,7 @@ export function createTabber(definitions: readonly CardDefinition[], panels: rea
     );
     const search = view.search ? foundOf(cards, view.search, wanted, tags) : undefined;
     const shownPanels = panels.filter((panel) => panel.applies(contents));
-    const isInPanel = (index: number) =>
-      shownPanels.some(({ plugins }) => plugins?.includes(catalog.tags[index].plugin));
+    const isInPanel = (index: number) => shownPanels.some((panel) => panel.takes?.(catalog.tags[index]));
     const undrawn = tags.undrawn.filter((index) => !isInPanel(index));
     const all = [
       search && { id: SEARCH_TAB, name: 'Search', cards: search.items },
@@ -153,6 +155,6 @@ export function createTabber(definitions: readonly CardDefinition[], panels: rea
       chosen = open.id;
       if (!view.tab) first = open.id;
     }
-    return { all, open, searchError: search?.error };
+    return { all, open, isTentative: partial && !view.tab && !search, searchError: search?.error };
   };
 }

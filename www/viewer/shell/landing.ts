@@ -15,6 +15,9 @@ export const landingStyles = css`
     padding: 24px 16px;
     overflow: auto;
   }
+  .landing:has(.samples) {
+    grid-template-columns: minmax(0, 1040px);
+  }
   .welcome {
     display: grid;
     gap: 14px;
@@ -49,14 +52,17 @@ export const landingStyles = css`
   }
   .samples {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(190px, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(230px, 1fr));
     gap: 10px;
   }
   .samples a {
     display: grid;
     gap: 2px;
-    align-content: start;
+    grid-template-rows: auto 1fr;
     text-decoration: none;
+  }
+  .samples a span {
+    color: var(--text);
   }
   .samples a:hover {
     border-color: var(--accent);
@@ -102,8 +108,9 @@ export function renderLanding(session: Session, opener: Opener, page: PageHooks 
       samples.length > 0
         ? html`<h2>Or try a sample</h2>
             <div class="samples">
-              ${samples.map((sample) => html`<a class="card" href=${page?.linkTo(sample) ?? ''}><b>${sample.title}</b><span class="muted">${sample.about}</span></a>`)}
-            </div>`
+              ${samples.map((sample) => html`<a class="card" href=${page?.linkTo(sample) ?? ''}><b>${sample.title}</b><span>${sample.about}</span><small class="muted">${sample.origin}</small></a>`)}
+            </div>
+            <small class="muted">${page?.credit}</small>`
         : nothing
     }
   </div>`;

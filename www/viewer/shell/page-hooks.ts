@@ -16,6 +16,9 @@ export interface PageHooks {
   /** What this report leaves out. */
   notice?: string;
   samples: readonly Sample[];
+  credit?: string;
+  /** The one that is open. */
+  sample?: Sample;
   /** The address that opens a sample. */
   linkTo(sample: Sample): string;
   /** The page itself, for "Save report". */

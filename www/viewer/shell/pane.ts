@@ -31,6 +31,7 @@ import { problemStyles, renderProblems } from './problems.js';
 import { Questions } from './questions.js';
 import { Root } from './root.js';
 import './runs-table/element.js';
+import { renderSampleBar, sampleBarStyles } from './sample-bar.js';
 import { SearchResults, searchStyles } from './search-results.js';
 import './sidebar.js';
 import { noteOnNames, renderAbsent, sourceStyles } from './source-list.js';
@@ -52,6 +53,7 @@ export class Pane extends Root implements TensorPaneElement {
     InkProbe.styles,
     headerStyles,
     landingStyles,
+    sampleBarStyles,
     toolbarStyles,
     problemStyles,
     panelStyles,
@@ -159,8 +161,8 @@ export class Pane extends Root implements TensorPaneElement {
   /** Files that are added to open logs bring their panel to the front. */
   protected override updated(): void {
     const { context, panelsBefore, session } = this;
-    // Runs that come with a graph were not added for it.
-    const isNew = ({ id }: Tab) => panelOf(id) && !panelOf(id)?.plugins && !panelsBefore?.includes(id);
+    // Runs that come with a graph or an embedding were not added for it.
+    const isNew = ({ id }: Tab) => panelOf(id) && !panelOf(id)?.takes && !panelsBefore?.includes(id);
     const added = context && panelsBefore && this.tabsOf(context).all.find(isNew);
     if (added || session.isSettled) this.panelsBefore = undefined;
     if (added) this.change({ tab: added.id, search: '' });
@@ -197,7 +199,7 @@ export class Pane extends Root implements TensorPaneElement {
         ${command?.trouble ? html`<p class="notice row ${command.isUsual ? '' : 'error'}" role="alert">${command.trouble}</p>` : nothing}
         ${session.error ? html`<p class="notice error row" role="alert">${session.error}</p>` : nothing}
         ${notice ? html`<p class="notice row" role="status"><span class="grow">${notice}</span>${iconButton('close', 'Dismiss', () => this.dismiss())}</p>` : nothing}
-        ${renderAbsent(page?.absent, opener)}
+        ${renderSampleBar(page)} ${renderAbsent(page?.absent, opener)}
         ${stepProblem && context?.hasTables ? html`<p class="notice row" role="status">Step column: ${stepProblem.message}.</p>` : nothing}
         ${context && tabs?.open ? this.renderWorkspace(context, tabs, tabs.open) : renderLanding(session, opener, page)}
         ${renderProblems(session.snapshot?.problems ?? [], !tabs?.open)}

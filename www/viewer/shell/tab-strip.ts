@@ -91,7 +91,7 @@ export class TabStrip extends Part {
 
   private open({ id }: Tab): void {
     // The view may leave the open tab unnamed. Naming it would give Back a step that changes nothing.
-    if (id !== this.tabs.open?.id) this.context.change({ tab: id, search: '' });
+    if (id !== this.tabs.open?.id || this.tabs.isTentative) this.context.change({ tab: id, search: '' });
   }
 
   private onKey(event: KeyboardEvent): void {
