@@ -17,6 +17,7 @@ const scenes = [
   ['viewer', 'tff-fedavg', { promoted, pins, groupBy: 'seed', size: 'large' }, 'light'],
   ['runs-table', 'tff-fedavg', { tab: 'runs', groupBy: 'seed', sortBy: `min:${promoted[1]}/loss` }, 'light'],
   ['graph', '../../graphs/logs/torch', { tab: 'graph', panels: { graph: { open: '2,5,6', selected: 11 } } }, 'light'],
+  ['projector', '../../../../demo/network', { tab: 'projector', panels: { projector: { selected: 3 } } }, 'light'],
   ['kinds', 'pytorch', { search: 'Fit/|is_three|input|auto_bins|note' }, 'dark'],
 ];
 
@@ -30,7 +31,10 @@ for (const [name, logs, view, colorScheme] of scenes) {
       '--no-open',
     ]);
     await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width: 1400, height: { viewer: 880, kinds: 684, graph: 800 }[name] ?? 450 });
+    await page.setViewportSize({
+      width: 1400,
+      height: { viewer: 880, kinds: 684, graph: 800, projector: 800 }[name] ?? 450,
+    });
     await page.goto(`${url}#view=${encodeURIComponent(JSON.stringify(view))}`);
     await page.getByRole('tab').first().waitFor();
     await page.waitForTimeout(3000);

@@ -129,7 +129,8 @@ fn a_sample_follows_its_seed() {
 #[test]
 fn text_is_read_however_it_was_saved() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let files: [Vec<u8>; 5] = [
+    let files: [Vec<u8>; 6] = [
+        b"0\t0\r3\t4\r".into(),
         b"0\t0\n3\t4".into(),
         b"\xef\xbb\xbf0\t0\t\r\n3\t4\t\r\n\r\n".into(),
         b"0.000000000000000000e+00 0.0\n\n+3.000000000000000000e+00 4.\n".into(),
@@ -190,9 +191,12 @@ fn labels_never_slip_by_a_row() {
     let read = |text: &str, points| metadata::from_tsv(text.as_bytes(), points);
     assert_eq!(cells(&read("a\r\nb\r\n\r\n\r\n", 2).unwrap()[0]), ["a", "b"]);
     assert_eq!(cells(&read("a\nb\n\n", 3).unwrap()[0]), ["a", "b", ""]);
+    assert_eq!(cells(&read("x\ty\ra\t1\r\rb\t2\r", 2).unwrap()[0]), ["a", "b"]);
     assert_eq!(cells(&read("a\t1\nb\t2\n", 2).unwrap()[1]), ["1", "2"]);
     assert_eq!(cells(&read("x\ty\na\nb\tc\td\n", 2).unwrap()[1]), ["", "c\td"]);
-    for (text, points, rows) in [("a\nb\n", 3, 2), ("a\nb\nc\nd\n", 2, 4), ("word\tcount\na\t1\n", 2, 1), ("", 1, 0)] {
+    for (text, points, rows) in
+        [("a\nb\n", 3, 2), ("a\nb\nc\nd\n", 2, 4), ("word\tcount\na\t1\n", 2, 1), ("", 1, 0), ("7\n1\n2\n", 2, 3)]
+    {
         assert!(
             read(text, points).unwrap_err().message.starts_with(&format!("it has {rows} rows for {points} points"))
         );

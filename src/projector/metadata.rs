@@ -1,11 +1,14 @@
 //! What is known of each point: the columns of a metadata file, or a NumPy array of labels.
 
+use super::lines::text_of;
 use crate::base::error::{Error, Result};
 use crate::base::limits::METADATA_COLUMNS;
 use crate::base::natural::natural_order;
-use crate::base::text;
 use crate::tensor::{DType, Reader, npy};
 use std::collections::BTreeMap;
+
+/// Room for a header, and for empty lines at the end.
+const SPARE_LINES: usize = 1000;
 
 #[derive(Debug, PartialEq)]
 pub struct Column {
@@ -35,25 +38,44 @@ fn mismatch(rows: usize, points: usize) -> Error {
     Error::value("INVALID_METADATA", message)
 }
 
-/// Cells are as they were written, since a token may be a quote or a space. An empty line is an empty label.
+/// Whether the first line is a row like some other, and so no header.
+fn starts_with_data(lines: &[&str]) -> bool {
+    let is_number = |cell: &str| cell.parse::<f64>().is_ok();
+    let is_alike = |(a, b): (&str, &str)| !a.is_empty() && (a == b || (is_number(a) && is_number(b)));
+    lines[1..].iter().any(|line| line.split('\t').zip(lines[0].split('\t')).any(is_alike))
+}
+
+/// TensorBoard expects a header only over several columns, but PyTorch writes one whenever it is given one. So the
+/// number of lines decides, unless the first line speaks against it.
+fn has_header(lines: &[&str], width: usize, points: usize) -> Result<bool> {
+    let filled = lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1);
+    let is_data = || starts_with_data(lines);
+    match width {
+        1 if filled <= points && points <= lines.len() => Ok(false),
+        1 if filled == points + 1 && !is_data() => Ok(true),
+        1 => Err(mismatch(filled, points)),
+        _ if filled == points + 1 => Ok(true),
+        _ if filled == points && is_data() => Ok(false),
+        _ => Err(mismatch(filled.saturating_sub(1), points)),
+    }
+}
+
+/// Cells are as they were written, since a token may be a quote or a space. In a lone column, an empty line is a label.
 pub fn from_tsv(file: &[u8], points: usize) -> Result<Vec<Column>> {
-    let text = text::decode(file);
+    let text = text_of(file);
     let first = text.lines().next().unwrap_or_default();
     let width = first.split('\t').count();
     if width > METADATA_COLUMNS {
         return Err(Error::value("LIMIT", format!("its {width} columns are over the limit of {METADATA_COLUMNS}")));
     }
-    let filled = text.trim_end_matches(['\r', '\n']).lines().count();
-    // TensorBoard expects a header only over several columns, but PyTorch writes one whenever it is given one.
-    let has_header = filled == points + 1;
-    if !has_header && (filled > points || text.lines().count() < points) {
-        return Err(mismatch(filled - usize::from(width > 1), points));
+    let lines = text.lines().filter(|line| width == 1 || !line.trim_matches(' ').is_empty());
+    let count = lines.clone().count();
+    if count > points + SPARE_LINES {
+        return Err(mismatch(count, points));
     }
-    let mut rows: Vec<_> =
-        text.lines().skip(has_header.into()).take(points).map(|row| row.splitn(width, '\t')).collect();
-    if width > 1 && !has_header && !has_peers_below(&text) {
-        return Err(mismatch(filled - 1, points));
-    }
+    let lines: Vec<&str> = lines.collect();
+    let has_header = has_header(&lines, width, points)?;
+    let mut rows: Vec<_> = lines[has_header.into()..][..points].iter().map(|row| row.splitn(width, '\t')).collect();
     let columns = first.split('\t').zip(1..).map(|(heading, number): (&str, usize)| {
         let cells: Vec<&str> = rows.iter_mut().map(|row| row.next().unwrap_or_default()).collect();
         let name = match (has_header && !heading.is_empty(), width) {
@@ -64,15 +86,6 @@ pub fn from_tsv(file: &[u8], points: usize) -> Result<Vec<Column>> {
         Column::new(&name, &cells)
     });
     Ok(columns.collect())
-}
-
-/// Whether the first line is a row like the others. If it were a header, one row would be missing.
-fn has_peers_below(text: &str) -> bool {
-    let mut lines = text.lines();
-    let first: Vec<&str> = lines.next().unwrap_or_default().split('\t').collect();
-    let is_number = |cell: &str| cell.parse::<f64>().is_ok();
-    let is_like = |line: &str| line.split('\t').zip(&first).any(|(a, &b)| a == b || (is_number(a) && is_number(b)));
-    lines.any(is_like)
 }
 
 pub fn from_npy(name: &str, file: &[u8], points: usize) -> Result<Column> {

@@ -3,6 +3,7 @@
 mod centred;
 pub mod config;
 mod lanczos;
+mod lines;
 mod matrix;
 pub mod metadata;
 pub mod neighbours;

@@ -1,5 +1,6 @@
 //! Reads an embedding's vectors: lines of numbers, raw float32 values, or a NumPy matrix.
 
+use super::lines::text_of;
 use super::matrix::{Matrix, check_size};
 use crate::base::error::{Error, Result};
 use crate::base::float::parse_float;
@@ -48,7 +49,7 @@ fn from_raw(file: &[u8], points: usize, dimensions: usize) -> Result<Matrix> {
 }
 
 fn from_text(file: &[u8]) -> Result<Matrix> {
-    let text = text::decode(file);
+    let text = text_of(file);
     let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty());
     let dimensions = lines.clone().next().map_or(0, |(line, _)| line.split_ascii_whitespace().count());
     Matrix::new(lines.clone().count(), dimensions, |row| {

@@ -114,8 +114,9 @@ test('a stored site of version 2 opens whole', async (t) => {
   };
   const { sketch, curves } = await askerOf(site)(request);
   assert.ok(sketch && Math.abs(Math.max(...curves[0].raw) - 99) < 0.1);
-  // It has the tag of its graph, and never had the graph.
-  await assertSame(site, await open(t, fixture('manifests/version-2/logs')), (path) => !path.endsWith('-graph'));
+  // It has the tags of its graph and its embedding, and never had their data.
+  const had = (path) => !/-graph$|-embeddings$|\/00000\//.test(path);
+  await assertSame(site, await open(t, fixture('manifests/version-2/logs')), had);
 });
 
 const FIRST_SCREEN = { x: 'step', smoothing: 'auto', superseded: true, pixels: 400 };

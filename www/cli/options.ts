@@ -36,7 +36,7 @@ Inspect, export, report and site
   -o, --output FILE            written whole or not at all; an export goes to standard output by default
   --format csv|jsonl|parquet   by default from the file name, or csv
   --run REGEX, --tag REGEX     only the runs and tags that match
-  --attach REGEX               in a report of some runs or tags, also the arrays, snapshots and graphs that match
+  --attach REGEX               in a report of some runs or tags, also the arrays, snapshots, graphs and embeddings that match
   --media_limit MIB            images, audio and arrays in a report; default 25, 0 leaves them out
   --copy-logs                  a site holds copies of the logs, which a visitor downloads whole
   --thread_pool_size N         for a tf.data snapshot that does not show it
