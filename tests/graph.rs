@@ -56,6 +56,16 @@ fn traced(graph: &Graph, label: &str) -> BTreeSet<String> {
 }
 
 #[test]
+fn an_lstm_is_one_operation_with_three_outputs() {
+    let graph = open("lstm", false);
+    let lstms: Vec<_> = graph.search("aten::lstm", 9).0;
+    assert_eq!(lstms.len(), 1);
+    assert_eq!(graph.details(lstms[0].id as usize).unwrap().shapes, ["2×5×6", "1×2×6", "1×2×6"]);
+    let links = links(&graph, find(&graph, "Tagger").id);
+    assert!(set(&["encoder > words: 2×5×6", "encoder > sentence: 1×2×6"]).is_subset(&links), "{links:?}");
+}
+
+#[test]
 fn pytorch_opens_on_the_models_modules_with_their_shapes() {
     let graph = open("torch", false);
     let outline = graph.outline();

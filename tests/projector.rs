@@ -113,7 +113,8 @@ fn a_point_that_is_not_finite_takes_part_in_nothing() {
     assert_eq!(format!("{:?}", components(&matrix, 1).scores[0]), "[-2.0, NaN, 0.0, NaN, -3.0, 5.0]");
     assert_eq!(nearest(&matrix, 1, Metric::Euclidean, 3), []);
     assert_eq!(nearest(&matrix, 0, Metric::Euclidean, 9), [(4, 1.0), (2, 2.0), (5, 7.0)]);
-    assert_eq!(nearest(&matrix, 4, Metric::Cosine, 2), [(0, 1.0), (2, 1.0)]);
+    assert_eq!(nearest(&matrix, 4, Metric::Cosine, 2), []);
+    assert_eq!(nearest(&matrix, 0, Metric::Cosine, 3)[2], (4, 1.0));
     assert_eq!(matrix.sample(9, 1), matrix.finite);
 }
 
@@ -192,6 +193,8 @@ fn labels_never_slip_by_a_row() {
     assert_eq!(cells(&read("a\r\nb\r\n\r\n\r\n", 2).unwrap()[0]), ["a", "b"]);
     assert_eq!(cells(&read("a\nb\n\n", 3).unwrap()[0]), ["a", "b", ""]);
     assert_eq!(cells(&read("x\ty\ra\t1\r\rb\t2\r", 2).unwrap()[0]), ["a", "b"]);
+    assert_eq!(cells(&read("\t\na\n\n\nb\n", 4).unwrap()[0]), ["\t", "a", "\n", "b"]);
+    assert_eq!(cells(&read("tensor(7)\ntensor(1, device='cuda:0')\n", 2).unwrap()[0]), ["7", "1"]);
     assert_eq!(cells(&read("a\t1\nb\t2\n", 2).unwrap()[1]), ["1", "2"]);
     assert_eq!(cells(&read("x\ty\na\nb\tc\td\n", 2).unwrap()[1]), ["", "c\td"]);
     for (text, points, rows) in

@@ -8,6 +8,7 @@ mod keras;
 mod node;
 mod plumbing;
 mod proto;
+mod pytorch;
 mod tensorflow;
 mod tree;
 mod view;

@@ -5,6 +5,7 @@ use super::node::{Input, Node, Nodes, damaged, oversized, printable};
 use super::proto::{
     AttrValue, FunctionDef, FunctionGraphs, GraphDef, Library, MetaGraphDef, NodeDef, RunMetadata, Signature, decode,
 };
+use super::pytorch::{join_outputs, match_tuples};
 use crate::base::error::Result;
 use prost::bytes::Bytes;
 use std::collections::HashMap;
@@ -156,7 +157,10 @@ fn read_graph(bytes: &Bytes, prefix: String, nodes: &mut Nodes) -> Result<()> {
 }
 
 pub fn read_graph_def(bytes: &Bytes, nodes: &mut Nodes) -> Result<()> {
-    read_graph(bytes, String::new(), nodes)
+    read_graph(bytes, String::new(), nodes)?;
+    join_outputs(&mut nodes.all);
+    match_tuples(&mut nodes.all);
+    Ok(())
 }
 
 pub fn read_meta_graph(bytes: &Bytes, nodes: &mut Nodes) -> Result<()> {

@@ -60,11 +60,19 @@ fn has_header(lines: &[&str], width: usize, points: usize) -> Result<bool> {
     }
 }
 
+/// Given a tensor of labels, PyTorch writes each as `tensor(7)` or `tensor(7, device='cuda:0')`.
+fn unwrapped(cell: &str) -> &str {
+    let inside = cell.strip_prefix("tensor(").and_then(|rest| rest.strip_suffix(')'));
+    inside.and_then(|inside| inside.split(',').next()).filter(|number| number.parse::<f64>().is_ok()).unwrap_or(cell)
+}
+
 /// Cells are as they were written, since a token may be a quote or a space. In a lone column, an empty line is a label.
 pub fn from_tsv(file: &[u8], points: usize) -> Result<Vec<Column>> {
     let text = text_of(file);
     let first = text.lines().next().unwrap_or_default();
-    let width = first.split('\t').count();
+    // A tab that no other line has is a token.
+    let has_columns = text.lines().skip(1).any(|line| line.contains('\t')) || !first.trim().is_empty();
+    let width = if has_columns { first.split('\t').count() } else { 1 };
     if width > METADATA_COLUMNS {
         return Err(Error::value("LIMIT", format!("its {width} columns are over the limit of {METADATA_COLUMNS}")));
     }
@@ -73,11 +81,17 @@ pub fn from_tsv(file: &[u8], points: usize) -> Result<Vec<Column>> {
     if count > points + SPARE_LINES {
         return Err(mismatch(count, points));
     }
-    let lines: Vec<&str> = lines.collect();
+    let mut lines: Vec<&str> = lines.collect();
+    // A token that is a line break is written as two empty lines.
+    let last = lines.iter().rposition(|line| !line.is_empty()).unwrap_or(0);
+    let gap = lines.windows(2).position(|pair| pair == ["", ""]);
+    if let Some(gap) = gap.filter(|&gap| count == points + 1 && gap < last) {
+        lines.splice(gap..gap + 2, ["\n"]);
+    }
     let has_header = has_header(&lines, width, points)?;
     let mut rows: Vec<_> = lines[has_header.into()..][..points].iter().map(|row| row.splitn(width, '\t')).collect();
-    let columns = first.split('\t').zip(1..).map(|(heading, number): (&str, usize)| {
-        let cells: Vec<&str> = rows.iter_mut().map(|row| row.next().unwrap_or_default()).collect();
+    let columns = first.splitn(width, '\t').zip(1..).map(|(heading, number): (&str, usize)| {
+        let cells: Vec<&str> = rows.iter_mut().map(|row| unwrapped(row.next().unwrap_or_default())).collect();
         let name = match (has_header && !heading.is_empty(), width) {
             (true, _) => heading.into(),
             (false, 1) => "label".into(),

@@ -39,17 +39,21 @@ fn distance(matrix: &Matrix, a: u32, b: u32, metric: Metric) -> f64 {
     let (of_a, of_b) = (matrix.lengths[a as usize], matrix.lengths[b as usize]);
     match metric {
         Metric::Euclidean => squared(1.0).sqrt() * matrix.scale,
-        Metric::Cosine if of_a == 0.0 || of_b == 0.0 => 1.0,
+        Metric::Cosine if of_b == 0.0 => 1.0,
         // Between unit vectors, the squared distance is twice the cosine distance.
         Metric::Cosine => squared(of_a / of_b) / (2.0 * f64::from(of_a).powi(2)),
     }
 }
 
 /// For each of `points`, the `count` points of `among` that are nearest, without itself, nearest first. Of equals, the
-/// earlier comes first. A point that is not finite has none. Several at once are faster, since memory is read once.
+/// earlier comes first. A point that is not finite has none, and by cosine nor has a vector of zeros.
+/// Several at once are faster, since memory is read once.
 pub fn nearest(matrix: &Matrix, points: &[u32], metric: Metric, count: usize, among: &[u32]) -> Vec<Vec<(u32, f64)>> {
     let mut lists: Vec<Vec<(u32, f64)>> = vec![Vec::new(); points.len()];
-    let can_have = |point: &u32| count > 0 && matrix.finite.binary_search(point).is_ok();
+    let can_have = |point: &u32| {
+        let is_finite = matrix.finite.binary_search(point).is_ok();
+        count > 0 && is_finite && (metric == Metric::Euclidean || matrix.lengths[*point as usize] > 0.0)
+    };
     let mut askers: Vec<_> = points.iter().zip(&mut lists).filter(|(point, _)| can_have(point)).collect();
     for &other in among.iter().filter(|&&other| (other as usize) < matrix.points()) {
         for (point, found) in &mut askers {

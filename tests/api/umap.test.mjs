@@ -11,11 +11,10 @@ const { readVectors } = await load('www/lib/projector.ts');
 const { UmapRun } = await load('www/panels/projector/umap.ts');
 
 const DIGITS = readFileSync(new URL('../../demo/network/digits/00600/features/tensors.tsv', import.meta.url));
-const settings = { metric: 'euclidean', neighbours: 15, seed: 0 };
 
-function laidOut(file, milliseconds = Infinity) {
+function laidOut(file, milliseconds = Infinity, metric = 'euclidean') {
   const vectors = readVectors(file, []);
-  const run = new UmapRun(vectors, settings);
+  const run = new UmapRun(vectors, { metric, neighbours: 15, seed: 0 });
   const shares = [];
   for (;;) {
     const { share, axes } = run.advance(vectors, milliseconds);
@@ -62,8 +61,8 @@ test('how the work is cut up changes nothing', () => {
 });
 
 test('equal points, one dimension and a NaN all get places, and too few points a message', () => {
-  for (const text of ['1 1\n'.repeat(9), '0 0\n'.repeat(5), '1\n2\n3\n5\n8\n13\n']) {
-    const { axes } = laidOut(Buffer.from(text));
+  for (const text of ['1 1\n'.repeat(9), '0 0\n'.repeat(5), '0 0\n1 0\n1 2\n0 1\n3 1\n', '1\n2\n3\n5\n8\n13\n']) {
+    const axes = ['euclidean', 'cosine'].flatMap((metric) => laidOut(Buffer.from(text), Infinity, metric).axes);
     assert.ok(
       axes.every((axis) => axis.every(Number.isFinite)),
       text,

@@ -254,3 +254,17 @@ test('a damaged file costs only what it holds, and is read again once it is mend
     .getByText(/an infinity: 1 point\. .*metadata.tsv: it has 2 rows for 60 points.*sprite.png: it is no picture/)
     .waitFor();
 });
+
+test("a matrix has its own labels and not its neighbour's, and many numbered classes stay classes", async (t) => {
+  const [dir, next] = [scratch(t), random(2)];
+  for (const [part, classes] of Object.entries({ test: 2, train: 30 })) {
+    const [points, labels] = [new Float32Array(90 * 3).map(next), new Int32Array(90).map((_, i) => i % classes)];
+    writeFileSync(join(dir, `${part}_x.npy`), writeNpy({ dtype: 'float32', shape: [90, 3], data: points }));
+    writeFileSync(join(dir, `${part}_y.npy`), writeNpy({ dtype: 'int32', shape: [90], data: labels }));
+  }
+  const page = await openViewer(t, { dir, view: { ...view, panels: { projector: { file: 'train_x.npy' } } } });
+  await eventually(() => rowsOf(page, 'Colours').count(), 30);
+  assert.doesNotMatch(await page.getByLabel('Colour by').innerText(), /test_y/);
+  await searchBox(page).fill('7');
+  await page.getByText('3 matches').waitFor();
+});

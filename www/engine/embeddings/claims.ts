@@ -25,7 +25,8 @@ export interface Claims {
 }
 
 export const below = (folder: string, path: string): string => (folder === '' ? path : path.slice(folder.length + 1));
-const isUsual = (path: string) => foldersAbove(path).some((folder) => USUAL_PATH.test(below(folder, path)));
+const isUsual = (path: string) =>
+  /\.(tsv|png)$/.test(path) && foldersAbove(path).some((folder) => USUAL_PATH.test(below(folder, path)));
 
 function listBeside(config: Found, embeddings: Embedding[]): Found {
   const bytes = new TextEncoder().encode(JSON.stringify({ version: LIST_VERSION, embeddings }));

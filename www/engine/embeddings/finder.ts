@@ -40,13 +40,24 @@ export class EmbeddingFinder {
     const configs = survey.found.filter(isConfig);
     const arrays = survey.found.filter(isArray);
     await this.readHeads(arrays.length > MAX_ARRAYS ? configs : [...configs, ...arrays]);
+    const claims = this.claimsOf(configs, survey, entries);
+    this.watched = new Set([...configs, ...claims.added.values()].map(({ container }) => container));
+    const rest = without(survey, claims);
+    return {
+      found: [...rest.found.map((file) => this.withShape(file)), ...claims.added.values()],
+      problems: [...rest.problems, ...claims.problems.values()],
+    };
+  }
+
+  private claimsOf(configs: Found[], survey: Survey, entries: readonly Entry[]): Claims {
+    const claims: Claims = { added: new Map(), taken: new Set(), problems: new Map() };
+    if (configs.length === 0) return claims;
     const listed = entries.map((entry) => ({ ...entry, container: entry.path, format: undefined }));
     const files = new Map<string, Candidate>(
       [...listed, ...(survey.members ?? []), ...survey.found].map((file) => [file.path, file]),
     );
     const folders = new Set(configs.map(({ path }) => dirName(path)));
     const owned = groupBy(files.keys(), (path) => foldersAbove(path).find((folder) => folders.has(folder)));
-    const claims: Claims = { added: new Map(), taken: new Set(), problems: new Map() };
     for (const config of configs) {
       const folder = dirName(config.path);
       const usual = (owned.get(folder) ?? [])
@@ -58,12 +69,7 @@ export class EmbeddingFinder {
         claims.problems.set(config.path, { kind: 'error', file: config.path, message: messageOf(error) });
       }
     }
-    this.watched = new Set([...configs, ...claims.added.values()].map(({ container }) => container));
-    const rest = without(survey, claims);
-    return {
-      found: [...rest.found.map((file) => this.withShape(file)), ...claims.added.values()],
-      problems: [...rest.problems, ...claims.problems.values()],
-    };
+    return claims;
   }
 
   private contentsOf(config: Found, usual: string[], files: ReadonlyMap<string, Candidate>): Contents {

@@ -5,8 +5,9 @@ import { ref } from 'lit/directives/ref.js';
 import { count, formatNumber, shortened } from '../../base/format.js';
 import type { Neighbour } from '../../lib/projector.js';
 import { hex, type Rgb } from '../../viewer/model/colors.js';
-import { cellOf, type Cloud, labelOf } from './cloud.js';
+import { type Cloud, labelOf } from './cloud.js';
 import type { Coloring } from './coloring.js';
+import { cellOf } from './columns.js';
 import { drawPicture } from './sprite.js';
 
 const MAX_MATCHES = 50;
@@ -57,7 +58,8 @@ export function renderMatches(listing: Listing, matches: readonly number[]): Tem
 }
 
 export function renderNeighbours(listing: Listing, neighbours: readonly Neighbour[]): TemplateResult {
-  if (neighbours.length === 0) return html`<p class="muted">It has none.</p>`;
+  if (neighbours.length === 0)
+    return html`<p class="muted">None. A point with a NaN has no distances, and one of zeros no cosine.</p>`;
   return html`<ol aria-label="Nearest neighbours">
     ${neighbours.map(([point, distance]) => renderRow(listing, point, distance))}
   </ol>`;

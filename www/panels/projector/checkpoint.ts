@@ -5,6 +5,7 @@ export function renderCheckpointAdvice(name: string): TemplateResult {
   const variable = name === '(unnamed)' ? 'reader.get_variable_to_shape_map() has its name' : name;
   const script = [
     'import numpy as np, tensorflow as tf',
+    'LOG_DIR = "."  # the folder of projector_config.pbtxt',
     'reader = tf.train.load_checkpoint(LOG_DIR)',
     `vectors = reader.get_tensor(${JSON.stringify(variable)})`,
     'np.savetxt(f"{LOG_DIR}/vectors.tsv", vectors, delimiter="\\t")',

@@ -4,6 +4,7 @@ import { count } from '../../base/format.js';
 import type { Column, Size } from '../../lib/projector.js';
 import type { Backend } from '../../protocol/backend.js';
 import type { TaskRunner } from '../shared/task-runner.js';
+import { cellOf, doubtsAboutHeader, namesAmong } from './columns.js';
 import type { Located } from './series.js';
 import { readSprite, type Sprite } from './sprite.js';
 import type { Source } from './tasks.js';
@@ -22,16 +23,6 @@ export interface Cloud extends Size {
   sprite: Sprite | undefined;
   notes: string[];
 }
-
-export const isNumeric = ({ values }: Column): boolean =>
-  values.every((value) => /^(nan|-?inf(inity)?)?$/i.test(value) || Number.isFinite(+value));
-
-function namesAmong(columns: Column[]): Column | undefined {
-  const texts = columns.filter((column) => !isNumeric(column));
-  return texts.toSorted((a, b) => b.values.length - a.values.length).at(0) ?? columns.at(0);
-}
-
-export const cellOf = ({ values, codes }: Column, point: number): string => values[codes[point]];
 
 export function labelOf({ names }: Cloud, point: number): string {
   return names ? cellOf(names, point) : `#${point}`;
@@ -66,13 +57,14 @@ export async function loadCloud(
   async function spriteAt(path: string): Promise<Sprite> {
     const bytes = await backend.query({ type: 'attachment', path }, signal);
     return readSprite(bytes, files.cell, size.points).catch((error: unknown) => {
-      throw new Error(`${path}: ${messageOf(error)}.`);
+      throw new Error(`${path}: ${messageOf(error).replace(/\.$/, '')}.`);
     });
   }
   const columns = [];
   for (const file of files.metadata) {
     columns.push(...((await optional('Labels', file, (path) => run(signal, 'columns', path, size.points))) ?? []));
   }
+  if (files.metadata[0]?.file?.kind !== 'npy') notes.push(...doubtsAboutHeader(columns));
   const sprite = files.sprite && (await optional('Pictures', files.sprite, spriteAt));
   return { ...size, columns, names: namesAmong(columns), sprite, notes };
 }

@@ -15,7 +15,10 @@ export function renderSeries(all: readonly Series[], series: Series, change: Cha
   if (all.length === 1) return html`<b class="clip">${series.title}</b>`;
   function choose(place: string): void {
     const { file, name } = all[Number(place)];
-    change({ file, name, step: undefined, color: undefined, selected: undefined, x: undefined, y: undefined });
+    // The same tag of another run is there to be compared, so all else stays.
+    const isPeer = name !== '' && name === series.name;
+    const cleared = { step: undefined, color: undefined, selected: undefined, x: undefined, y: undefined };
+    change({ file, name, ...(isPeer ? {} : cleared) });
   }
   const choices = all.map(({ title }, i): [string, string] => [String(i), title]);
   return select('Embedding', String(all.indexOf(series)), choices, choose);

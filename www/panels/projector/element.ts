@@ -57,12 +57,19 @@ export class ProjectorPanel extends FilePanel<typeof import('./tasks.js')> {
 
   /** Any setting is of the embedding that is shown, so that is kept too. */
   private readonly set = (settings: PanelState): void => {
+    if (settings.name !== undefined && settings.name !== this.choice?.series.name) this.wanted = '';
     this.change({ file: this.choice?.series.file, name: this.choice?.series.name, ...settings });
   };
 
   private get selected(): number | undefined {
     const { selected } = this.settings;
     return selected !== undefined && selected < (this.cloud.value?.points ?? 0) ? selected : undefined;
+  }
+
+  /** Whether names tell the points apart, as words do, and no pictures do that already. */
+  private get canName(): boolean {
+    const { names, points = 0, sprite } = this.cloud.value ?? {};
+    return (names?.values.length ?? 0) > points / 2 && !(sprite && this.settings.pictures);
   }
 
   private get error(): string | undefined {
@@ -124,7 +131,8 @@ export class ProjectorPanel extends FilePanel<typeof import('./tasks.js')> {
     if (cloud && plane) {
       const { coloring, marked } = this.marks(cloud);
       const { selected, probe, settings } = this;
-      this.scatter.show({ cloud, plane, coloring, marked, selected, ink: probe.ink, hasPictures: settings.pictures });
+      const [hasPictures, hasNames] = [settings.pictures, settings.names && this.canName];
+      this.scatter.show({ cloud, plane, coloring, marked, selected, ink: probe.ink, hasPictures, hasNames });
     } else if (this.error) {
       this.scatter.show(undefined);
     }
@@ -157,11 +165,20 @@ export class ProjectorPanel extends FilePanel<typeof import('./tasks.js')> {
   }
 
   private renderColors(cloud: Cloud, { coloring }: Listing): TemplateResult {
-    if (cloud.columns.length === 0) return html`<p class="muted">Click a point to list its nearest neighbours.</p>`;
+    if (cloud.columns.length === 0) {
+      return html`<p class="muted" ?hidden=${this.selected !== undefined}>
+        Click a point to list its nearest neighbours.
+      </p>`;
+    }
     const { values = [] } = coloring?.column ?? {};
     const choices = cloud.columns.map(({ name }, i): [string, string] => [String(i), name]);
     const chosen = String(cloud.columns.findIndex((column) => column === coloring?.column));
-    const show = (code?: number) => (this.alone = code === undefined ? undefined : values[code]);
+    const show = (code?: number) => {
+      this.alone = code === undefined ? undefined : values[code];
+      if (code === undefined) return;
+      this.wanted = '';
+      this.select(undefined);
+    };
     const choose = (color: string) => {
       show();
       this.set({ color: Number(color) });
@@ -192,11 +209,10 @@ export class ProjectorPanel extends FilePanel<typeof import('./tasks.js')> {
   private renderAside(cloud: Cloud | undefined): TemplateResult {
     const { coloring, matches } = (cloud && this.marks(cloud)) ?? {};
     const onKey = ({ key }: KeyboardEvent) => key === 'Enter' && matches?.length && this.select(matches[0]);
+    const { selected } = this;
     const contents = (listing: Listing) => {
-      if (matches) return renderMatches(listing, matches);
-      return this.selected === undefined
-        ? this.renderColors(listing.cloud, listing)
-        : this.renderSelected(listing, this.selected);
+      const point = selected === undefined ? nothing : this.renderSelected(listing, selected);
+      return html`${matches ? renderMatches(listing, matches) : point} ${this.renderColors(listing.cloud, listing)}`;
     };
     return html`<aside aria-label="Points">
       <input
@@ -241,6 +257,7 @@ export class ProjectorPanel extends FilePanel<typeof import('./tasks.js')> {
       ${renderSeries(this.all, series, set)} ${renderSteps(series, embedding, set)}
       ${files ? renderMethod(settings, this.cloud.value?.dimensions ?? 0, set) : nothing}
       ${files?.sprite?.file ? checkbox('Pictures', settings.pictures, (pictures) => set({ pictures })) : nothing}
+      ${this.canName ? checkbox('Names', settings.names, (names) => set({ names })) : nothing}
     </div>`;
   }
 

@@ -10,6 +10,8 @@ import { drawPicture, type Sprite } from './sprite.js';
 
 /** With more in sight, pictures and names would hide the shape. */
 const MAX_PICTURES = 600;
+/** The least area for each picture. */
+const PICTURE_ROOM = 600;
 const MAX_NAMES = 300;
 const NAME_LETTERS = 24;
 const PICK_REACH = 12;
@@ -20,6 +22,7 @@ export interface Scene {
   coloring: Coloring | undefined;
   ink: Ink;
   hasPictures: boolean;
+  hasNames: boolean;
   /** If there are any, all other points are faded. */
   marked: ReadonlySet<number> | undefined;
   selected: number | undefined;
@@ -126,7 +129,8 @@ export class Scatter {
     this.paintDots(scene, this.dots, marked ? seen : [], front, ratio * between(1.2, roomEach / 9, 4));
     pen.putImageData(this.dots.image, 0, 0);
 
-    const sprite = scene.hasPictures && front.length <= MAX_PICTURES ? scene.cloud.sprite : undefined;
+    const hasRoom = front.length <= Math.min(MAX_PICTURES, (clientWidth * clientHeight) / PICTURE_ROOM);
+    const sprite = scene.hasPictures && hasRoom ? scene.cloud.sprite : undefined;
     const side = sprite ? between(14, roomEach / 3, 40) : 8;
     if (sprite) for (const point of front) this.paintPicture(pen, scene, sprite, point, side);
     this.paintSelected(pen, scene, sprite, side);
@@ -177,10 +181,10 @@ export class Scatter {
     pen.stroke();
   }
 
-  /** Where names tell the points apart, as words do. One that would cover another is left out. */
+  /** A name that would cover another is left out. */
   private paintNames(pen: CanvasRenderingContext2D, scene: Scene, front: Uint32Array, gap: number): void {
     const { cloud, plane, ink, selected } = scene;
-    if (!cloud.names || cloud.names.values.length <= cloud.points / 2 || (cloud.sprite && scene.hasPictures)) return;
+    if (!scene.hasNames) return;
     const points = [...(selected === undefined ? [] : [selected]), ...(front.length <= MAX_NAMES ? front : [])];
     const taken: { x: number; y: number; width: number }[] = [];
     Object.assign(pen, { font: `12px ${ink.font}`, textBaseline: 'middle', lineWidth: 3, lineJoin: 'round' });

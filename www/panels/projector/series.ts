@@ -7,7 +7,8 @@ import type { Attachment } from '../../protocol/state.js';
 import { LABEL_NAME } from '../shared/array-names.js';
 
 const MAX_FILE_BYTES = 1 << 30;
-const MAX_LABEL_ARRAYS = 20;
+/** Of the matrices, and of the lists, in one folder, how many are matched with each other. */
+const MAX_BESIDE = 20;
 
 /** A list's embeddings, or why it could not be read. */
 export interface List {
@@ -45,21 +46,38 @@ function seriesIn({ path, embeddings }: List): Series[] {
   );
 }
 
-function matrixSeries({ path, shape = [] }: Attachment, lists: readonly Attachment[]): Series {
-  const labels = lists.filter((file) => file.shape?.[0] === shape[0] && dirName(file.path) === dirName(path));
+const wordsOf = (path: string) =>
+  nameOf(path)
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
+const sharedWords = (a: string, b: string) => wordsOf(a).filter((word) => wordsOf(b).includes(word)).length;
+
+/** `beside` has the arrays of its folder that have as many rows. */
+function matrixSeries({ path }: Attachment, beside: readonly Attachment[]): Series {
+  const matrices = beside.filter(({ shape }) => shape?.length === 2).slice(0, MAX_BESIDE);
+  // `test_y` is not of `train_x` if there is a `test_x`.
+  const isOwn = (list: Attachment) =>
+    matrices.every((other) => sharedWords(list.path, other.path) <= sharedWords(list.path, path));
+  const labels = beside
+    .filter(({ shape }) => shape?.length === 1)
+    .slice(0, MAX_BESIDE)
+    .filter(isOwn);
   const rank = (file: Attachment) => Number(!LABEL_NAME.test(nameOf(file.path)));
   return {
     file: path,
     name: '',
     title: path,
     steps: [{ name: '', vectors: { path: nameOf(path) }, shape: [], cell: [] }],
-    labels: labels.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_LABEL_ARRAYS),
+    labels: labels.sort((a, b) => rank(a) - rank(b)),
   };
 }
 
 export function allSeries(lists: readonly List[], files: readonly Attachment[]): Series[] {
-  const byAxes = groupBy(files, ({ shape }) => shape?.length);
-  const matrices = (byAxes.get(2) ?? []).map((file) => matrixSeries(file, byAxes.get(1) ?? []));
+  const placeOf = ({ path, shape }: Attachment) => `${dirName(path)}/${shape?.[0]}`;
+  const byPlace = groupBy(files, placeOf);
+  const matrices = files
+    .filter(({ shape }) => shape?.length === 2)
+    .map((file) => matrixSeries(file, byPlace.get(placeOf(file)) ?? []));
   return [...lists.flatMap(seriesIn), ...matrices];
 }
 
@@ -67,7 +85,7 @@ export function locate(series: Series, { path: written, refusal }: Part, files: 
   if (refusal) return { fault: `${written}: ${refusal}.` };
   const path = pathFrom(dirName(series.file), written) ?? written;
   const file = files.find((one) => one.path === path);
-  if (!file) return { fault: `${path} is not among the opened files.` };
+  if (!file) return { fault: `${path} is missing, or was left out.` };
   return file.size > MAX_FILE_BYTES
     ? { fault: `${path}: its ${formatBytes(file.size)} are over the limit of 1 GiB.` }
     : { file };

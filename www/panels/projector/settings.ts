@@ -17,6 +17,7 @@ export interface Settings {
   /** The place of a column, or -1 for none. */
   color: number | undefined;
   pictures: boolean;
+  names: boolean;
   selected: number | undefined;
 }
 
@@ -34,6 +35,7 @@ export function settingsOf(state: PanelState): Settings {
     seed: whole(state.seed, 0, 2 ** 32 - 1) ?? 0,
     color: whole(state.color, -1, Infinity),
     pictures: state.pictures !== false,
+    names: state.names !== false,
     selected: whole(state.selected, 0, 2 ** 32 - 1),
   };
 }

@@ -1,7 +1,7 @@
 /** UMAP, a little at a time, so that it can show its progress and be given up. How it is cut up changes no result. */
 import { UMAP } from 'umap-js';
 import { failure } from '../../base/errors.js';
-import type { Metric, Vectors } from '../../lib/projector.js';
+import type { Metric, Neighbour, Vectors } from '../../lib/projector.js';
 
 /** More take minutes, so this many are drawn by the seed. */
 const MAX_POINTS = 10_000;
@@ -80,8 +80,10 @@ export class UmapRun {
     const batch = this.points.subarray(this.indices.length, this.indices.length + BATCH);
     for (const found of vectors.nearest(batch, this.settings.metric, this.neighbours - 1, this.points)) {
       const place = this.indices.length;
-      this.indices.push([place, ...found.map(([point]) => this.places.get(point) ?? place)]);
-      this.distances.push([0, ...found.map(([, distance]) => distance)]);
+      // A vector of zeros has no direction, so it is its only neighbour.
+      const all = found.length > 0 ? found : Array<Neighbour>(this.neighbours - 1).fill([-1, 1]);
+      this.indices.push([place, ...all.map(([point]) => this.places.get(point) ?? place)]);
+      this.distances.push([0, ...all.map(([, distance]) => distance)]);
     }
   }
 
