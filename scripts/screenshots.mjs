@@ -33,7 +33,7 @@ for (const [name, logs, view, colorScheme] of scenes) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({
       width: 1400,
-      height: { viewer: 880, kinds: 684, graph: 800, projector: 800 }[name] ?? 450,
+      height: { viewer: 880, kinds: 740, graph: 800, projector: 800 }[name] ?? 450,
     });
     await page.goto(`${url}#view=${encodeURIComponent(JSON.stringify(view))}`);
     await page.getByRole('tab').first().waitFor();
