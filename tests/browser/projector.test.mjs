@@ -161,6 +161,7 @@ test('it colours by classes or by numbers, and metadata stays text', async (t) =
   const key = async () => (await rowsOf(page, 'Colours').allInnerTexts()).map((row) => row.replace(/\s+/g, ' ').trim());
   await eventually(key, ['bird 20', 'fish 20', 'tree 20']);
   await page.getByLabel('Pictures').uncheck();
+  await page.getByLabel('Names').uncheck();
   const place = await placeOf(page, 0);
   const isFaded = async () => Math.min(...(await pixelAt(canvas(page), place))) > 180;
   await eventually(isFaded, false);
@@ -267,4 +268,15 @@ test("a matrix has its own labels and not its neighbour's, and many numbered cla
   assert.doesNotMatch(await page.getByLabel('Colour by').innerText(), /test_y/);
   await searchBox(page).fill('7');
   await page.getByText('3 matches').waitFor();
+});
+
+test('a header that may be a label gets a notice, and a search prefers its own letter case', async (t) => {
+  const dir = scratch(t);
+  writeFileSync(join(dir, 'projector_config.pbtxt'), 'embeddings { tensor_path: "v.tsv" metadata_path: "m.tsv" }');
+  writeFileSync(join(dir, 'v.tsv'), '1\t2\n3\t5\n4\t4\n');
+  writeFileSync(join(dir, 'm.tsv'), 'cat\nthen\nThe\nthe\n');
+  const page = await openViewer(t, { dir });
+  await page.getByText('“cat”, is taken for a header').waitFor();
+  await choose(page, 'the');
+  await page.getByRole('heading', { name: 'Point #2' }).waitFor();
 });
