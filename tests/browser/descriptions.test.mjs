@@ -25,12 +25,10 @@ const NOTES = fixture('kinds/notes-and-labels');
 
 async function showsNotes(page) {
   const search = (pattern) => page.getByRole('searchbox', { name: /tags/i }).fill(pattern);
-  // A report from before embeddings were drawn has only their names.
-  await page
-    .getByRole('tab', { name: /^(Not drawn|Projector)$/ })
-    .last()
-    .click();
-  await page.getByText(/^default(:00000)?$/).waitFor();
+  await openTab(page, 'Not drawn');
+  await page.getByRole('row', { name: 'mesh_1 Mesh mesh' }).waitFor();
+  await openTab(page, 'Projector');
+  await page.getByText(/^\d+ points, \d+ dimensions$/).waitFor();
   await openTab(page, 'Custom charts');
   await card(page, 'c/lookahead').getByText('“(?!val).*loss” cannot be used: look-ahead').waitFor();
   await hasLines(card(page, 'c/plain'), 2);

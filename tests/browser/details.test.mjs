@@ -6,6 +6,7 @@ import {
   button,
   card,
   corpus,
+  fixture,
   dragAcross,
   eventually,
   hasLines,
@@ -123,7 +124,7 @@ for (const colorScheme of ['light', 'dark']) {
     const scenes = [
       [corpus('tf2-summary'), { search: 'weights$|inputs|tone|matrix|accuracy|table' }, 'audio'],
       [corpus('pytorch'), { tab: 'tag:' }, 'img'],
-      [corpus('pytorch'), { tab: 'other' }, 'table'],
+      [fixture('kinds/notes-and-labels'), { tab: 'other' }, 'table'],
       [corpus('damage-length'), { zoom: [1, 5], logY: true }, '.problems li'],
       [
         sweep(scratch(t)),

@@ -155,7 +155,7 @@ test('text is Markdown, and tensors are tables', async (t) => {
   );
 });
 
-test('precision-recall curves follow their slider; custom and margin charts are drawn; the rest is listed', async (t) => {
+test('precision-recall curves follow their slider; custom and margin charts are drawn; nothing is left over', async (t) => {
   const page = await openViewer(t, { dir: corpus('pytorch'), view: { search: 'is_three' } });
   const { prCurves, otherTags } = expected('pytorch').run;
   const curve = card(page, 'is_three');
@@ -176,19 +176,9 @@ test('precision-recall curves follow their slider; custom and margin charts are 
     String(await exportChart(page, card(page, 'Fit/band'), 'SVG')),
     /<path d="M[^"]*Z" fill="#[0-9a-f]{6}" opacity/,
   );
-  await openTab(page, 'Not drawn');
-  const rows = await page.getByRole('table', { name: 'Not drawn' }).locator('tr').allInnerTexts();
-  assert.deepEqual(
-    rows.slice(1).map((row) =>
-      row
-        .split('\t')
-        .toSpliced(1, 1)
-        .map((cell) => cell.trim()),
-    ),
-    Object.entries(otherTags)
-      .filter(([, plugin]) => plugin !== 'graphs')
-      .map((entry) => [...entry, 'run']),
-  );
+  // All else that it has is its graph, and the empty profile that comes with that.
+  assert.deepEqual(Object.keys(otherTags).sort(), ['__run_graph__', 'step1']);
+  assert.equal(await page.getByRole('tab', { name: 'Not drawn' }).count(), 0);
 });
 
 test('script-like tags, run names, text and hyperparameters stay text, and nothing remote loads', async (t) => {

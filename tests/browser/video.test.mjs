@@ -75,7 +75,15 @@ test('a GIF that is cut short or huge costs only itself', async (t) => {
     huge,
     whole: gif('patches'),
   });
-  await videoCard.getByText(/cannot be played: .*16 million pixels/).waitFor();
+  await videoCard
+    .getByRole('figure', { name: 'cut' })
+    .getByText(/cannot be played: a frame is empty/)
+    .waitFor();
+  // The browser refuses it too, and the later of the two says why.
+  await videoCard
+    .getByRole('figure', { name: 'huge' })
+    .getByText(/16 million pixels|cannot decode/)
+    .waitFor();
   await screenOf(videoCard, 'whole').waitFor();
   await slider.fill('11');
   await eventually(() => pixelsOf(screenOf(videoCard, 'whole')), EXPECTED.patches[11].rgba);
